@@ -1,0 +1,3 @@
+//! The `trafodiag` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! What every transformer diagnosis shares: training, validation, model files and assessment.

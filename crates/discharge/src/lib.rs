@@ -1,0 +1,1 @@
+//! Partial discharge and its source from acoustic records.

@@ -1,0 +1,1 @@
+//! Cooling fan faults from sound.

@@ -1,0 +1,1 @@
+//! Bands and indices of frequency response sweeps.

@@ -1,0 +1,1 @@
+//! Winding faults from frequency response sweeps.

@@ -1,0 +1,1 @@
+//! Readers for tables, waveforms and lists of labelled files.

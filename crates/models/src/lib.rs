@@ -1,0 +1,1 @@
+//! Classifiers, TreeSHAP, preprocessing, folds and metrics.

@@ -1,0 +1,1 @@
+//! Insulating oil condition from laboratory tests.

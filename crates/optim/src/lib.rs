@@ -1,0 +1,1 @@
+//! Search over a closure: ant colony, Bayesian and grid; ROC curves.

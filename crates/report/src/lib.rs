@@ -1,0 +1,1 @@
+//! Transformer assessments and charts as HTML and SVG.

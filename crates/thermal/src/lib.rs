@@ -1,0 +1,1 @@
+//! Faults and hot spots from thermal images.
