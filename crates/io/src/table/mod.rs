@@ -1,0 +1,171 @@
+//! The one table reader: delimited text and workbooks, as cells.
+
+mod block;
+mod cell;
+mod column;
+mod date;
+mod number;
+mod records;
+mod separator;
+mod setting;
+mod split;
+mod workbook;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+pub use block::{Block, Matrix};
+pub use cell::{Cell, Reading, Row};
+pub use column::Column;
+pub(crate) use number::plain;
+pub use records::Records;
+pub use setting::Setting;
+
+use crate::error::quoted;
+use crate::{Decimal, Error, Place, ReadOptions, Result, decode_text, read_bytes};
+use separator::Separator;
+
+/// The extensions of the files that [`Table`] reads.
+pub const TABLE_EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "xlsx", "xlsm", "xls"];
+
+/// How far down a header or a setting is looked for, in rows that are not blank.
+const HEAD_ROWS: usize = 256;
+
+/// Where a cell's text lies in the table's text.
+#[derive(Clone, Copy, Debug, Default)]
+struct Span {
+    start: u32,
+    end: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct RowStart {
+    first_cell: u32,
+    line: u32,
+}
+
+/// The cells of a text file or of one sheet of a workbook, without its blank rows.
+///
+/// Text may be separated by commas, semicolons, tabs, bars or spaces, with any line ends.
+/// [`Table::records`] and [`Table::block`] find the data among titles and notes.
+#[derive(Clone, Debug)]
+pub struct Table {
+    path: PathBuf,
+    sheet: Option<String>,
+    options: ReadOptions,
+    text: String,
+    cells: Vec<Span>,
+    rows: Vec<RowStart>,
+    /// For a sheet, which cells it stores as numbers: those need no decimal mark worked out.
+    stored_numbers: Vec<bool>,
+    separator: Separator,
+    /// Whether the text stops without a line end, as a file that was cut short does.
+    ends_mid_line: bool,
+    marks: OnceLock<number::Marks>,
+}
+
+impl Table {
+    /// Reads a text file, or the sheet of a workbook that holds the data. A workbook with data
+    /// on several sheets is refused: [`Table::read_sheets`] reads those.
+    pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        main_sheet(Self::read_sheets(path, options)?)
+    }
+
+    /// Reads every visible sheet that is not empty, or a text file as the only one.
+    pub fn read_sheets(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Vec<Self>> {
+        let path = path.as_ref();
+        sheets(path, read_bytes(path, &options.limits)?, options)
+    }
+
+    /// Reads a file's content from memory. `name` stands for the file in messages.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8], options: &ReadOptions) -> Result<Self> {
+        main_sheet(sheets(name.as_ref(), bytes, options)?)
+    }
+
+    /// The file that was read.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The sheet's name, if the file is a workbook.
+    pub fn sheet(&self) -> Option<&str> {
+        self.sheet.as_deref()
+    }
+
+    /// Every row that is not blank, titles and notes included. There is at least one.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + DoubleEndedIterator + Clone {
+        (0..self.rows.len()).map(|index| self.row(index))
+    }
+
+    /// An error about the table as a whole.
+    pub fn error(&self, problem: impl Into<String>) -> Error {
+        Error::Content { place: self.place(None), problem: problem.into() }
+    }
+
+    fn empty(path: &Path, options: &ReadOptions) -> Self {
+        Self {
+            path: path.to_owned(),
+            sheet: None,
+            options: options.clone(),
+            text: String::new(),
+            cells: Vec::new(),
+            rows: Vec::new(),
+            stored_numbers: Vec::new(),
+            separator: Separator::None,
+            ends_mid_line: false,
+            marks: OnceLock::new(),
+        }
+    }
+
+    #[inline]
+    fn row(&self, index: usize) -> Row<'_> {
+        Row::new(self, index)
+    }
+
+    pub(crate) fn place(&self, line: Option<usize>) -> Place {
+        Place { path: self.path.clone(), sheet: self.sheet.clone(), line }
+    }
+
+    /// What `mark` means in a number such as `1,234`: the decimal mark, or none if in doubt.
+    fn decimal_for(&self, mark: Decimal) -> Option<Decimal> {
+        self.options.decimal.or_else(|| {
+            let marks = self.marks.get_or_init(|| {
+                let typed =
+                    self.rows().flat_map(Row::cells).filter(|cell| !cell.is_stored_number());
+                number::Marks::count(typed.map(|cell| cell.text()))
+            });
+            marks.decimal(mark, self.separator)
+        })
+    }
+}
+
+fn sheets(path: &Path, bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Vec<Table>> {
+    let mut sheets = if workbook::is_workbook(bytes.as_ref()) {
+        workbook::read(path, bytes.as_ref(), options)?
+    } else {
+        let text = decode_text(bytes.as_ref());
+        drop(bytes);
+        vec![split::read(path, text, options)?]
+    };
+    sheets.retain(|sheet| !sheet.rows.is_empty());
+    if sheets.is_empty() {
+        return Err(Error::content(path, None, "the file is empty"));
+    }
+    Ok(sheets)
+}
+
+/// The sheet with the data, as opposed to sheets of notes.
+fn main_sheet(mut sheets: Vec<Table>) -> Result<Table> {
+    let numbers = |sheet: &Table| sheet.rows().flat_map(Row::cells).filter(Cell::is_number).count();
+    if sheets.len() > 1 {
+        sheets.sort_by_cached_key(|sheet| std::cmp::Reverse((numbers(sheet), sheet.cells.len())));
+        if numbers(&sheets[1]) >= (numbers(&sheets[0]) / 4).max(10) {
+            let [first, second] = [0, 1].map(|i| quoted(sheets[i].sheet().unwrap_or_default()));
+            let problem = format!(
+                "the sheets {first} and {second} both hold data; save each as its own file"
+            );
+            return Err(Error::content(&sheets[0].path, None, problem));
+        }
+    }
+    Ok(sheets.swap_remove(0))
+}

@@ -1,0 +1,138 @@
+//! Working out what separates the cells of a text file.
+
+use std::path::Path;
+
+use super::number::is_number;
+use crate::error::quoted;
+use crate::options::DECIMAL_OPTION;
+use crate::{Decimal, Error, Place, Result};
+
+const SAMPLE_LINES: usize = 48;
+/// Enough of a line to judge it by, in bytes.
+const SAMPLE_WIDTH: usize = 2048;
+/// Where two fit equally, the earlier wins: a comma beside a semicolon is a decimal comma.
+const CANDIDATES: [u8; 4] = *b"\t;|,";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Separator {
+    Byte(u8),
+    /// Runs of spaces and tabs.
+    Spaces,
+    /// One cell a line, or a sheet.
+    None,
+}
+
+pub(super) fn find(path: &Path, text: &str, decimal: Option<Decimal>) -> Result<Separator> {
+    if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', stated, b'\r' | b'\n', ..] =
+        text.as_bytes()
+        && stated.is_ascii()
+    {
+        return Ok(Separator::Byte(*stated));
+    }
+    let lines = sample(text);
+    let fits = CANDIDATES.map(|byte| Fit::of(byte, &lines));
+    let most_lines = fits.iter().map(|fit| fit.lines).max().unwrap_or(0);
+    let best = (fits.iter().rev())
+        .filter(|fit| fit.lines > 0 && 2 * fit.lines >= most_lines)
+        .max_by_key(|fit| (fit.numbers, fit.lines));
+    let spaced = lines.iter().filter(|line| is_spaced(line)).count();
+    let single = lines.iter().filter(|line| is_number(line)).count();
+    Ok(match best {
+        Some(fit) if fit.byte == b'\t' && fit.lines >= spaced => Separator::Byte(b'\t'),
+        _ if spaced > single && spaced >= best.map_or(0, |fit| fit.lines) => Separator::Spaces,
+        Some(fit) if fit.byte == b',' && 2 * single > fit.lines => {
+            comma_or_decimal(path, text, decimal)?
+        }
+        Some(fit) => Separator::Byte(fit.byte),
+        None => Separator::None,
+    })
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// Lines from all over the file, so that the data outweighs any notes above it.
+fn sample(text: &str) -> Vec<&str> {
+    let mut found: Vec<_> = lines(text).take(SAMPLE_LINES + 1).collect();
+    if found.len() > SAMPLE_LINES {
+        let step = text.len() / SAMPLE_LINES;
+        let after = |i| lines(&text[text.floor_char_boundary(i * step)..]).nth(1);
+        found = (0..SAMPLE_LINES).filter_map(after).collect();
+    }
+    found.into_iter().map(|line| &line[..line.floor_char_boundary(SAMPLE_WIDTH)]).collect()
+}
+
+/// How well a separator fits some lines.
+struct Fit {
+    byte: u8,
+    /// The lines that it splits.
+    lines: usize,
+    /// The numbers that it sets free in them.
+    numbers: usize,
+}
+
+impl Fit {
+    fn of(byte: u8, lines: &[&str]) -> Self {
+        let mut fit = Self { byte, lines: 0, numbers: 0 };
+        for line in lines.iter().filter(|line| line.as_bytes().contains(&byte)) {
+            let mut in_quotes = false;
+            let cells = line.split(|c| {
+                in_quotes ^= c == '"';
+                c == char::from(byte) && !in_quotes
+            });
+            let (count, numbers) = cells.fold((0, 0), |(count, numbers), cell| {
+                (count + 1, numbers + usize::from(is_number(cell.trim_matches([' ', '"']))))
+            });
+            if count > 1 {
+                fit.lines += 1;
+                fit.numbers += numbers;
+            }
+        }
+        fit
+    }
+}
+
+fn is_spaced(line: &str) -> bool {
+    let words = || line.split_ascii_whitespace();
+    let has_rival = line.bytes().any(|byte| CANDIDATES.contains(&byte));
+    words().nth(1).is_some()
+        && (!has_rival || words().all(is_number))
+        && words().filter(|word| is_number(word)).nth(1).is_some()
+}
+
+/// Lines such as `12,5` are one number with a decimal comma, or two whole numbers.
+fn comma_or_decimal(path: &Path, text: &str, decimal: Option<Decimal>) -> Result<Separator> {
+    const COMMA: Separator = Separator::Byte(b',');
+    let data = || lines(text).filter(|line| is_number(line));
+    let pairs = || data().filter_map(|line| line.split_once(','));
+    let Some(example) = data().find(|line| line.contains(',')) else { return Ok(COMMA) };
+    // `0,125.5` passes for a grouped number, but a point after the comma means two cells.
+    if pairs().any(|(_, right)| right.contains(['.', ','])) || decimal == Some(Decimal::Point) {
+        return Ok(COMMA);
+    }
+    let header = lines(text).take_while(|line| !is_number(line)).last();
+    let padded = |(left, right): (&str, &str)| {
+        left == "-0"
+            || (right.starts_with('0') && right.as_bytes().get(1).is_some_and(u8::is_ascii_digit))
+    };
+    if decimal == Some(Decimal::Comma) || pairs().any(padded) {
+        return Ok(Separator::None);
+    }
+    let rising = pairs().map(|(left, _)| left.parse::<i64>().ok()).is_sorted_by(|a, b| a < b);
+    if rising || header.is_some_and(|header| header.matches(',').count() == 1) {
+        return Ok(COMMA);
+    }
+    if data().filter(|line| !line.contains(',')).nth(1).is_some() {
+        return Ok(Separator::None);
+    }
+    let before = &text[..example.as_ptr() as usize - text.as_ptr() as usize];
+    Err(Error::Ambiguous {
+        place: Place::new(path, Some(super::split::count_line_ends(before.as_bytes()) + 1)),
+        problem: format!(
+            "{} may be one number with a decimal comma or two numbers",
+            quoted(example)
+        ),
+        option: DECIMAL_OPTION,
+    })
+}

@@ -1,0 +1,78 @@
+//! Named values among an instrument's notes.
+
+use super::column::{key, split_header};
+use super::{Cell, HEAD_ROWS, Row, Table};
+use crate::{Quantity, Result};
+
+/// How far to the right a setting's name is looked for, in cells.
+const HEAD_COLUMNS: usize = 24;
+
+/// A named value in the notes above or beside the data, from [`Table::setting`].
+#[derive(Clone, Debug)]
+pub struct Setting<'a> {
+    cell: Cell<'a>,
+    text: &'a str,
+    unit: Option<String>,
+}
+
+impl Table {
+    /// The first setting whose name, as letters and digits in lower case, is one of `keys`.
+    ///
+    /// It may be written `Name: value` or `Name = value` in one cell, or with the value in the
+    /// next cell, or under the name where the name stands to the right of a header.
+    pub fn setting(&self, keys: &[&str]) -> Option<Setting<'_>> {
+        let rows = self.rows().take(HEAD_ROWS);
+        let mut cells =
+            rows.flat_map(|row| (0..row.slots.min(HEAD_COLUMNS)).map(move |at| (row, at)));
+        cells.find_map(|(row, column)| self.setting_at(row, column, keys))
+    }
+
+    fn setting_at<'a>(&'a self, row: Row<'a>, column: usize, keys: &[&str]) -> Option<Setting<'a>> {
+        let cell = row.cell(column);
+        let text = cell.text().trim_start_matches(['#', '!', '%', '/', ';', ' ']);
+        let initial = text.as_bytes().first()?.to_ascii_lowercase();
+        if !keys.iter().any(|key| key.as_bytes().first() == Some(&initial)) {
+            return None;
+        }
+        let (name, inline) = text.split_once([':', '=']).unwrap_or((text, ""));
+        let (name, mut units) = split_header(name);
+        if !keys.contains(&key(&name).as_str()) {
+            return None;
+        }
+        if !inline.trim().is_empty() {
+            return Some(Setting { cell, text: inline.trim(), unit: units.pop() });
+        }
+        let right = row.cell(column + 1);
+        let below = self.rows().nth(row.index + 1).map(|next| next.cell(column));
+        let below = below.filter(|below| column > 1 && below.is_number() && !right.is_number());
+        let cell = below.unwrap_or(right);
+        let after =
+            Some(row.cell(column + 2).text()).filter(|text| crate::units::looks_like_unit(text));
+        let unit = units.pop().or(after.map(str::to_owned));
+        (!cell.is_empty()).then(|| Setting { cell, text: cell.text(), unit })
+    }
+}
+
+impl<'a> Setting<'a> {
+    /// The value as it is written.
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// The value as a plain number.
+    pub fn number(&self) -> Result<f64> {
+        self.cell.number_in(self.text)
+    }
+
+    /// The value in the base unit of `quantity`, from a unit beside it or in the name's brackets.
+    pub fn value(&self, quantity: &Quantity) -> Result<f64> {
+        let known =
+            |text| quantity.unit(text).ok_or_else(|| self.cell.error(quantity.unknown(text)));
+        self.cell.value_in(self.text, quantity, self.unit.as_deref().map(known).transpose()?)
+    }
+
+    /// An error about this setting.
+    pub fn error(&self, problem: impl std::fmt::Display) -> crate::Error {
+        self.cell.error(problem)
+    }
+}

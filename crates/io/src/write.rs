@@ -1,0 +1,117 @@
+//! Writing that loses no earlier file and starts no formula.
+
+use std::fmt::Write as _;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// The characters with which a spreadsheet begins a formula.
+pub(crate) const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// Replaces the file at `path` with `bytes`, or leaves it as it was: a full disk or a killed
+/// process never leaves half a file under that name.
+///
+/// A link is followed, an earlier file's permissions are kept, and a read-only file is refused.
+/// A device or a pipe is written to directly.
+pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+    let path = path.as_ref();
+    replace(path, bytes).map_err(|cause| Error::file(path, cause))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let earlier = fs::metadata(path).ok();
+    match &earlier {
+        Some(found) if !found.is_file() => return fs::write(path, bytes),
+        Some(found) if found.permissions().readonly() => {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        _ => {}
+    }
+    let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = target.parent().unwrap_or(Path::new("."));
+    // Created like any other file, so that it gets the usual permissions and not private ones.
+    let mut draft = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+    draft.as_file_mut().write_all(bytes)?;
+    if let Some(earlier) = earlier {
+        draft.as_file().set_permissions(earlier.permissions())?;
+        // Without this a power cut could swap the earlier file for an empty one.
+        draft.as_file().sync_all()?;
+    }
+    draft.persist(&target)?;
+    Ok(())
+}
+
+/// Writes CSV whose text stays text in a spreadsheet.
+///
+/// ```
+/// let mut csv = trafodiag_io::CsvWriter::new(Vec::new());
+/// csv.text("=1+1")?;
+/// csv.number(-2.5)?;
+/// csv.end_row()?;
+/// assert_eq!(csv.finish()?, b"'=1+1,-2.5\n");
+/// # Ok::<(), trafodiag_io::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct CsvWriter<W: Write> {
+    csv: csv::Writer<W>,
+    cell: String,
+}
+
+impl<W: Write> CsvWriter<W> {
+    /// Writes to `output`, through a buffer of its own.
+    pub fn new(output: W) -> Self {
+        Self {
+            csv: csv::WriterBuilder::new().flexible(true).from_writer(output),
+            cell: String::new(),
+        }
+    }
+
+    /// Adds a cell of text. One that would begin a formula gets an apostrophe in front, which
+    /// [`Table`](crate::Table) takes off again.
+    pub fn text(&mut self, text: &str) -> Result<()> {
+        self.cell.clear();
+        // A spreadsheet set to split at semicolons or tabs begins a new cell after each of them.
+        for piece in text.split_inclusive([';', '\t', '\n']) {
+            if piece.trim_start_matches([' ', '"']).starts_with(FORMULA_STARTS) {
+                self.cell.push('\'');
+            }
+            self.cell.push_str(piece);
+        }
+        self.csv.write_field(&self.cell).map_err(output_error)
+    }
+
+    /// Adds a number in the fewest digits that read back the same. NaN is an empty cell.
+    pub fn number(&mut self, value: f64) -> Result<()> {
+        self.cell.clear();
+        push_number(&mut self.cell, value);
+        self.csv.write_field(&self.cell).map_err(output_error)
+    }
+
+    /// Ends the row.
+    pub fn end_row(&mut self) -> Result<()> {
+        self.csv.write_record(None::<&[u8]>).map_err(output_error)
+    }
+
+    /// Writes what is still buffered and gives the output back.
+    pub fn finish(self) -> Result<W> {
+        self.csv.into_inner().map_err(|failed| Error::Output(failed.into_error()))
+    }
+}
+
+pub(crate) fn push_number(text: &mut String, value: f64) {
+    // Writing to a string cannot fail.
+    let _ = match value.abs() {
+        size if size.is_nan() => Ok(()),
+        size if size == 0.0 || (1e-5..1e16).contains(&size) => write!(text, "{value}"),
+        _ => write!(text, "{value:e}"),
+    };
+}
+
+fn output_error(error: csv::Error) -> Error {
+    Error::Output(match error.into_kind() {
+        csv::ErrorKind::Io(cause) => cause,
+        other => io::Error::other(format!("{other:?}")),
+    })
+}
