@@ -1,0 +1,81 @@
+use rayon::prelude::*;
+
+use crate::{Error, Point};
+
+/// A candidate and the score that the closure gave it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Trial<T = Point> {
+    /// What was tried.
+    pub candidate: T,
+    /// Its score; higher is better.
+    pub score: f64,
+}
+
+impl<T> Trial<T> {
+    pub(crate) fn new(candidate: T, score: f64) -> crate::Result<Self> {
+        if !score.is_finite() {
+            return Err(Error::invalid("a candidate's score", score, "a finite number"));
+        }
+        Ok(Self { candidate, score })
+    }
+}
+
+/// Everything that a search tried: at least one trial.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Search<T = Point> {
+    trials: Vec<Trial<T>>,
+    best: usize,
+}
+
+impl<T> Search<T> {
+    pub(crate) fn new(trials: Vec<Trial<T>>) -> crate::Result<Self> {
+        let best = (0..trials.len())
+            .reduce(|best, next| if trials[next].score > trials[best].score { next } else { best })
+            .ok_or_else(|| Error::invalid("search", "no candidates", "at least one"))?;
+        Ok(Self { trials, best })
+    }
+
+    /// The trial with the highest score; the first of ties.
+    pub fn best(&self) -> &Trial<T> {
+        &self.trials[self.best]
+    }
+
+    /// The best trial, by value.
+    pub fn into_best(mut self) -> Trial<T> {
+        self.trials.swap_remove(self.best)
+    }
+
+    /// Every trial, in the order of the search.
+    pub fn trials(&self) -> &[Trial<T>] {
+        &self.trials
+    }
+}
+
+/// Scores every candidate, in parallel.
+///
+/// # Errors
+/// The error of the first candidate that fails or whose score is not finite; also when there are
+/// no candidates.
+///
+/// ```
+/// use trafodiag_optim::{Error, best_of};
+///
+/// let search = best_of(["oak", "willow", "ash"], |name| Ok::<_, Error>(name.len() as f64))?;
+/// assert_eq!(search.best().candidate, "willow");
+/// # Ok::<(), Error>(())
+/// ```
+pub fn best_of<T: Send, E: From<Error> + Send>(
+    candidates: impl IntoIterator<Item = T>,
+    objective: impl Fn(&T) -> Result<f64, E> + Sync,
+) -> Result<Search<T>, E> {
+    let candidates: Vec<T> = candidates.into_iter().collect();
+    // Gathered before looking for errors, so that the one reported does not depend on timing.
+    let trials: Vec<Result<_, E>> = candidates
+        .into_par_iter()
+        .map(|candidate| {
+            let score = objective(&candidate)?;
+            Ok(Trial::new(candidate, score)?)
+        })
+        .collect();
+    Ok(Search::new(trials.into_iter().collect::<Result<_, E>>()?)?)
+}
