@@ -1,0 +1,5 @@
+//! Picture features against slow, obvious versions and closed forms.
+
+mod pattern;
+mod resize;
+mod rows;
