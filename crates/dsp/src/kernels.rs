@@ -1,0 +1,103 @@
+//! Inner loops and buffers that several transforms share.
+
+use std::ops::{Add, Mul};
+
+use multiversion::multiversion;
+
+use crate::Complex32;
+
+/// Partial sums that a reduction keeps, so that the compiler may use vectors without reordering.
+pub(crate) const LANES: usize = 32;
+
+/// Adds the partial sums pairwise.
+#[inline(always)]
+pub(crate) fn total(mut lanes: [f32; LANES]) -> f32 {
+    let mut half = LANES / 2;
+    while half > 0 {
+        for lane in 0..half {
+            lanes[lane] += lanes[lane + half];
+        }
+        half /= 2;
+    }
+    lanes[0]
+}
+
+/// Σ a·b over two slices of one length.
+#[inline(always)]
+pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, a_tail), (b, b_tail)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut lanes = [0.0; LANES];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..LANES {
+            lanes[lane] += a[lane] * b[lane];
+        }
+    }
+    a_tail.iter().zip(b_tail).fold(total(lanes), |sum, (a, b)| sum + a * b)
+}
+
+/// `output[i] += Σ taps[j]·input[i + j]`. The input must reach as far as that reads.
+#[multiversion(targets = "simd")]
+pub(crate) fn add_correlation<T>(input: &[T], taps: &[T], output: &mut [T])
+where
+    T: Copy + Add<Output = T> + Mul<Output = T>,
+{
+    // The widest block fills eight 256-bit registers.
+    let mut done = if size_of::<T>() == 4 {
+        add_blocks::<T, 64>(input, taps, output)
+    } else {
+        add_blocks::<T, 32>(input, taps, output)
+    };
+    done += add_blocks::<T, 8>(&input[done..], taps, &mut output[done..]);
+    add_blocks::<T, 1>(&input[done..], taps, &mut output[done..]);
+}
+
+/// Does as many whole blocks of outputs as fit, each held in registers across all taps.
+#[inline(always)]
+fn add_blocks<T, const WIDTH: usize>(input: &[T], taps: &[T], output: &mut [T]) -> usize
+where
+    T: Copy + Add<Output = T> + Mul<Output = T>,
+{
+    let blocks = output.as_chunks_mut::<WIDTH>().0;
+    for (index, block) in blocks.iter_mut().enumerate() {
+        let mut sums = *block;
+        for (&tap, reach) in taps.iter().zip(input[index * WIDTH..].windows(WIDTH)) {
+            for lane in 0..WIDTH {
+                sums[lane] = sums[lane] + tap * reach[lane];
+            }
+        }
+        *block = sums;
+    }
+    blocks.len() * WIDTH
+}
+
+/// The index that `position` stands for when `len` samples are mirrored for ever: `c b a | a b c | c b a`.
+pub(crate) fn mirrored(mut position: isize, len: usize) -> usize {
+    let len = len as isize;
+    if !(-len..2 * len).contains(&position) {
+        position = position.rem_euclid(2 * len);
+    }
+    position.max(-1 - position).min(2 * len - 1 - position) as usize
+}
+
+/// An FFT's data and scratch space, each starting on a cache line so that no vector load straddles two.
+#[derive(Debug, Clone)]
+pub(crate) struct FftSpace {
+    storage: Vec<Complex32>,
+    len: usize,
+    scratch: usize,
+}
+
+impl FftSpace {
+    const LINE: usize = 64 / size_of::<Complex32>();
+
+    pub(crate) fn new(len: usize, scratch: usize) -> Self {
+        Self { storage: vec![Complex32::ZERO; len + scratch + 2 * Self::LINE], len, scratch }
+    }
+
+    pub(crate) fn split(&mut self) -> (&mut [Complex32], &mut [Complex32]) {
+        let start = self.storage.as_ptr().align_offset(64).min(Self::LINE);
+        let (data, scratch) =
+            self.storage[start..].split_at_mut(self.len.next_multiple_of(Self::LINE));
+        (&mut data[..self.len], &mut scratch[..self.scratch])
+    }
+}
