@@ -1,1 +1,0 @@
-//! Features of sound.

@@ -1,0 +1,128 @@
+use multiversion::multiversion;
+use ndarray::Array2;
+use rayon::prelude::*;
+use trafodiag_dsp::{Moments, Stft, Window, check_samples};
+
+use super::require_rate;
+use super::spectrum::{Descriptors, SpectrumDescriber};
+use crate::Result;
+
+const COUNT: usize = 15;
+/// Frames that are worth handing to another thread. Each task repeats one frame, for the flux.
+const FRAMES_PER_TASK: usize = 56;
+
+/// The fifteen frame features of Nematirad, Behrang and Pahwa (2024), section II.B, from one spectrum.
+///
+/// x is a frame of K samples, and X its magnitude spectrum under a Hann window, with bin frequencies f.
+/// The formulas are the paper's; those marked † differ from the textbook ones.
+///
+/// | name | formula | unit |
+/// |---|---|---|
+/// | `rms` | √(Σx² / K) | signal |
+/// | `zero_crossing_rate` † | Σ\|sgn xᵢ − sgn xᵢ₋₁\| / (K − 1), so a crossing counts twice | 1 |
+/// | `kurtosis` † | (Σ(x − mean)⁴ / K) / rms⁴, over the raw second moment, not the variance | 1 |
+/// | `shape_factor` † | samples above 0 / samples below 0 (at least one) | 1 |
+/// | `crest_factor` | max \|x\| / rms | 1 |
+/// | `impulse_factor` † | mean / rms | 1 |
+/// | `mean`, `variance`, `minimum`, `maximum` | of x; the variance is over K | signal, or its square |
+/// | `spectral_centroid` | ΣfX / ΣX | Hz |
+/// | `spectral_bandwidth` | √(Σ(f − centroid)² X / ΣX) | Hz |
+/// | `spectral_flatness` | geometric mean / arithmetic mean of X² | 1 |
+/// | `spectral_flux` † | ‖√X − √X of the frame before‖₂; 0 for the first frame | √signal |
+/// | `peak_frequency` | f of the first largest X | Hz |
+///
+/// In a silent frame every ratio is 0.
+#[derive(Debug, Clone)]
+pub struct FrameFeatures {
+    stft: Stft,
+    bin_width_hz: f64,
+}
+
+impl FrameFeatures {
+    /// The name of each column.
+    pub const NAMES: [&'static str; COUNT] = [
+        "rms",
+        "zero_crossing_rate",
+        "kurtosis",
+        "shape_factor",
+        "crest_factor",
+        "impulse_factor",
+        "mean",
+        "variance",
+        "minimum",
+        "maximum",
+        "spectral_centroid",
+        "spectral_bandwidth",
+        "spectral_flatness",
+        "spectral_flux",
+        "peak_frequency",
+    ];
+
+    /// Plans for frames of `frame` samples, an even number, `hop` samples apart, at a rate in Hz.
+    pub fn new(frame: usize, hop: usize, rate_hz: f64) -> Result<Self> {
+        require_rate(rate_hz)?;
+        let stft = Stft::new(frame, hop, Window::Hann)?;
+        Ok(Self { bin_width_hz: stft.bin_width_hz(rate_hz), stft })
+    }
+
+    /// A row per whole frame, and a column per name in [`NAMES`](Self::NAMES). Long signals use all threads.
+    ///
+    /// # Errors
+    /// A signal shorter than a frame, or samples that are not finite.
+    pub fn extract(&self, samples: &[f32]) -> Result<Array2<f64>> {
+        let mut rows = vec![[0.0; COUNT]; self.stft.frame_count(samples.len())?];
+        check_samples(samples)?;
+        let (frame_len, hop) = (self.stft.frame_len(), self.stft.hop());
+        rows.par_chunks_mut(FRAMES_PER_TASK).enumerate().try_for_each(|(task, rows)| {
+            let (first, lead) = (task * FRAMES_PER_TASK, usize::from(task > 0));
+            let part = &samples[(first - lead) * hop..(first + rows.len() - 1) * hop + frame_len];
+            let mut describer = SpectrumDescriber::new(self.stft.bins());
+            self.stft.for_each_frame(part, |frame| {
+                let spectrum = describer.describe(frame.power);
+                if let Some(row) = frame.index.checked_sub(lead) {
+                    rows[row] = self.row(frame.samples, &spectrum);
+                }
+            })
+        })?;
+        Ok(rows.into())
+    }
+
+    fn row(&self, samples: &[f32], spectrum: &Descriptors) -> [f64; COUNT] {
+        let moments = Moments::of(samples);
+        let rms = moments.rms();
+        let per_rms = if rms > 0.0 { rms.recip() } else { 0.0 };
+        let [changes, positive, negative] = count_signs(samples).map(f64::from);
+        [
+            rms,
+            changes / (samples.len() - 1) as f64,
+            moments.fourth * per_rms.powi(4),
+            positive / negative.max(1.0),
+            moments.maximum.max(-moments.minimum) * per_rms,
+            moments.mean * per_rms,
+            moments.mean,
+            moments.variance,
+            moments.minimum,
+            moments.maximum,
+            spectrum.centroid * self.bin_width_hz,
+            spectrum.bandwidth * self.bin_width_hz,
+            spectrum.flatness,
+            spectrum.flux,
+            spectrum.peak as f64 * self.bin_width_hz,
+        ]
+    }
+}
+
+/// Σ|sgn xᵢ − sgn xᵢ₋₁|, and the numbers of positive and of negative samples.
+#[multiversion(targets = "simd")]
+fn count_signs(samples: &[f32]) -> [i32; 3] {
+    let signs = |x: f32| (i32::from(x > 0.0), i32::from(x < 0.0));
+    let (mut changes, (mut positive, mut negative)) = (0, signs(samples[0]));
+    for (&before, &now) in samples.iter().zip(&samples[1..]) {
+        let (before, now) = (signs(before), signs(now));
+        // The counts cannot overflow, and a check for it would keep the loop from vectorising.
+        changes = i32::wrapping_add(changes, (before.0 ^ now.0) + (before.1 ^ now.1));
+        positive = positive.wrapping_add(now.0);
+        negative = negative.wrapping_add(now.1);
+    }
+    [changes, positive, negative]
+}
