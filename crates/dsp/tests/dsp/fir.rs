@@ -42,7 +42,7 @@ fn alignment_and_design_agree_with_scipy() {
     let same = Fir::new(x[..6].to_vec()).unwrap().filter(&x).unwrap();
     assert_close(&same, &reference("same_even_taps"), 1e-5);
     let gain = |hz: f64| if hz < 0.5 { 1.0 + 4.0 * hz } else { 5.5 - 5.0 * hz };
-    assert_close(Fir::from_response(31, 2.0, gain).unwrap().taps(), &reference("firwin2"), 1e-3);
+    assert_close(Fir::from_response(31, 2.0, gain).unwrap().taps(), &reference("firwin2"), 1e-5);
 }
 
 #[test]

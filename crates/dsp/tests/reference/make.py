@@ -34,7 +34,7 @@ values = {
     "gaussian_2.5": rounded(ndimage.gaussian_filter1d(x, 2.5)),
     "gaussian_wider_than_curve": rounded(ndimage.gaussian_filter1d(x[:5], 6.0)),
     "same_even_taps": rounded(signal.convolve(x, x[:6], mode="same")),
-    "firwin2": rounded(signal.firwin2(31, [0, 0.5, 1], [1, 3, 0.5])),
+    "firwin2": rounded(signal.firwin2(31, [0, 0.5, 1], [1, 3, 0.5], nfreqs=129)),
     "stretch_1.2": rounded(librosa.effects.time_stretch(x, rate=1.2, n_fft=32)),
     "stretch_0.8": rounded(librosa.effects.time_stretch(x, rate=0.8, n_fft=32)),
 }
