@@ -1,0 +1,1 @@
+//! Analysis and preparation of tables of features.

@@ -1,0 +1,49 @@
+use ndarray::{Array2, ArrayView2};
+
+use crate::{Result, Training};
+
+/// Parameters from which a classifier can be trained.
+pub trait Learner {
+    /// The fitted model.
+    type Model: Classifier;
+
+    /// Fits a model. The same data and seed give the same model, whatever the number of threads.
+    ///
+    /// # Errors
+    /// If a parameter is out of range or does not suit the data.
+    fn train(&self, data: &Training, seed: u64) -> Result<Self::Model>;
+}
+
+/// A fitted model that gives each class a probability.
+pub trait Classifier {
+    /// The number of classes, including any that were absent from training.
+    fn class_count(&self) -> usize;
+
+    /// The number of features in a row.
+    fn feature_count(&self) -> usize;
+
+    /// A row of probabilities for each row of `x`, with a column per class. Each row sums to 1.
+    ///
+    /// # Errors
+    /// If `x` has the wrong number of columns, or holds NaN or infinity.
+    fn probabilities(&self, x: ArrayView2<f64>) -> Result<Array2<f64>>;
+
+    /// The most probable class of each row; the lowest of those that tie.
+    ///
+    /// # Errors
+    /// As [`probabilities`](Self::probabilities).
+    fn classify(&self, x: ArrayView2<f64>) -> Result<Vec<usize>> {
+        Ok(self.probabilities(x)?.outer_iter().map(|row| argmax(row.iter().copied())).collect())
+    }
+}
+
+/// The position of the largest value, the first of ties. NaN never wins, and no values give 0.
+pub fn argmax(values: impl IntoIterator<Item = f64>) -> usize {
+    let mut best = (0, f64::NEG_INFINITY);
+    for (index, value) in values.into_iter().enumerate() {
+        if value > best.1 {
+            best = (index, value);
+        }
+    }
+    best.0
+}

@@ -1,0 +1,66 @@
+//! Arithmetic that several models share.
+
+use ndarray::Array2;
+
+use crate::{Result, check};
+
+/// The score of a class that was absent from training: finite, yet of probability 0.
+pub(crate) const ABSENT_SCORE: f64 = -1e300;
+
+/// Turns each row of scores into probabilities. Subtracting the row's largest score first keeps
+/// them finite far from the training data.
+pub(crate) fn softmax(mut scores: Array2<f64>) -> Result<Array2<f64>> {
+    for mut row in scores.outer_iter_mut() {
+        let largest = row.fold(f64::NEG_INFINITY, |largest, &score| largest.max(score));
+        row.mapv_inplace(|score| (score - largest).exp());
+    }
+    normalise(scores)
+}
+
+/// Scales each row to sum to 1.
+pub(crate) fn normalise(mut shares: Array2<f64>) -> Result<Array2<f64>> {
+    for (index, mut row) in shares.outer_iter_mut().enumerate() {
+        let sum = row.sum();
+        check::require(sum.is_finite() && sum > 0.0, || {
+            format!(
+                "row {index} (counted from 0) lies too far from the training data to be given probabilities"
+            )
+        })?;
+        row /= sum;
+    }
+    Ok(shares)
+}
+
+/// The nearest finite `f32`.
+#[inline(always)]
+pub(crate) fn narrow(value: f64) -> f32 {
+    (value as f32).clamp(f32::MIN, f32::MAX)
+}
+
+/// `x ln x`, and 0 at 0, without a branch or a call so that loops over it vectorise.
+#[inline(always)]
+pub(crate) fn x_ln_x(x: f32) -> f32 {
+    // x = m 2^e with m in [1/√2, √2), and ln m = 2 artanh((m − 1) / (m + 1)).
+    let bits = x.to_bits() as i32;
+    let exponent = bits.wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
+    let mantissa = f32::from_bits(bits.wrapping_sub(exponent << 23) as u32);
+    let s = (mantissa - 1.0) / (mantissa + 1.0);
+    let s2 = s * s;
+    let series = 2.0 + s2 * (2.0 / 3.0 + s2 * (2.0 / 5.0 + s2 * (2.0 / 7.0)));
+    x * (exponent as f32 * std::f32::consts::LN_2 + s * series)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn x_ln_x_matches_the_library() {
+        assert_eq!(x_ln_x(0.0), 0.0);
+        for step in -2000..2000 {
+            let x = 1.01_f32.powi(step);
+            let exact = f64::from(x) * f64::from(x).ln();
+            assert!((f64::from(x_ln_x(x)) - exact).abs() <= 4e-7 * exact.abs(), "{x}");
+        }
+    }
+}

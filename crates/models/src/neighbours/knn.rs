@@ -1,0 +1,102 @@
+use ndarray::{Array2, ArrayView2, Axis};
+use serde::{Deserialize, Serialize};
+
+use super::{Distance, Neighbours};
+use crate::check::{self, Validate};
+use crate::math::normalise;
+use crate::{Classifier, Learner, Result, Training};
+
+/// The vote of the `k` nearest training rows, each with its weight. The default is the thermal
+/// paper's: five, by Euclidean distance.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KnnParams {
+    /// The number of rows that vote; at most the number of training rows.
+    pub k: usize,
+    /// How nearness is measured.
+    pub distance: Distance,
+}
+
+impl Default for KnnParams {
+    fn default() -> Self {
+        Self::new(5)
+    }
+}
+
+impl KnnParams {
+    /// The `k` nearest by Euclidean distance.
+    pub fn new(k: usize) -> Self {
+        Self { k, distance: Distance::Euclidean }
+    }
+}
+
+/// A fitted nearest-neighbour classifier, which holds its training rows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Knn(#[serde(deserialize_with = "check::validated")] Voters);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Voters {
+    k: usize,
+    distance: Distance,
+    classes: usize,
+    rows: Neighbours,
+    /// The label and the weight of each row.
+    votes: Vec<(usize, f32)>,
+}
+
+impl Validate for Voters {
+    fn validate(&self) -> Result<()> {
+        check::saved_classes(self.classes)?;
+        self.rows.check_search(self.k, self.distance)?;
+        let known = self.votes.iter().all(|&(label, weight)| label < self.classes && weight > 0.0);
+        check::intact(
+            known && self.votes.len() == self.rows.row_count(),
+            "the labels do not match the rows",
+        )
+    }
+}
+
+impl Learner for KnnParams {
+    type Model = Knn;
+
+    fn train(&self, data: &Training, _seed: u64) -> Result<Knn> {
+        let used: Vec<usize> =
+            (0..data.y().len()).filter(|&row| data.weights()[row] > 0.0).collect();
+        let rows = if used.len() == data.y().len() {
+            Neighbours::new(data.x())?
+        } else {
+            Neighbours::new(data.x().select(Axis(0), &used).view())?
+        };
+        rows.check_search(self.k, self.distance)?;
+        let vote =
+            |&row: &usize| (data.y()[row], (data.weights()[row] as f32).max(f32::MIN_POSITIVE));
+        let votes = used.iter().map(vote).collect();
+        Ok(Knn(Voters {
+            k: self.k,
+            distance: self.distance,
+            classes: data.class_count(),
+            rows,
+            votes,
+        }))
+    }
+}
+
+impl Classifier for Knn {
+    fn class_count(&self) -> usize {
+        self.0.classes
+    }
+
+    fn feature_count(&self) -> usize {
+        self.0.rows.feature_count()
+    }
+
+    fn probabilities(&self, x: ArrayView2<f64>) -> Result<Array2<f64>> {
+        let Voters { k, distance, classes, rows, votes } = &self.0;
+        let mut shares = Array2::zeros((x.nrows(), *classes));
+        for ((row, _), neighbour) in rows.nearest_by(x, *k, *distance)?.indexed_iter() {
+            let (label, weight) = votes[neighbour.index];
+            shares[[row, label]] += f64::from(weight);
+        }
+        normalise(shares)
+    }
+}

@@ -1,0 +1,19 @@
+//! Decision trees and their ensembles.
+//!
+//! Every tree comes from [`grow`], over features [`binned`] once per model. The grower asks a
+//! splitter for each node's best split: [`class_split`] for labels, `gradient_split` for boosting.
+
+mod binned;
+mod class_split;
+mod ensemble;
+mod forest;
+mod grow;
+mod impurity;
+mod params;
+mod shap;
+mod tree;
+
+pub use ensemble::TreeEnsemble;
+pub use forest::ForestParams;
+pub use params::{Criterion, MaxFeatures, Thresholds, TreeParams};
+pub use shap::{Shap, ShapScale};
