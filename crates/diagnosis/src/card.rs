@@ -1,0 +1,100 @@
+//! What a model says about itself.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Class;
+
+/// A validated score, with how it was obtained.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Score {
+    /// The share of examples that got their own label.
+    pub accuracy: f64,
+    /// The mean of the classes' recalls.
+    pub balanced_accuracy: f64,
+    /// How the examples were kept from the model that was scored on them.
+    pub method: String,
+    /// Whether examples taken together may have been on both sides of a split.
+    pub optimistic: bool,
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { accuracy, balanced_accuracy, method, optimistic } = self;
+        write!(f, "accuracy {accuracy:.3}, balanced accuracy {balanced_accuracy:.3} ({method}")?;
+        f.write_str(if *optimistic {
+            "; optimistic, since like examples may be on both sides)"
+        } else {
+            ")"
+        })
+    }
+}
+
+/// What a model was trained on and how well it did. It holds no time and no path.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelCard {
+    /// The kind of measurement.
+    pub kind: String,
+    /// The recipe's name.
+    pub recipe: String,
+    /// The classes, in the order of the probabilities.
+    pub classes: Vec<Class>,
+    /// The number of groups in the training set, if it had groups.
+    pub groups: Option<usize>,
+    /// Whether the training data came from a simulator.
+    pub simulated: bool,
+    /// Whom to credit for the training data.
+    pub source: Option<String>,
+    /// The share of normal measurements that may be called unfamiliar.
+    pub false_alarm_rate: f64,
+    /// The cross-validated score, if there is one.
+    pub score: Option<Score>,
+}
+
+impl ModelCard {
+    /// Whether the model knows no fault, and says `anomaly` of what is unlike its training data.
+    pub fn is_healthy_only(&self) -> bool {
+        crate::classes::all_good(&self.classes)
+    }
+
+    /// The training data in words.
+    pub fn trained_on(&self) -> String {
+        let examples =
+            self.classes.iter().fold(0_usize, |sum, class| sum.saturating_add(class.examples));
+        let simulated = if self.simulated { "simulated " } else { "" };
+        let groups = self.groups.map(|count| format!(" in {count} groups")).unwrap_or_default();
+        let labels: Vec<&str> = self.classes.iter().map(|class| class.label.as_str()).collect();
+        let source =
+            self.source.as_ref().map(|source| format!("; source: {source}")).unwrap_or_default();
+        format!("{examples} {simulated}examples{groups} ({}){source}", labels.join(", "))
+    }
+
+    /// The validation in words.
+    pub fn validation(&self) -> String {
+        match &self.score {
+            Some(score) if self.simulated => format!("{score}, on simulated data only"),
+            Some(score) => score.to_string(),
+            None if self.is_healthy_only() => {
+                let percent = crate::rounded(100.0 * self.false_alarm_rate);
+                format!(
+                    "healthy examples only: the alarm is set for at most {percent}% false alarms on data left out of the fit"
+                )
+            }
+            None => "not validated".to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for ModelCard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} model, recipe {}\ntrained on {}\n{}",
+            self.kind,
+            self.recipe,
+            self.trained_on(),
+            self.validation()
+        )
+    }
+}

@@ -1,0 +1,269 @@
+//! How well a recipe or a model does on examples that it did not learn from.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+use serde_json::json;
+use trafodiag_models::{Confusion, derive_seed};
+use trafodiag_optim::Roc;
+
+use crate::classes::{all_good, encode};
+use crate::folds::Plan;
+use crate::model::Learnt;
+use crate::training::{Prepared, notes_on, observe_all};
+use crate::verdict::Verdict;
+use crate::{
+    ANOMALY, Chart, Class, Dataset, Error, Model, Observation, Pipeline, Plot, Progress, Result,
+    Score, TrainOptions,
+};
+
+/// What a model that had not seen an example made of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// The example's class, as an index into [`Evaluation::classes`].
+    pub truth: usize,
+    /// The class that it was given.
+    pub predicted: usize,
+    /// The probability of each class.
+    pub probabilities: Vec<f64>,
+    /// Whether it was like the training data.
+    pub familiar: bool,
+    /// Whether the classifier and the check for unfamiliar input let it pass as good.
+    pub passed: bool,
+}
+
+/// The scores of a cross-validation, or of a trained model on other data.
+///
+/// For a healthy-only model, every fault counts as the class [`ANOMALY`].
+#[derive(Clone, Debug)]
+pub struct Evaluation {
+    /// The classes, in the order of both axes of the confusion matrix.
+    pub classes: Vec<Class>,
+    /// The result for each example, in the set's order.
+    pub outcomes: Vec<Outcome>,
+    /// The counts: true class by row, given class by column.
+    pub confusion: Confusion,
+    /// The headline figures and their method.
+    pub score: Score,
+    /// Whether the examples came from a simulator.
+    pub simulated: bool,
+    /// What was left out or done otherwise than asked.
+    pub notes: Vec<String>,
+}
+
+/// Cross-validates a recipe, keeping groups together where there are enough of them.
+pub fn cross_validate<P: Pipeline>(
+    pipeline: &P,
+    recipe: &P::Recipe,
+    set: &Dataset<P::Measurement>,
+    options: &TrainOptions,
+) -> Result<Evaluation> {
+    of_folds(&Prepared::new(pipeline, recipe, set, options)?, recipe, options)
+}
+
+pub(crate) fn of_folds<P: Pipeline>(
+    prepared: &Prepared<'_, P>,
+    recipe: &P::Recipe,
+    options: &TrainOptions,
+) -> Result<Evaluation> {
+    let Prepared { classes, labels, groups, observations, set, .. } = prepared;
+    let plan = Plan::new(
+        classes,
+        labels,
+        groups,
+        prepared.has_named_groups(),
+        options.folds,
+        options.seed,
+    )?;
+    let judge_fold = |index: usize| {
+        let fold = &plan.folds[index];
+        let seed = derive_seed(options.seed, index as u64);
+        let options = TrainOptions { seed, progress: Progress::default(), ..options.clone() };
+        let tested: Vec<&Observation> =
+            fold.test.iter().map(|&example| &observations[example]).collect();
+        Learnt::fit(prepared, recipe, fold.train.clone(), &options)?.judge(&tested)
+    };
+    let mut verdicts = BTreeMap::new();
+    for (fold, judged) in
+        plan.folds.iter().zip(options.progress.map("validating", plan.folds.len(), judge_fold))
+    {
+        verdicts.extend(fold.test.iter().zip(judged?));
+    }
+    let verdicts: Vec<Verdict> = verdicts.into_values().collect();
+    let mut evaluation =
+        Evaluation::new(classes, set, observations, &verdicts, plan.method, plan.optimistic)?;
+    evaluation.notes.extend(plan.notes);
+    Ok(evaluation)
+}
+
+impl<P: Pipeline> Model<P> {
+    /// Scores the model on a labelled set, which should hold none of its training examples.
+    pub fn evaluate(
+        &self,
+        set: &Dataset<P::Measurement>,
+        progress: &Progress,
+    ) -> Result<Evaluation> {
+        if set.examples.is_empty() {
+            return Err(Error::unsuitable("no examples", "a labelled set"));
+        }
+        let observations = observe_all(&self.pipeline, self.extractor(), set, progress)?;
+        let verdicts = self.learnt.judge(&observations.iter().collect::<Vec<_>>())?;
+        Evaluation::new(
+            self.classes(),
+            set,
+            &observations,
+            &verdicts,
+            "a trained model on the given set".to_owned(),
+            false,
+        )
+    }
+}
+
+impl Evaluation {
+    fn new<M>(
+        known: &[Class],
+        set: &Dataset<M>,
+        observations: &[Observation],
+        verdicts: &[Verdict],
+        method: String,
+        optimistic: bool,
+    ) -> Result<Self> {
+        let healthy_only = all_good(known);
+        let normal: Vec<String> =
+            known.iter().filter(|class| class.good).map(|class| class.label.clone()).collect();
+        let (given, given_labels) =
+            encode(set.examples.iter().map(|example| example.label.as_str()), &normal);
+        let truths = given_labels.iter().map(|&class| match (healthy_only, &given[class]) {
+            (true, Class { good: false, .. }) => ANOMALY,
+            // A set may call "healthy" what a one-class model calls "normal".
+            (true, _) if known.len() == 1 => known[0].label.as_str(),
+            (_, class) => class.label.as_str(),
+        });
+        // The model's labels go first, so that `places` starts with their places among all classes.
+        let answers =
+            known.iter().map(|class| class.label.as_str()).chain(healthy_only.then_some(ANOMALY));
+        let (mut classes, places) = encode(answers.clone().chain(truths), &normal);
+        let (places, truths) = places.split_at(answers.count());
+        places.iter().for_each(|&place| classes[place].examples -= 1);
+
+        let outcome = |(verdict, &truth): (&Verdict, &usize)| {
+            let mut probabilities = vec![0.0; classes.len()];
+            let mut predicted = places[verdict.class()];
+            let alarm = if healthy_only { verdict.anomaly_score() } else { 0.0 };
+            places
+                .iter()
+                .zip(&verdict.probabilities)
+                .for_each(|(&place, p)| probabilities[place] += p * (1.0 - alarm));
+            if let Some(&anomaly) = places.get(known.len()) {
+                probabilities[anomaly] = alarm;
+                predicted = if verdict.is_anomaly() { anomaly } else { predicted };
+            }
+            let passed = verdict.familiar && classes[predicted].good;
+            Outcome { truth, predicted, probabilities, familiar: verdict.familiar, passed }
+        };
+        let outcomes: Vec<Outcome> = verdicts.iter().zip(truths).map(outcome).collect();
+        let predicted: Vec<usize> = outcomes.iter().map(|outcome| outcome.predicted).collect();
+        let confusion = Confusion::new(truths, &predicted, classes.len())?;
+        let score = Score {
+            accuracy: confusion.accuracy(),
+            balanced_accuracy: confusion.balanced_accuracy(),
+            method,
+            optimistic,
+        };
+        let mut notes = notes_on(set, observations);
+        let unseen = classes.iter().enumerate().filter(|(index, _)| !places.contains(index));
+        notes.extend(
+            unseen.map(|(_, class)| format!("the model was not trained on class {}", class.label)),
+        );
+        Ok(Self { classes, outcomes, confusion, score, simulated: set.simulated, notes })
+    }
+
+    /// The share of examples that were unlike the training data.
+    pub fn unfamiliar(&self) -> f64 {
+        self.outcomes.iter().filter(|outcome| !outcome.familiar).count() as f64
+            / self.outcomes.len() as f64
+    }
+
+    /// The ROC curve, when there are two classes and both occur. The fault is the positive class.
+    pub fn roc(&self) -> Option<Roc> {
+        let [first, _] = self.classes.as_slice() else { return None };
+        let fault = usize::from(first.good);
+        let (scores, positive): (Vec<f64>, Vec<bool>) = self
+            .outcomes
+            .iter()
+            .map(|outcome| (outcome.probabilities[fault], outcome.truth == fault))
+            .unzip();
+        Roc::new(&scores, &positive).ok()
+    }
+
+    /// The labels of the classes, in order.
+    pub fn labels(&self) -> Vec<String> {
+        self.classes.iter().map(|class| class.label.clone()).collect()
+    }
+
+    /// The scores of each class as text, under a row of column names.
+    pub fn class_table(&self) -> Vec<Vec<String>> {
+        let header = ["class", "support", "precision", "recall", "specificity", "f1"]
+            .map(String::from)
+            .to_vec();
+        let row = |(index, class): (usize, &Class)| {
+            let scores = self.confusion.class(index);
+            let shares = [scores.precision, scores.recall, scores.specificity, scores.f1]
+                .map(|share| format!("{share:.3}"));
+            [class.label.clone(), scores.support.to_string()].into_iter().chain(shares).collect()
+        };
+        std::iter::once(header).chain(self.classes.iter().enumerate().map(row)).collect()
+    }
+
+    /// The confusion matrix as a chart.
+    pub fn confusion_chart(&self, title: impl Into<String>) -> Chart {
+        Chart::new(
+            title,
+            "predicted class",
+            "true class",
+            Plot::Confusion { classes: self.labels(), counts: self.confusion.counts().clone() },
+        )
+    }
+}
+
+impl std::fmt::Display for Evaluation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let simulated = if self.simulated { "simulated " } else { "" };
+        write!(f, "{} {simulated}examples: {}", self.outcomes.len(), self.score)?;
+        if let Some(roc) = self.roc() {
+            write!(f, "; AUC {:.3}", roc.auc())?;
+        }
+        write!(f, "; {:.1}% unfamiliar", 100.0 * self.unfamiliar())
+    }
+}
+
+impl Serialize for Evaluation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let of_class = |(index, label)| {
+            let scores = self.confusion.class(index);
+            let (support, precision, recall, specificity, f1) =
+                (scores.support, scores.precision, scores.recall, scores.specificity, scores.f1);
+            (
+                label,
+                json!({ "support": support, "precision": precision, "recall": recall, "specificity": specificity, "f1": f1 }),
+            )
+        };
+        let mut object = json!({
+            "count": self.outcomes.len(),
+            "accuracy": self.score.accuracy,
+            "balanced_accuracy": self.score.balanced_accuracy,
+            "unfamiliar": self.unfamiliar(),
+            "labels": self.labels(),
+            "confusion": self.confusion.counts().rows().into_iter().map(|row| row.to_vec()).collect::<Vec<_>>(),
+            "classes": self.labels().into_iter().enumerate().map(of_class).collect::<serde_json::Map<_, _>>(),
+            "method": self.score.method,
+            "optimistic": self.score.optimistic,
+            "simulated": self.simulated,
+            "notes": self.notes,
+        });
+        if let Some(roc) = self.roc() {
+            object["auc"] = json!(roc.auc());
+        }
+        object.serialize(serializer)
+    }
+}
