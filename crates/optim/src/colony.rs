@@ -43,6 +43,9 @@ pub struct AntColony {
     /// The share of draws that ignore pheromone, so that the colony never stops trying new items;
     /// above 0 and at most 1, 0.2 by default.
     pub exploration: f64,
+    /// How many extra ants lay pheromone on the best subset so far (Dorigo's elitist strategy),
+    /// without which chance drift outweighs small differences in fitness; 30 by default.
+    pub elite: usize,
     /// η, a positive number per item that says how promising it is alone; none by default.
     pub desirability: Option<Vec<f64>>,
 }
@@ -58,6 +61,7 @@ impl Default for AntColony {
             deposit: 0.1,
             least_error: 0.01,
             exploration: 0.2,
+            elite: 30,
             desirability: None,
         }
     }
@@ -123,16 +127,20 @@ impl AntColony {
             for subset in subsets {
                 let score = scored[&subset];
                 total += score;
-                for &item in &subset {
-                    pheromone[item] += self.deposit / (1.0 - score).max(self.least_error);
-                }
+                self.lay(&mut pheromone, &subset, score, 1);
                 if score > best_fitness {
                     (best, best_fitness) = (subset, score);
                 }
             }
+            self.lay(&mut pheromone, &best, best_fitness, self.elite);
             history.push(Tour { best: best_fitness, mean: total / self.ants as f64 });
         }
         Ok(Selection { subset: best, fitness: best_fitness, history, evaluations: scored.len() })
+    }
+
+    fn lay(&self, pheromone: &mut [f64], subset: &[usize], fitness: f64, ants: usize) {
+        let amount = ants as f64 * self.deposit / (1.0 - fitness).max(self.least_error);
+        subset.iter().for_each(|&item| pheromone[item] += amount);
     }
 
     /// The roulette wheel: item `i` owns the stretch from entry `i` to entry `i + 1`.
@@ -156,6 +164,7 @@ impl AntColony {
     fn check(&self, items: usize, size: usize) -> crate::Result<()> {
         within("subset size", size as f64, 1.0, items as f64)?;
         within("ants", self.ants as f64, 1.0, 1e6)?;
+        within("elite", self.elite as f64, 0.0, 1e6)?;
         within("tours", self.tours as f64, 1.0, 1e6)?;
         within("alpha", self.alpha, 0.0, 10.0)?;
         within("beta", self.beta, 0.0, 10.0)?;
