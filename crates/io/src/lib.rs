@@ -6,6 +6,8 @@
 //!
 //! - [`Table`] reads delimited text and workbooks. [`Table::records`] finds named columns under
 //!   titles, and [`Table::block`] finds a block of numbers under or beside an instrument's notes.
+//! - With the feature `audio`, `Recording` reads sound files and oscilloscope exports whole, and
+//!   `WaveformStream` reads long ones piece by piece.
 //! - [`list_files`] and [`LabelledFiles`] find measurements in folders.
 //! - [`write_atomically`] and [`CsvWriter`] write without losing a file or starting a formula.
 //!
@@ -29,6 +31,8 @@ mod options;
 mod read;
 mod table;
 mod units;
+#[cfg(feature = "audio")]
+mod waveform;
 mod write;
 
 pub use error::{Error, Place, Result};
@@ -42,4 +46,6 @@ pub use table::{
     Block, Cell, Column, Matrix, Reading, Records, Row, Setting, TABLE_EXTENSIONS, Table,
 };
 pub use units::{Quantity, Unit};
+#[cfg(feature = "audio")]
+pub use waveform::{Recording, WAVEFORM_EXTENSIONS, WaveformOptions, WaveformStream, write_wav};
 pub use write::{CsvWriter, write_atomically};

@@ -98,7 +98,7 @@ impl Quantity {
     }
 
     /// The message for a unit that is not one of this quantity's.
-    pub(crate) fn unknown(&self, text: &str) -> String {
+    pub fn unknown(&self, text: &str) -> String {
         let known: Vec<_> = self.units.iter().map(Unit::name).collect();
         let (found, advice) = (quoted(text), encoding_advice(text));
         format!("{found} is not a known unit of {}{advice}; use {}", self.name, known.join(", "))
@@ -124,7 +124,7 @@ fn same_unit(a: &str, b: &str) -> bool {
 pub(crate) fn looks_like_unit(text: &str) -> bool {
     const OTHERS: &[&str] = &[
         "V", "mV", "uV", "kV", "volt", "volts", "Pa", "dB", "%", "ppm", "mg/kg", "mN/m", "dyn/cm",
-        "mgKOH/g", "unit", "units",
+        "mgKOH/g", "dynes/cm", "ul/l", "mg/g", "ppmv", "ppmw", "unit", "units",
     ];
     let quantities = [Quantity::TIME, Quantity::FREQUENCY, Quantity::TEMPERATURE, Quantity::ANGLE];
     (text.starts_with(['(', '[']) && text.ends_with([')', ']']))

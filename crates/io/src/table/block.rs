@@ -195,11 +195,7 @@ impl<'a> Block<'a> {
         Ok(Matrix { width, height, values })
     }
 
-    pub(crate) fn collect<T>(
-        &self,
-        column: &Column,
-        read: impl Fn(Cell<'a>) -> Result<T>,
-    ) -> Result<Vec<T>> {
+    fn collect<T>(&self, column: &Column, read: impl Fn(Cell<'a>) -> Result<T>) -> Result<Vec<T>> {
         let mut values = Vec::new();
         reserve(&mut values, self.rows.len(), &self.table.path)?;
         for row in self.rows() {

@@ -27,6 +27,10 @@ const MISSING: &[&str] = &[
     "nt",
     "not tested",
     "not measured",
+    "not determined",
+    "pending",
+    "nm",
+    "n/t",
 ];
 const NOT_DETECTED: &[&str] = &["nd", "n.d.", "n.d", "n/d", "bdl", "<lod", "<dl", "not detected"];
 const SUMMARIES: &[&str] = &["total", "totals", "grand total", "sum", "average", "mean", "median"];
@@ -123,7 +127,7 @@ pub enum Reading {
     Value(f64),
     /// `<0,5`, or `L1.5` on the ASTM colour scale.
     Below(f64),
-    /// `>60`, or `D8` on the ASTM colour scale.
+    /// `>60` or `60+`, or `D8` on the ASTM colour scale.
     Above(f64),
 }
 
@@ -167,22 +171,27 @@ impl<'a> Cell<'a> {
 
     /// As [`Cell::value`], for a cell that may also hold a bound, `ND` or nothing.
     pub fn reading(&self, quantity: &Quantity, unit: Option<Unit>) -> Result<Reading> {
+        // Laboratories star the values that are past a limit.
+        let text = self.text.trim_end_matches(['*', ' ']);
         let value = |text: &str| self.value_in(text.trim_start_matches(['=', ' ']), quantity, unit);
         let bound = |signs: &[char]| {
-            self.text.strip_prefix(signs).filter(|rest| rest.contains(char::is_numeric))
+            let rest = text.strip_prefix("ND").unwrap_or(text).trim_start().strip_prefix(signs);
+            rest.filter(|rest| rest.contains(char::is_numeric))
         };
-        if self.text.starts_with(|c: char| c.is_ascii_digit()) {
-            value(self.text).map(Reading::Value)
-        } else if is_among(self.text, MISSING) {
+        if let Some(rest) = text.strip_suffix('+') {
+            value(rest).map(Reading::Above)
+        } else if text.starts_with(|c: char| c.is_ascii_digit()) {
+            value(text).map(Reading::Value)
+        } else if is_among(text, MISSING) || is_among(text, &["x"]) {
             Ok(Reading::Missing)
-        } else if is_among(self.text, NOT_DETECTED) {
+        } else if is_among(text, NOT_DETECTED) {
             Ok(Reading::NotDetected)
         } else if let Some(rest) = bound(&['<', '≤', '＜', 'L', 'l']) {
             value(rest).map(Reading::Below)
         } else if let Some(rest) = bound(&['>', '≥', '＞', 'D', 'd']) {
             value(rest).map(Reading::Above)
         } else {
-            value(self.text).map(Reading::Value)
+            value(text).map(Reading::Value)
         }
     }
 

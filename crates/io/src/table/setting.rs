@@ -2,7 +2,7 @@
 
 use super::column::{key, split_header};
 use super::{Cell, HEAD_ROWS, Row, Table};
-use crate::{Quantity, Result};
+use crate::{Quantity, Result, Unit};
 
 /// How far to the right a setting's name is looked for, in cells.
 const HEAD_COLUMNS: usize = 24;
@@ -66,9 +66,17 @@ impl<'a> Setting<'a> {
 
     /// The value in the base unit of `quantity`, from a unit beside it or in the name's brackets.
     pub fn value(&self, quantity: &Quantity) -> Result<f64> {
-        let known =
-            |text| quantity.unit(text).ok_or_else(|| self.cell.error(quantity.unknown(text)));
-        self.cell.value_in(self.text, quantity, self.unit.as_deref().map(known).transpose()?)
+        let unit = self.unit.as_deref().map(|text| self.known_unit(text, quantity)).transpose()?;
+        self.cell.value_in(self.text, quantity, unit)
+    }
+
+    /// The value as the name of a unit of `quantity`, as in `Vertical Units,mV`.
+    pub fn as_unit(&self, quantity: &Quantity) -> Result<Unit> {
+        self.known_unit(self.text, quantity)
+    }
+
+    fn known_unit(&self, text: &str, quantity: &Quantity) -> Result<Unit> {
+        quantity.unit(text).ok_or_else(|| self.cell.error(quantity.unknown(text)))
     }
 
     /// An error about this setting.

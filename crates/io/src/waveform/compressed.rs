@@ -1,0 +1,126 @@
+//! FLAC, Ogg Vorbis, MP3, M4A and compressed WAV, through Symphonia.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
+use symphonia::core::errors::Error as Failure;
+use symphonia::core::formats::probe::Hint;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::MediaSourceStream;
+
+use super::stream::{Opened, Source};
+use super::{WaveformOptions, cut_short};
+use crate::read::reserve;
+use crate::{Error, Result};
+
+pub(super) fn is_compressed(head: &[u8]) -> bool {
+    [&b"fLaC"[..], b"OggS", b"ID3"].iter().any(|magic| head.starts_with(magic))
+        || head.get(4..8) == Some(b"ftyp")
+}
+
+struct Decoding {
+    format: Box<dyn FormatReader>,
+    decoder: Box<dyn AudioDecoder>,
+    track: u32,
+    stated: Option<u64>,
+    done: u64,
+    /// The rate and the number of channels, known from the first packet.
+    shape: Option<(u32, usize)>,
+    channel: usize,
+    /// The packet that was decoded last and is not yet handed on.
+    planes: Vec<Vec<f32>>,
+}
+
+pub(super) fn open(path: &Path, options: &WaveformOptions) -> Result<Opened<'static>> {
+    let failed = |failure| describe(path, failure);
+    let (file, _) = crate::read::open(path)?;
+    let stream = MediaSourceStream::new(Box::new(file), Default::default());
+    let probe = symphonia::default::get_probe();
+    let format = probe
+        .probe(&Hint::new(), stream, Default::default(), Default::default())
+        .map_err(failed)?;
+    let no_sound = || Error::content(path, None, "the file holds no sound");
+    let track = format.default_track(TrackType::Audio).ok_or_else(no_sound)?;
+    let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or_else(no_sound)?;
+    let codecs = symphonia::default::get_codecs();
+    let decoder =
+        codecs.make_audio_decoder(codec, &AudioDecoderOptions::default()).map_err(failed)?;
+    let (track, stated) = (track.id, track.num_frames);
+    let mut decoding = Decoding {
+        format,
+        decoder,
+        track,
+        stated,
+        done: 0,
+        shape: None,
+        channel: 0,
+        planes: Vec::new(),
+    };
+    decoding.decode_next(path)?;
+    let (rate, channels) = decoding.shape.ok_or_else(no_sound)?;
+    decoding.channel = options.channel_index(path, channels)?;
+    let source = Box::new(decoding);
+    Ok(Opened { source, rate_hz: f64::from(rate), channels, length: stated, notes: Vec::new() })
+}
+
+impl Decoding {
+    /// Decodes a packet into `planes`, which it leaves empty at the end. A damaged packet is an
+    /// error: passing over it would join two sounds with a click.
+    fn decode_next(&mut self, path: &Path) -> Result<()> {
+        let packet = loop {
+            match self.format.next_packet().map_err(|failure| describe(path, failure))? {
+                Some(packet) if packet.track_id != self.track => {}
+                Some(packet) => break packet,
+                None => {
+                    self.planes.clear();
+                    return self.check_length(path);
+                }
+            }
+        };
+        let sound = self.decoder.decode(&packet).map_err(|failure| describe(path, failure))?;
+        let shape = (sound.spec().rate(), sound.num_planes());
+        if *self.shape.get_or_insert(shape) != shape {
+            return Err(describe(path, Failure::ResetRequired));
+        }
+        self.done += sound.frames() as u64;
+        sound.copy_to_vecs_planar(&mut self.planes);
+        Ok(())
+    }
+
+    fn check_length(&self, path: &Path) -> Result<()> {
+        // Lossy encoders count their padding in different ways.
+        const PADDING: u64 = 1152;
+        match self.stated {
+            Some(stated) if self.done + PADDING < stated => Err(cut_short(path, self.done, stated)),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Source for Decoding {
+    fn append(&mut self, path: &Path, samples: &mut Vec<f32>) -> Result<bool> {
+        let Some(plane) = self.planes.get(self.channel) else { return Ok(false) };
+        reserve(samples, plane.len(), path)?;
+        samples.extend_from_slice(plane);
+        self.decode_next(path)?;
+        Ok(true)
+    }
+}
+
+fn describe(path: &Path, failure: Failure) -> Error {
+    let problem = match failure {
+        Failure::IoError(cause) if cause.kind() == ErrorKind::UnexpectedEof => {
+            "the file is cut short".to_owned()
+        }
+        Failure::IoError(cause) => return Error::file(path, cause),
+        Failure::ResetRequired => {
+            "the rate or the channels change partway through the file".to_owned()
+        }
+        Failure::Unsupported(what) => format!(
+            "the file is damaged, or is not WAV, FLAC, Ogg Vorbis, MP3, AAC or ALAC ({what}); convert it to WAV"
+        ),
+        other => format!("the file is damaged ({other})"),
+    };
+    Error::content(path, None, problem)
+}
