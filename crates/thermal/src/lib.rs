@@ -1,1 +1,51 @@
-//! Faults and hot spots from thermal images.
+//! Faults and hot spots from thermal pictures.
+//!
+//! A [`Picture`] holds temperatures (from a FLIR radiometric JPEG or a table) or a palette's
+//! colours (from any other picture). [`Thermal`] diagnoses it in two ways, alone or together:
+//!
+//! - A model names the fault from the pattern of the heat. See [`Recipe`] for the methods.
+//! - With temperatures, the [`HotSpot`]'s rise over a like part gets a [`Grade`]. That needs no model.
+//!
+//! ```
+//! use trafodiag_diagnosis::{Model, Pipeline, Severity, Simulator, TrainOptions};
+//! use trafodiag_thermal::{Recipe, Thermal};
+//!
+//! let thermal = Thermal::default();
+//! let set = thermal.simulated_set(90, 1);
+//! let model = Model::train(&thermal, &Recipe::default(), &set, &TrainOptions::default())?;
+//!
+//! let mut inspection = thermal.simulate("short-53", 7, 8)?;
+//! assert_eq!(model.diagnose(&inspection)?.severity, Severity::Act);
+//!
+//! inspection.references.push(thermal.simulate("healthy", 7, 8)?.picture);
+//! assert_eq!(thermal.diagnose_without_model(&inspection)?.label, "major-defect");
+//! # Ok::<(), trafodiag_diagnosis::Error>(())
+//! ```
+
+mod advice;
+mod charts;
+mod error;
+mod evidence;
+mod extractor;
+mod fitted;
+mod grade;
+mod hot_spot;
+mod picture;
+mod pipeline;
+mod radiometry;
+mod read;
+mod recipe;
+mod selection;
+mod simulate;
+
+pub use error::{Error, Result};
+pub use extractor::Extractor;
+pub use fitted::Fitted;
+pub use grade::Grade;
+pub use hot_spot::{HotSpot, Region};
+pub use picture::{Inspection, Picture};
+pub use pipeline::Thermal;
+pub use radiometry::{Overrides, Radiometry};
+pub use read::{PictureOptions, TemperatureUnit};
+pub use recipe::Recipe;
+pub use selection::RowSelection;

@@ -48,7 +48,7 @@ impl Sample for f32 {
 /// in the pixels' own unit: mean Σx / N, standard deviation √(Σ(x − mean)² / (N − 1)), maximum and
 /// minimum, over the row's N pixels.
 ///
-/// They are ordered by channel, then statistic, then row, as [`row_statistic_names`] lists them.
+/// They are ordered by channel, then statistic, then row, and [`row_statistic_name`] names them.
 /// The source is equations 1 to 4 of "Minimizing feature set for transformer fault classification
 /// with infrared imaging and ACO-KNN", with the square root that its equation 2 lacks, and without
 /// its absolute values, which would turn frost into heat.
@@ -90,16 +90,12 @@ pub fn row_statistics<T: Sample>(picture: ArrayView3<T>) -> Result<Vec<f64>> {
     Ok(features)
 }
 
-/// The names of [`row_statistics`] for the named channels, such as `red row 12 mean`. Rows count
-/// from 1 at the top.
-pub fn row_statistic_names(channels: &[&str], height: usize) -> Vec<String> {
-    let mut names = Vec::new();
-    for channel in channels {
-        for statistic in STATISTICS {
-            names.extend((1..=height).map(|row| format!("{channel} row {row} {statistic}")));
-        }
-    }
-    names
+/// The name of one of the [`row_statistics`] of a picture with these channels and this height,
+/// such as `red row 12 mean`; none past the last. Rows count from 1 at the top.
+pub fn row_statistic_name(channels: &[&str], height: usize, index: usize) -> Option<String> {
+    let (block, row) = (index.checked_div(height)?, index % height + 1);
+    let channel = channels.get(block / STATISTICS.len())?;
+    Some(format!("{channel} row {row} {}", STATISTICS[block % STATISTICS.len()]))
 }
 
 /// Running statistics of every [`LANES`]th sample of a row.

@@ -1,11 +1,12 @@
 use ndarray::{Array3, ArrayView3, s};
 use rand::{Rng, SeedableRng, rngs::StdRng};
-use trafodiag_features::image::{Sample, row_statistic_names, row_statistics};
+use trafodiag_features::image::{Sample, row_statistic_name, row_statistics};
 
 fn assert_obvious<T: Sample>(picture: ArrayView3<T>) {
     let (height, width, channels) = picture.dim();
     let features = row_statistics(picture).unwrap();
-    let names = row_statistic_names(&["0", "1", "2", "3"][..channels], height);
+    let name = |index| row_statistic_name(&["0", "1", "2", "3"][..channels], height, index);
+    let names: Vec<_> = (0..).map_while(name).collect();
     assert_eq!(features.len(), names.len());
     for (row, channel) in ndarray::indices((height, channels)) {
         let values = picture.slice(s![row, .., channel]).mapv(|value| f64::from(value.into()));

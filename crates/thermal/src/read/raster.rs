@@ -1,0 +1,105 @@
+//! PNG, JPEG, BMP and TIFF.
+
+use std::io::Cursor;
+
+use image::{ColorType, DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, Luma};
+use ndarray::{Array2, Array3};
+use trafodiag_io::Limits;
+
+use super::{flir, jpeg};
+use crate::radiometry::Overrides;
+use crate::{Error, Picture, Result};
+
+/// The picture in the bytes of a file, upright.
+pub(super) fn read(file: &[u8], overrides: &Overrides, limits: &Limits) -> Result<Picture> {
+    let segments = match image::guess_format(file) {
+        Ok(ImageFormat::Jpeg) => jpeg::application_segments(file)?,
+        _ => Vec::new(),
+    };
+    let mut decoder = open(file, limits)?;
+    let orientation = decoder.orientation().map_err(Error::decoding)?;
+    if let Some(picture) = flir::read(&segments, orientation, overrides, limits)? {
+        return Ok(picture);
+    }
+    let mut image = decode(decoder)?;
+    image.apply_orientation(orientation);
+    let shape = (image.height() as usize, image.width() as usize, 3);
+    let clear = clear_pixels(&image);
+    match image.color() {
+        // Cameras use a sliver of the 16-bit range, which 8 bits would flatten.
+        ColorType::L16 | ColorType::La16 => {
+            let mut levels = plane(image.into_luma16()).mapv(|level| f32::from(level) / 257.0);
+            levels
+                .iter_mut()
+                .zip(clear)
+                .filter(|(_, clear)| *clear)
+                .for_each(|(level, _)| *level = 0.0);
+            Picture::from_grey(levels)
+        }
+        ColorType::Rgb32F | ColorType::Rgba32F => Err(Error::unsuitable(
+            "a picture of floating-point values in no stated unit",
+            "8 or 16 bits; export temperatures as CSV instead",
+        )),
+        _ => {
+            let mut colours = image.into_rgb8().into_raw();
+            colours
+                .chunks_mut(3)
+                .zip(clear)
+                .filter(|(_, clear)| *clear)
+                .for_each(|(pixel, _)| pixel.fill(0));
+            Picture::from_colours(
+                Array3::from_shape_vec(shape, colours).expect("the sizes are the image's"),
+            )
+        }
+    }
+}
+
+/// Which pixels are wholly transparent: their colour is arbitrary, often white, and must not read
+/// as heat. Empty when all are, since some programs leave the alpha channel at zero.
+fn clear_pixels(image: &DynamicImage) -> Vec<bool> {
+    let colour = image.color();
+    if !colour.has_alpha() {
+        return Vec::new();
+    }
+    let size = usize::from(colour.bytes_per_pixel());
+    let alpha = size - size / usize::from(colour.channel_count());
+    let pixels = image.as_bytes().chunks(size);
+    let clear: Vec<bool> =
+        pixels.map(|pixel| pixel[alpha..].iter().all(|&byte| byte == 0)).collect();
+    if clear.contains(&false) { clear } else { Vec::new() }
+}
+
+/// Reads the header alone, and refuses a picture beyond the limit.
+pub(super) fn open<'a>(file: &'a [u8], limits: &Limits) -> Result<impl ImageDecoder + use<'a>> {
+    let mut reader = ImageReader::with_format(
+        Cursor::new(file),
+        image::guess_format(file).map_err(Error::decoding)?,
+    );
+    let mut allowance = image::Limits::default();
+    // Four channels of 16 bits, twice over for the decoder's own buffers.
+    allowance.max_alloc = allowance.max_alloc.max(Some((limits.pixels as u64).saturating_mul(16)));
+    reader.limits(allowance);
+    let decoder = reader.into_decoder().map_err(Error::decoding)?;
+    check_size(decoder.dimensions(), limits)?;
+    Ok(decoder)
+}
+
+pub(super) fn decode(decoder: impl ImageDecoder) -> Result<DynamicImage> {
+    DynamicImage::from_decoder(decoder).map_err(Error::decoding)
+}
+
+pub(super) fn check_size((width, height): (u32, u32), limits: &Limits) -> Result<()> {
+    if u64::from(width) * u64::from(height) > limits.pixels as u64 {
+        let found = format!("a picture of {width}×{height} pixels");
+        return Err(Error::unsuitable(
+            found,
+            format!("one within the limit of {} pixels", limits.pixels),
+        ));
+    }
+    Ok(())
+}
+
+pub(super) fn plane(image: ImageBuffer<Luma<u16>, Vec<u16>>) -> Array2<u16> {
+    let shape = (image.height() as usize, image.width() as usize);
+    Array2::from_shape_vec(shape, image.into_raw()).expect("the sizes are the image's")
+}
