@@ -15,19 +15,24 @@ use std::ops::Range;
 
 use trafodiag_dsp::{Decomposition, Moments, mean_square};
 
-/// The energy Σc² of each detail's coefficients, finest first, in the signal's unit squared.
-pub fn energies(decomposition: &Decomposition) -> Vec<f64> {
-    decomposition.details().map(|detail| mean_square(detail) * detail.len() as f64).collect()
+fn energy(coefficients: &[f32]) -> f64 {
+    mean_square(coefficients) * coefficients.len() as f64
 }
 
-/// Each detail's share of the energy in all details, finest first: Eⱼ / ΣE, from 0 to 1
-/// (Kunicki and Wotzka 2019, section 2). In silence all are 0.
+/// The energy Σc² of each detail's coefficients, finest first, in the signal's unit squared.
+pub fn energies(decomposition: &Decomposition) -> Vec<f64> {
+    decomposition.details().map(energy).collect()
+}
+
+/// Each detail's share of the total energy, finest first: Eⱼ / ΣE, from 0 to 1
+/// ("A Classification Method for Select Defects in Power Transformers Based on the Acoustic Signals",
+/// section 2). In silence all are 0.
 ///
-/// The approximation is left out of the sum: it holds the offset and the hum of the mains.
+/// The total includes the approximation, and with it any offset that the signal has.
 pub fn energy_shares(decomposition: &Decomposition) -> Vec<f64> {
     let energies = energies(decomposition);
-    let total = energies.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    energies.into_iter().map(|energy| energy / total).collect()
+    let total = energies.iter().sum::<f64>() + energy(decomposition.approximation());
+    energies.into_iter().map(|energy| energy / total.max(f64::MIN_POSITIVE)).collect()
 }
 
 /// The moments of each detail's coefficients, finest first. Their [`kurtosis`](Moments::kurtosis) and

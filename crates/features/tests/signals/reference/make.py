@@ -13,7 +13,7 @@ x = np.random.default_rng(1).standard_normal(256) + np.sin(np.arange(256)) + 0.3
 x = x.round(2)
 
 magnitude = np.abs(librosa.stft(x, n_fft=128, hop_length=64, center=False))
-_, *details = pywt.wavedec(x, "sym16", mode="symmetric", level=3)
+approximation, *details = pywt.wavedec(x, "sym16", mode="symmetric", level=3)
 energies = np.array([np.sum(detail**2) for detail in details[::-1]])
 _, welch = signal.welch(x, nperseg=128, detrend=False, return_onesided=False)
 window_energy = np.sum(signal.get_window("hann", 128) ** 2)
@@ -24,7 +24,7 @@ values = {
     "spectral_centroid": librosa.feature.spectral_centroid(S=magnitude, sr=RATE),
     "spectral_bandwidth": librosa.feature.spectral_bandwidth(S=magnitude, sr=RATE),
     "spectral_flatness": librosa.feature.spectral_flatness(S=magnitude),
-    "shares": energies / energies.sum(),
+    "shares": energies / (energies.sum() + np.sum(approximation**2)),
     "kurtosis": [stats.kurtosis(detail, fisher=False) for detail in details[::-1]],
     "bands": 10 * np.log10(window_energy * welch[:64].reshape(4, 16).mean(axis=1)),
 }
