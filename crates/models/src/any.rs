@@ -3,7 +3,11 @@
 use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-use crate::*;
+use crate::{
+    AdaBoostParams, Classifier, Foreign, ForeignParams, ForestParams, GradientBoostingParams, Knn,
+    KnnParams, Learner, Logistic, LogisticParams, NaiveBayes, NaiveBayesParams, Result, Scaler,
+    Scaling, Shap, Svm, SvmParams, Training, TreeEnsemble, TreeParams, Vote, VoteParams,
+};
 
 /// The parameters of any classifier. Each kind converts into this with `into`.
 #[derive(Clone, Debug)]
@@ -13,10 +17,24 @@ pub enum AnyParams {
     Tree(TreeParams),
     /// A random forest, extra trees or bagging.
     Forest(ForestParams),
+    /// AdaBoost.
+    AdaBoost(AdaBoostParams),
+    /// Gradient boosting.
+    GradientBoosting(GradientBoostingParams),
+    /// A support vector machine.
+    Svm(SvmParams),
     /// Nearest neighbours.
     Knn(KnnParams),
+    /// Gaussian naive Bayes.
+    NaiveBayes(NaiveBayesParams),
+    /// Logistic regression.
+    Logistic(LogisticParams),
+    /// A soft vote.
+    Vote(VoteParams),
     /// A classifier that sees scaled features.
     Scaled(Scaling, Box<AnyParams>),
+    /// Another linfa classifier.
+    Foreign(ForeignParams),
 }
 
 /// Any fitted classifier.
@@ -25,14 +43,43 @@ pub enum AnyParams {
 pub enum AnyModel {
     /// A tree, a forest or boosted trees.
     Trees(TreeEnsemble),
+    /// A support vector machine.
+    Svm(Svm),
     /// Nearest neighbours.
     Knn(Knn),
+    /// Gaussian naive Bayes.
+    NaiveBayes(NaiveBayes),
+    /// Logistic regression.
+    Logistic(Logistic),
+    /// A soft vote.
+    Vote(#[serde(deserialize_with = "nested")] Vote),
     /// A classifier that sees scaled features.
-    Scaled(Scaler, Box<AnyModel>),
+    Scaled(Scaler, #[serde(deserialize_with = "nested")] Box<AnyModel>),
+    /// Another linfa classifier. Saving it is an error.
+    #[serde(skip_deserializing, serialize_with = "crate::foreign::refuse_to_save")]
+    Foreign(Foreign),
+}
+
+/// Loads a model within a model, and refuses nesting deep enough to exhaust the stack.
+fn nested<'de, D: serde::Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> std::result::Result<T, D::Error> {
+    const DEEPEST: usize = 32;
+    thread_local!(static DEPTH: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
+    let depth = DEPTH.get();
+    if depth == DEEPEST {
+        return Err(serde::de::Error::custom(format_args!(
+            "models are nested more than {DEEPEST} deep"
+        )));
+    }
+    DEPTH.set(depth + 1);
+    let loaded = T::deserialize(from);
+    DEPTH.set(depth);
+    loaded
 }
 
 macro_rules! convert {
-    ($($variant:ident($from:ty)),+ => $to:ty) => {$(
+    ($to:ty: $($variant:ident($from:ty)),+) => {$(
         impl From<$from> for $to {
             fn from(value: $from) -> Self {
                 Self::$variant(value)
@@ -41,8 +88,12 @@ macro_rules! convert {
     )+};
 }
 
-convert!(Tree(TreeParams), Forest(ForestParams), Knn(KnnParams) => AnyParams);
-convert!(Trees(TreeEnsemble), Knn(Knn) => AnyModel);
+convert!(AnyParams: Tree(TreeParams), Forest(ForestParams), AdaBoost(AdaBoostParams));
+convert!(AnyParams: GradientBoosting(GradientBoostingParams), Svm(SvmParams), Knn(KnnParams));
+convert!(AnyParams: NaiveBayes(NaiveBayesParams), Logistic(LogisticParams));
+convert!(AnyParams: Vote(VoteParams), Foreign(ForeignParams));
+convert!(AnyModel: Trees(TreeEnsemble), Svm(Svm), Knn(Knn), NaiveBayes(NaiveBayes));
+convert!(AnyModel: Logistic(Logistic), Vote(Vote), Foreign(Foreign));
 
 impl AnyParams {
     /// Scales the features first. The scaler is fitted in `train`, so it never sees test rows.
@@ -59,7 +110,14 @@ impl Learner for AnyParams {
         Ok(match self {
             Self::Tree(params) => params.train(data, seed)?.into(),
             Self::Forest(params) => params.train(data, seed)?.into(),
+            Self::AdaBoost(params) => params.train(data, seed)?.into(),
+            Self::GradientBoosting(params) => params.train(data, seed)?.into(),
+            Self::Svm(params) => params.train(data, seed)?.into(),
             Self::Knn(params) => params.train(data, seed)?.into(),
+            Self::NaiveBayes(params) => params.train(data, seed)?.into(),
+            Self::Logistic(params) => params.train(data, seed)?.into(),
+            Self::Vote(params) => params.train(data, seed)?.into(),
+            Self::Foreign(params) => params.train(data, seed)?.into(),
             Self::Scaled(scaling, params) => {
                 let scaler = Scaler::fit(data.x(), *scaling)?;
                 let x = scaler.transform(data.x())?;
@@ -72,15 +130,17 @@ impl Learner for AnyParams {
 }
 
 impl AnyModel {
-    /// Exact Shapley values if the model is made of trees, scaled or not, and otherwise `None`.
+    /// Exact Shapley values of a model made of trees, scaled or not, or of a vote among trees and
+    /// forests. Any other model gives `None`.
     ///
     /// # Errors
-    /// If trees are given the wrong number of columns, NaN or infinity.
+    /// If `x` has the wrong number of columns, or holds NaN or infinity.
     pub fn shap(&self, x: ArrayView2<f64>) -> Result<Option<Shap>> {
         match self {
             Self::Trees(trees) => trees.shap(x).map(Some),
+            Self::Vote(vote) => vote.shap(x),
             Self::Scaled(scaler, model) => model.shap(scaler.transform(x)?.view()),
-            _ => Ok(None),
+            _ => crate::check::input(x, self.feature_count()).map(|()| None),
         }
     }
 
@@ -88,7 +148,12 @@ impl AnyModel {
     fn inner(&self) -> &dyn Classifier {
         match self {
             Self::Trees(model) => model,
+            Self::Svm(model) => model,
             Self::Knn(model) => model,
+            Self::NaiveBayes(model) => model,
+            Self::Logistic(model) => model,
+            Self::Vote(model) => model,
+            Self::Foreign(model) => model,
             Self::Scaled(_, model) => model.inner(),
         }
     }

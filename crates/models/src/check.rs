@@ -81,6 +81,18 @@ pub(crate) fn positive(name: &str, found: f64) -> Result<()> {
     })
 }
 
+pub(crate) fn not_negative(name: &str, found: f64) -> Result<()> {
+    require(found.is_finite() && found >= 0.0, || {
+        format!("{name} is {found}, but must be finite and not negative")
+    })
+}
+
+pub(crate) fn share(name: &str, found: f64, most: f64) -> Result<()> {
+    require(found > 0.0 && found <= most, || {
+        format!("{name} is {found}, but must be above 0 and at most {most}")
+    })
+}
+
 /// Gives [`Error::Unsuitable`] with the message unless the condition holds.
 pub(crate) fn require(holds: bool, message: impl FnOnce() -> String) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Unsuitable(message())) }

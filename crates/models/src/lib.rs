@@ -1,32 +1,84 @@
-//! Classifiers, TreeSHAP, preprocessing, folds and metrics.
+//! Classifiers for tables of numbers, with what is needed to validate and explain them. Nothing
+//! here knows about transformers.
+//!
+//! Parameters are a [`Learner`], which turns [`Training`] data and a seed into a [`Classifier`].
+//! [`AnyParams`] and [`AnyModel`] hold any of them. Models are saved with serde and checked when
+//! loaded. They also implement linfa's `Fit` and `PredictInplace`.
+//!
+//! | parameters | method | built on |
+//! |---|---|---|
+//! | [`TreeParams`] | CART or C4.5 tree | our tree grower |
+//! | [`ForestParams`] | random forest, extra trees, bagging | the same |
+//! | [`AdaBoostParams`], [`GradientBoostingParams`] | boosted trees | the same |
+//! | [`SvmParams`] | one-against-one SVM | linfa-svm, on a growing working set |
+//! | [`KnnParams`] | nearest neighbours | [`Neighbours`]; linfa-nn for the rarer [`Distance`]s |
+//! | [`NaiveBayesParams`] | Gaussian naive Bayes | linfa-bayes |
+//! | [`LogisticParams`] | logistic regression | linfa-logistic |
+//! | [`VoteParams`] | weighted soft vote, which nests | any of these |
+//! | [`ForeignParams`] | any other linfa classifier | for example linfa-trees |
+//!
+//! The trees are our own because linfa-trees 0.8 mishandles tied values, is not repeatable, and has
+//! no probabilities, gain ratio or sampling of features. Every tree model gives exact [`Shap`] values.
+//!
+//! [`stratified_folds`], [`grouped_folds`], [`out_of_fold_probabilities`] and [`Confusion`] measure
+//! a learner; [`Scaler`] and [`analysis`] prepare its features.
+//!
+//! ```
+//! use trafodiag_models::ndarray::{Array2, array};
+//! use trafodiag_models::{Classifier, ForestParams, Learner, Training};
+//!
+//! // The class depends on the second feature alone.
+//! let x = Array2::from_shape_fn((60, 2), |(row, feature)| [row % 7, row][feature] as f64);
+//! let y: Vec<usize> = (0..60).map(|row| usize::from(row >= 30)).collect();
+//! let forest = ForestParams::random_forest(50).train(&Training::new(x.view(), &y, 2)?, 7)?;
+//!
+//! let new = array![[3.0, 52.0]];
+//! assert_eq!(forest.classify(new.view())?, [1]);
+//! let shap = forest.shap(new.view())?;
+//! assert!(shap.values[[0, 1, 1]] > shap.values[[0, 0, 1]].abs());
+//! # Ok::<(), trafodiag_models::Error>(())
+//! ```
 
 pub mod analysis;
 mod any;
+mod bayes;
 mod check;
 mod classifier;
 mod error;
 mod folds;
+mod foreign;
+mod linfa_traits;
+mod logistic;
 mod math;
 mod metrics;
 mod neighbours;
 mod random;
+mod replicate;
 mod scale;
+mod svm;
 mod training;
 mod trees;
 mod validate;
+mod vote;
 
 pub use any::{AnyModel, AnyParams};
+pub use bayes::{NaiveBayes, NaiveBayesParams};
 pub use check::MAX_CLASSES;
 pub use classifier::{Classifier, Learner, argmax};
 pub use error::{Error, Result};
 pub use folds::{Fold, grouped_folds, stratified_folds};
+pub use foreign::{Foreign, ForeignParams};
+pub use logistic::{Logistic, LogisticParams};
 pub use metrics::{ClassScores, Confusion};
 pub use neighbours::{Distance, Knn, KnnParams, Neighbour, Neighbours};
 pub use random::derive_seed;
 pub use scale::{Scaler, Scaling};
+pub use svm::{Kernel, Svm, SvmParams};
 pub use training::{ClassWeights, Training};
 pub use trees::{
-    Criterion, ForestParams, MaxFeatures, Shap, ShapScale, Thresholds, TreeEnsemble, TreeParams,
+    AdaBoostParams, Criterion, ForestParams, GradientBoostingParams, MaxFeatures, Shap, ShapScale,
+    Thresholds, TreeEnsemble, TreeParams,
 };
 pub use validate::out_of_fold_probabilities;
+pub use vote::{Vote, VoteParams};
 pub use {linfa, ndarray};

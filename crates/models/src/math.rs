@@ -50,9 +50,31 @@ pub(crate) fn x_ln_x(x: f32) -> f32 {
     x * (exponent as f32 * std::f32::consts::LN_2 + s * series)
 }
 
+/// `e^x` for `x` up to 0, shaped to vectorise. It stays above e⁻⁴⁰, clear of slow subnormal products.
+#[inline(always)]
+pub(crate) fn exp_of_negative(x: f32) -> f32 {
+    // Adding 1.5 × 2²³ rounds to a whole number and leaves it in the low bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    let x = if x > -40.0 { x } else { -40.0 };
+    let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
+    let r = x - (shifted - ROUNDER) * std::f32::consts::LN_2;
+    let series = 1.0
+        + r * (1.0
+            + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r / 720.0)))));
+    f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn exp_matches_the_library() {
+        for step in 0..4000 {
+            let x = -0.01 * step as f32;
+            assert!((exp_of_negative(x) / x.exp() - 1.0).abs() < 3e-6, "{x}");
+        }
+    }
 
     #[test]
     fn x_ln_x_matches_the_library() {

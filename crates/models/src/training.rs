@@ -65,6 +65,18 @@ impl<'a> Training<'a> {
         totals
     }
 
+    /// The rows that have any weight.
+    pub(crate) fn weighted_rows(&self) -> Vec<usize> {
+        (0..self.y.len()).filter(|&row| self.weights[row] > 0.0).collect()
+    }
+
+    /// The same, for each class.
+    pub(crate) fn rows_by_class(&self) -> Vec<Vec<usize>> {
+        let mut rows = vec![Vec::new(); self.classes];
+        self.weighted_rows().into_iter().for_each(|row| rows[self.y[row]].push(row));
+        rows
+    }
+
     /// The classes that have any weight, in order.
     pub(crate) fn present_classes(&self) -> Vec<usize> {
         let totals = self.class_totals();

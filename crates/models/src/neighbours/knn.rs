@@ -60,8 +60,7 @@ impl Learner for KnnParams {
     type Model = Knn;
 
     fn train(&self, data: &Training, _seed: u64) -> Result<Knn> {
-        let used: Vec<usize> =
-            (0..data.y().len()).filter(|&row| data.weights()[row] > 0.0).collect();
+        let used = data.weighted_rows();
         let rows = if used.len() == data.y().len() {
             Neighbours::new(data.x())?
         } else {

@@ -114,13 +114,7 @@ impl Splitter for ClassSplitter<'_> {
         choose(criterion, &self.candidates)
     }
 
-    fn children(
-        &mut self,
-        parent: Vec<f64>,
-        _: &Split,
-        sides: [&[u32]; 2],
-        _: bool,
-    ) -> [Vec<f64>; 2] {
+    fn children(&mut self, parent: Vec<f64>, sides: [&[u32]; 2], _: bool) -> [Vec<f64>; 2] {
         self.spare_summaries.push(parent);
         sides.map(|rows| self.root(rows))
     }

@@ -37,7 +37,7 @@ pub(super) trait Splitter {
     fn children(
         &mut self,
         parent: Self::Summary,
-        split: &Split,
+
         sides: [&[u32]; 2],
         splittable: bool,
     ) -> [Self::Summary; 2];
@@ -151,8 +151,7 @@ impl<S: Splitter> Grower<'_, S> {
         let (left, right) = (rows.start..middle, middle..rows.end);
         let splittable = self.may_split(left.len().max(right.len()), depth + 1);
         let sides = [&self.rows[left.clone()], &self.rows[right.clone()]];
-        let [left_summary, right_summary] =
-            self.splitter.children(summary, &split, sides, splittable);
+        let [left_summary, right_summary] = self.splitter.children(summary, sides, splittable);
         self.add(left_summary, left, depth + 1);
         self.add(right_summary, right, depth + 1);
     }

@@ -1,18 +1,23 @@
 //! Decision trees and their ensembles.
 //!
 //! Every tree comes from [`grow`], over features [`binned`] once per model. The grower asks a
-//! splitter for each node's best split: [`class_split`] for labels, `gradient_split` for boosting.
+//! splitter for each node's best split: [`class_split`] for labels, [`gradient_split`] for boosting.
 
+mod adaboost;
 mod binned;
+mod boosting;
 mod class_split;
 mod ensemble;
 mod forest;
+mod gradient_split;
 mod grow;
 mod impurity;
 mod params;
 mod shap;
 mod tree;
 
+pub use adaboost::AdaBoostParams;
+pub use boosting::GradientBoostingParams;
 pub use ensemble::TreeEnsemble;
 pub use forest::ForestParams;
 pub use params::{Criterion, MaxFeatures, Thresholds, TreeParams};

@@ -34,9 +34,7 @@ impl MaxFeatures {
             Self::All => features,
             Self::Sqrt => features.isqrt(),
             Self::Share(share) => {
-                check::require(share > 0.0 && share <= 1.0, || {
-                    format!("the share of features is {share}, but must be above 0 and at most 1")
-                })?;
+                check::share("the share of features", share, 1.0)?;
                 ((share * features as f64) as usize).max(1)
             }
             Self::Count(count) => count.min(features),

@@ -49,6 +49,20 @@ impl Tree {
         (self.width - 1).checked_sub(self.nodes[leaf].values as usize)
     }
 
+    /// The same tree with each leaf voting wholly for its likeliest class.
+    pub fn voting(&self) -> Self {
+        let mut builder = TreeBuilder::new(self.nodes.len(), self.width);
+        for (index, node) in self.nodes.iter().enumerate() {
+            if self.is_leaf(index) {
+                let class = crate::argmax(self.values(index).iter().map(|&share| share.into()));
+                builder.pure_leaf(self.covers[index], class);
+            } else {
+                builder.split(node.feature, node.threshold);
+            }
+        }
+        builder.finish()
+    }
+
     /// Calls `visit` with the number and the leaf's values of each row of the row-major `x`.
     #[inline(always)]
     pub fn walk(&self, x: &[f32], features: usize, mut visit: impl FnMut(usize, &[f32])) {

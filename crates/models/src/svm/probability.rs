@@ -1,0 +1,67 @@
+//! From decision values to probabilities.
+
+use ndarray::{Array2, ArrayViewMut1};
+
+pub(super) fn sigmoid(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
+/// Fits Platt's sigmoid, with his softened targets, to the margins and the row weight of each of two
+/// classes. It has no offset, so that the likelier class is always the one that the machine chose.
+pub(super) fn slope(classes: [(&[f64], f64); 2]) -> f64 {
+    const LEAST: f64 = 1e-3;
+    // The likelihood's derivative is convex enough that Newton's steps rise to its root from 0.
+    let mut slope = 0.0;
+    for _ in 0..50 {
+        let (mut gradient, mut curvature) = (0.0, f64::MIN_POSITIVE);
+        for (margins, weight) in classes {
+            let target = (margins.len() as f64 + 1.0) / (margins.len() as f64 + 2.0);
+            for margin in margins {
+                let probability = sigmoid(slope * margin);
+                gradient += weight * margin * (target - probability);
+                curvature += weight * margin * margin * probability * (1.0 - probability);
+            }
+        }
+        let step = (gradient / curvature).min(1.0 + slope);
+        slope += step;
+        if step < 0.01 * slope || step <= 0.0 {
+            break;
+        }
+    }
+    slope.max(LEAST)
+}
+
+/// The probabilities that best agree with `wins[[i, j]]`, the probability of class i given that the
+/// class is i or j (Wu, Lin and Weng, 2004, second method).
+pub(super) fn couple(wins: &Array2<f64>, mut shares: ArrayViewMut1<f64>) {
+    let count = shares.len();
+    let mut q = Array2::<f64>::zeros((count, count));
+    for ((i, j), &win) in wins.indexed_iter().filter(|((i, j), _)| i != j) {
+        q[[j, j]] += win * win;
+        q[[i, j]] = -win * wins[[j, i]];
+    }
+    shares.fill(1.0 / count as f64);
+    if let Some(&win) = wins.get([0, 1]).filter(|_| count == 2) {
+        return shares.assign(&ndarray::aview1(&[win, 1.0 - win]));
+    }
+    let mut pulls: Vec<f64> = q.outer_iter().map(|row| row.dot(&shares)).collect();
+    let mut mean_pull = pulls.iter().sum::<f64>() / count as f64;
+    for _ in 0..100.max(count) {
+        if pulls.iter().all(|pull| (pull - mean_pull).abs() < 1e-4 / count as f64) {
+            break;
+        }
+        for class in 0..count {
+            let step = (mean_pull - pulls[class]) / q[[class, class]];
+            let shrink = 1.0 / (1.0 + step);
+            shares[class] = (shares[class] + step).max(0.0);
+            shares *= shrink;
+            mean_pull = (mean_pull + step * (step * q[[class, class]] + 2.0 * pulls[class]))
+                * shrink
+                * shrink;
+            pulls
+                .iter_mut()
+                .zip(q.row(class))
+                .for_each(|(pull, q)| *pull = (*pull + step * q) * shrink);
+        }
+    }
+}
