@@ -1,1 +1,54 @@
-//! Cooling fan faults from sound.
+//! Tells from its sound whether a transformer's cooling fan is healthy.
+//!
+//! It implements Nematirad, Behrang and Pahwa, *Acoustic-Based Online Monitoring of Cooling Fan
+//! Malfunction in Air-Forced Transformers Using Learning Techniques* (2024), as [`Recipe::paper`] and,
+//! with the Cargo feature `cnn`, its network. The default [`Recipe`] does not depend on gain and
+//! tolerates weather. Every recipe notices when no fan is to be heard, and never calls that good.
+//!
+//! A model knows the fans that it was trained on, so none is built in. Healthy clips alone are enough
+//! to train one. [`Monitor`] runs a model on a live stream.
+//!
+//! ```
+//! use trafodiag_diagnosis::{Example, Model, Severity, Simulator, TrainOptions};
+//! use trafodiag_fan::{Fan, Recipe};
+//!
+//! let (fan, unit) = (Fan::default(), 1);
+//! let clip = |label, take| fan.simulate(label, unit, take);
+//! let healthy = (0..20).map(|take| Ok(Example::new("normal", clip("normal", take)?)));
+//! let healthy = healthy.collect::<trafodiag_fan::Result<_>>()?;
+//! let model = Model::train(&fan, &Recipe::default(), &healthy, &TrainOptions::default())?;
+//!
+//! assert_eq!(model.diagnose(&clip("normal", 20)?)?.severity, Severity::Good);
+//! assert_eq!(model.diagnose(&clip("malfunction", 21)?)?.label, "anomaly");
+//! # Ok::<(), trafodiag_fan::Error>(())
+//! ```
+
+mod advice;
+mod alarm;
+mod augment;
+mod charts;
+mod classifier;
+mod error;
+mod evidence;
+mod extractor;
+mod fitted;
+mod forest;
+mod monitor;
+#[cfg(feature = "cnn")]
+mod network;
+mod pipeline;
+mod quality;
+mod recipe;
+mod signature;
+mod simulate;
+mod sounds;
+mod spectrogram;
+mod veto;
+
+pub use alarm::Alarm;
+pub use error::{Error, Result};
+pub use extractor::Extractor;
+pub use fitted::Fitted;
+pub use monitor::{Monitor, MonitoredWindow};
+pub use pipeline::Fan;
+pub use recipe::{Method, Recipe};

@@ -1,0 +1,274 @@
+//! From a clip to a row of features for each of its windows.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use ndarray::{Array2, ArrayView1, Axis};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use trafodiag_diagnosis::{Dataset, Observation};
+use trafodiag_dsp::{Moments, Waveform};
+use trafodiag_features::acoustic::{BandLevels, FrameFeatures};
+
+use crate::signature::{self, Signature, frame_len};
+use crate::{Error, Method, Result, quality, spectrogram, veto};
+
+/// A slow fan turns about ten times in this.
+pub(crate) const SHORTEST_SECONDS: f64 = 1.0;
+const WINDOW_SECONDS: f64 = 5.0;
+/// A smaller set is cut into shorter windows, since an alarm threshold needs several.
+const FEWEST_WINDOWS: usize = 10;
+const LOWEST_RATE_HZ: f64 = 4000.0;
+const PAPER_RATE_HZ: f64 = 44_100.0;
+/// The paper gives no frame length: this is 2,048 samples at its rate.
+const FRAME_SECONDS: f64 = 0.046;
+const STATISTICS: usize = 2 * FrameFeatures::NAMES.len();
+
+/// What a row holds, in order: the paper's frame statistics if wanted, the signature, the network's pixels if wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Columns {
+    pub has_statistics: bool,
+    pub has_image: bool,
+}
+
+impl Columns {
+    pub fn statistics(self) -> Range<usize> {
+        0..if self.has_statistics { STATISTICS } else { 0 }
+    }
+
+    /// Where these columns of the signature are.
+    pub fn of_signature(self, part: Range<usize>) -> Range<usize> {
+        self.statistics().end + part.start..self.statistics().end + part.end
+    }
+
+    pub fn signature(self) -> Range<usize> {
+        self.of_signature(0..signature::WIDTH)
+    }
+
+    pub fn image(self) -> Range<usize> {
+        let start = self.signature().end;
+        start..start + if self.has_image { spectrogram::PIXELS } else { 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Settings {
+    rate_hz: f64,
+    window_seconds: f64,
+    columns: Columns,
+}
+
+#[derive(Debug)]
+struct Plans {
+    signature: Signature,
+    frames: FrameFeatures,
+    image_bands: BandLevels,
+    other_sounds: OnceLock<Array2<f64>>,
+}
+
+/// Turns clips into features. It remembers the sample rate and the window length of a model.
+///
+/// A clip is cut into equal windows of about [`window_seconds`](Self::window_seconds). Recipes `paper`
+/// and `vote` take the mean and standard deviation over a window of each of the fifteen
+/// [`FrameFeatures`]. Every recipe takes the *signature*, all in dB, which does not depend on gain:
+///
+/// | name | formula |
+/// |---|---|
+/// | `level_…` | in 22 bands of about a third of an octave from 44 Hz: the median over 128 ms frames of the band's level minus the mean of all bands |
+/// | `octave_level_…` | the mean of those in each of seven octaves |
+/// | `spread_…` | the same for their interquartile range over the frames |
+/// | `tonality_…` | the RMS over an octave of each bin's *prominence* in the spectrum averaged in dB |
+/// | `strongest_tone` | the highest prominence above 150 Hz that is not a harmonic of 50 or 60 Hz |
+/// | `beat_…` | the highest prominence from 8 to 234 Hz in the spectrum of an upper octave's level, taken 500 times a second |
+/// | `strongest_beat` | the highest of those four |
+///
+/// A bin's prominence is its level above the median of the 21 bins around it, less what noise of the
+/// window's length reaches by chance, and at least 0. So short and long clips compare.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Settings", into = "Settings")]
+pub struct Extractor {
+    settings: Settings,
+    plans: Arc<Plans>,
+}
+
+impl From<Extractor> for Settings {
+    fn from(extractor: Extractor) -> Self {
+        extractor.settings
+    }
+}
+
+impl TryFrom<Settings> for Extractor {
+    type Error = Error;
+
+    fn try_from(settings: Settings) -> Result<Self> {
+        let Settings { rate_hz, window_seconds, .. } = settings;
+        if rate_hz < LOWEST_RATE_HZ {
+            return Err(Error::RateTooLow { found_hz: rate_hz, needed_hz: LOWEST_RATE_HZ });
+        }
+        if !(rate_hz <= PAPER_RATE_HZ
+            && (SHORTEST_SECONDS..=WINDOW_SECONDS).contains(&window_seconds))
+        {
+            let needed =
+                format!("{SHORTEST_SECONDS} to {WINDOW_SECONDS} s at up to {PAPER_RATE_HZ} Hz");
+            return Err(Error::unsuitable(
+                format!("windows of {window_seconds} s at {rate_hz} Hz"),
+                needed,
+            ));
+        }
+        let frame = frame_len(FRAME_SECONDS, rate_hz);
+        let plans = Plans {
+            signature: Signature::new(rate_hz)?,
+            frames: FrameFeatures::new(frame, frame / 2, rate_hz)?,
+            image_bands: spectrogram::image_bands(rate_hz)?,
+            other_sounds: OnceLock::new(),
+        };
+        Ok(Self { settings, plans: Arc::new(plans) })
+    }
+}
+
+impl Extractor {
+    pub(crate) fn new(method: &Method, examples: &Dataset<Waveform>) -> Result<Self> {
+        let columns = method.columns();
+        let highest = if columns.has_statistics || columns.has_image {
+            PAPER_RATE_HZ
+        } else {
+            signature::RATE_HZ
+        };
+        let mut window_seconds = WINDOW_SECONDS;
+        if examples.examples.len() < FEWEST_WINDOWS {
+            // A file that cannot be read is reported by name when its features are taken.
+            let seconds =
+                examples.examples.iter().filter_map(|example| Some(example.load().ok()?.seconds()));
+            window_seconds = (seconds.sum::<f64>() / FEWEST_WINDOWS as f64)
+                .clamp(SHORTEST_SECONDS, WINDOW_SECONDS);
+        }
+        Settings { rate_hz: examples.first()?.rate_hz().min(highest), window_seconds, columns }
+            .try_into()
+    }
+
+    /// The sample rate in Hz to which clips are converted. A clip of a lower rate is refused.
+    pub fn rate_hz(&self) -> f64 {
+        self.settings.rate_hz
+    }
+
+    /// The usual length of a window in seconds: 5, or less after training on under 50 s of sound.
+    pub fn window_seconds(&self) -> f64 {
+        self.settings.window_seconds
+    }
+
+    pub(crate) fn columns(&self) -> Columns {
+        self.settings.columns
+    }
+
+    pub(crate) fn signature(&self) -> &Signature {
+        &self.plans.signature
+    }
+
+    /// The signatures of sounds that are no fan. They do not depend on the data, so folds share them.
+    pub(crate) fn other_sounds(&self) -> Result<&Array2<f64>> {
+        // Not `get_or_init`: a rayon thread that waits inside it could be handed a fold that enters it again.
+        if let Some(known) = self.plans.other_sounds.get() {
+            return Ok(known);
+        }
+        let made = veto::other_sounds(self.signature(), self.rate_hz())?;
+        Ok(self.plans.other_sounds.get_or_init(|| made))
+    }
+
+    pub(crate) fn names(&self) -> Vec<String> {
+        if !self.columns().has_statistics {
+            return self.signature().names();
+        }
+        ["mean", "deviation"]
+            .iter()
+            .flat_map(|what| FrameFeatures::NAMES.map(|name| format!("{name}_{what}")))
+            .collect()
+    }
+
+    pub(crate) fn check_rate(&self, rate_hz: f64) -> Result<()> {
+        // A rate worked out from a time column may be a little off.
+        if rate_hz >= 0.99 * self.rate_hz() {
+            Ok(())
+        } else {
+            Err(Error::RateTooLow { found_hz: rate_hz, needed_hz: self.rate_hz() })
+        }
+    }
+
+    /// The samples in the shortest clip, less one that a change of rate may round away.
+    pub(crate) fn fewest_samples(&self) -> usize {
+        (SHORTEST_SECONDS * self.rate_hz()) as usize - 1
+    }
+
+    /// The clip at the model's rate.
+    pub(crate) fn converted<'a>(&self, clip: &'a Waveform) -> Result<Cow<'a, Waveform>> {
+        self.check_rate(clip.rate_hz())?;
+        let converted = if clip.rate_hz() == self.rate_hz() {
+            Cow::Borrowed(clip)
+        } else {
+            Cow::Owned(clip.resampled(self.rate_hz())?)
+        };
+        if converted.samples().len() < self.fewest_samples() {
+            return Err(Error::TooShort {
+                found_seconds: clip.seconds(),
+                needed_seconds: SHORTEST_SECONDS,
+            });
+        }
+        Ok(converted)
+    }
+
+    /// The windows of a [`converted`](Self::converted) clip: equal, and covering all of it.
+    pub(crate) fn windows<'a>(&self, clip: &'a Waveform) -> Vec<&'a [f32]> {
+        let samples = clip.samples();
+        let wanted = (clip.seconds() / self.window_seconds()).round() as usize;
+        let count = wanted.min(samples.len() / self.fewest_samples()).max(1);
+        let edge = |window: usize| (window as u64 * samples.len() as u64 / count as u64) as usize;
+        (0..count).map(|window| &samples[edge(window)..edge(window + 1)]).collect()
+    }
+
+    pub(crate) fn observe(&self, clip: &Waveform) -> Result<Observation> {
+        let converted = self.converted(clip)?;
+        let rows = self
+            .windows(&converted)
+            .into_par_iter()
+            .map(|window| self.row(window))
+            .collect::<Result<Vec<_>>>()?;
+        let shape = (rows.len(), self.columns().image().end);
+        let mut observation =
+            Observation::windows(Array2::from_shape_fn(shape, |(window, column)| {
+                rows[window].0[column]
+            }));
+        observation.unusable = rows.iter().map(|(_, why)| why.map(str::to_owned)).collect();
+        observation.doubt = quality::clipping(clip.samples());
+        if clip.rate_hz() != self.rate_hz() {
+            observation.notes.push(format!(
+                "converted from {} Hz to the model's {} Hz",
+                clip.rate_hz(),
+                self.rate_hz()
+            ));
+        }
+        Ok(observation)
+    }
+
+    pub(crate) fn is_silent(&self, window: &[f32]) -> Result<bool> {
+        let power = Moments::of(window).variance;
+        // The tones only matter in a faint window, and take long to find.
+        Ok(quality::silence(window, power, 0.0).is_some() && self.row(window)?.1.is_some())
+    }
+
+    /// A window's features, and why it is unusable if it is.
+    fn row(&self, window: &[f32]) -> Result<(Vec<f64>, Option<&'static str>)> {
+        let mut row = Vec::with_capacity(self.columns().image().end);
+        if self.columns().has_statistics {
+            let frames = self.plans.frames.extract(window)?;
+            row.extend(frames.sum_axis(Axis(0)) / frames.nrows() as f64);
+            row.extend(frames.axis_iter(Axis(1)).map(|feature: ArrayView1<f64>| feature.std(0.0)));
+        }
+        let power = Moments::of(window).variance;
+        let signature = self.signature().of(window, power)?;
+        row.extend(signature);
+        if self.columns().has_image {
+            row.extend(spectrogram::image(&self.plans.image_bands, window)?);
+        }
+        Ok((row, quality::silence(window, power, signature[signature::TONE_DB])))
+    }
+}

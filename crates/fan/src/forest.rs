@@ -1,0 +1,135 @@
+//! The forests: their columns, their tuning (section II.F.1) and their scores on left-out folds.
+
+use ndarray::{Array2, Axis};
+use rayon::prelude::*;
+use trafodiag_diagnosis::{FeatureTable, Progress, TableClassifier};
+use trafodiag_models::{AnyParams, Criterion, Fold, ForestParams, Scaling, argmax, derive_seed};
+use trafodiag_optim::{BayesianSearch, Point, Space};
+
+use crate::extractor::Columns;
+use crate::{Result, signature};
+
+const FOLDS: usize = 5;
+const TUNING_EVALUATIONS: usize = 20;
+
+/// Class probabilities of rows that the classifier had not seen, with their true classes.
+pub(crate) struct LeftOut {
+    pub probabilities: Array2<f64>,
+    pub labels: Vec<usize>,
+}
+
+impl LeftOut {
+    /// The mean over classes of their recall. The true class's probability breaks the many ties.
+    fn merit(&self) -> f64 {
+        let of_class = |class: usize| {
+            let rows = self
+                .probabilities
+                .rows()
+                .into_iter()
+                .zip(&self.labels)
+                .filter(|(_, label)| **label == class);
+            let merits = rows.map(|(row, _)| {
+                f64::from(argmax(row.iter().copied()) == class) + 0.01 * row[class]
+            });
+            ndarray::Array1::from_iter(merits).mean()
+        };
+        ndarray::Array1::from_iter((0..self.probabilities.ncols()).filter_map(of_class))
+            .mean()
+            .unwrap_or(0.0)
+    }
+}
+
+/// Trains forests on one table.
+pub(crate) struct ForestTrainer<'a> {
+    pub table: &'a FeatureTable,
+    pub columns: Columns,
+    pub seed: u64,
+}
+
+impl ForestTrainer<'_> {
+    pub fn fit(&self, params: &ForestParams) -> Result<TableClassifier> {
+        let params = AnyParams::from(params.clone());
+        Ok(if self.columns.has_statistics {
+            TableClassifier::fit(
+                params.scaled(Scaling::MinMax),
+                self.table,
+                self.columns.statistics(),
+                self.seed,
+            )?
+        } else {
+            // A strong tone shows that a fan runs, not how well.
+            let columns = signature::NAMED.filter(|&column| column != signature::TONE_DB);
+            TableClassifier::fit(params, self.table, columns, self.seed)?
+        })
+    }
+
+    /// The scores of every recorded window from a forest that never saw its group.
+    pub fn out_of_fold(&self, params: &ForestParams) -> Result<LeftOut> {
+        self.left_out(params, &self.table.folds(FOLDS, self.seed)?)
+    }
+
+    pub fn left_out(&self, params: &ForestParams, folds: &[Fold]) -> Result<LeftOut> {
+        let test = |(index, fold): (usize, &Fold)| {
+            let trainer = ForestTrainer {
+                table: &self.table.select(&fold.train),
+                columns: self.columns,
+                seed: derive_seed(self.seed, index as u64),
+            };
+            Ok(trainer
+                .fit(params)?
+                .probabilities(self.table.features.select(Axis(0), &fold.test).view())?)
+        };
+        let blocks: Vec<Array2<f64>> =
+            folds.par_iter().enumerate().map(test).collect::<Result<_>>()?;
+        let rows: Vec<_> = blocks.iter().flat_map(|block| block.rows()).collect();
+        Ok(LeftOut {
+            probabilities: Array2::from_shape_fn(
+                (rows.len(), self.table.classes),
+                |(row, class)| rows[row][class],
+            ),
+            labels: folds
+                .iter()
+                .flat_map(|fold| &fold.test)
+                .map(|&row| self.table.labels[row])
+                .collect(),
+        })
+    }
+
+    /// The best parameters that a Bayesian search finds, or `start` if none beats it.
+    pub fn tuned(&self, start: &ForestParams, progress: &Progress) -> Result<ForestParams> {
+        let space = Space::new()
+            .integer("trees", 50, 300)
+            .integer("max_depth", 3, 50)
+            .integer("min_samples_split", 2, 40)
+            .integer("min_samples_leaf", 1, 8)
+            .categorical("criterion", &["entropy", "gini"]);
+        let params_at = |point: &Point| -> Result<ForestParams> {
+            let mut params = ForestParams { trees: point.integer("trees")?, ..start.clone() };
+            params.tree.max_depth = Some(point.integer("max_depth")?);
+            params.tree.min_samples_split = point.integer("min_samples_split")?;
+            params.tree.min_samples_leaf = point.integer("min_samples_leaf")?;
+            params.tree.criterion = if point.category("criterion")? == "gini" {
+                Criterion::Gini
+            } else {
+                Criterion::Entropy
+            };
+            Ok(params)
+        };
+        let mut done = 0;
+        let search = BayesianSearch::new(TUNING_EVALUATIONS).maximise(
+            &space,
+            self.seed,
+            |point| -> Result<f64> {
+                let merit = self.out_of_fold(&params_at(point)?)?.merit();
+                done += 1;
+                progress.report("tuning the forest", done, TUNING_EVALUATIONS);
+                Ok(merit)
+            },
+        )?;
+        if search.best().score > self.out_of_fold(start)?.merit() {
+            params_at(&search.best().candidate)
+        } else {
+            Ok(start.clone())
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The signature of a window of sound: its spectral shape, its tones and its beats, none of which
+//! depends on gain. The formulas are in the documentation of [`Extractor`](crate::Extractor).
+
+mod beats;
+mod peaks;
+mod tones;
+
+use std::ops::Range;
+
+use ndarray::Axis;
+use trafodiag_dsp::{Resampler, Stft, Window};
+use trafodiag_features::acoustic::{BandLevels, logarithmic_edges};
+
+use self::beats::Beats;
+pub(crate) use self::peaks::quantile;
+use self::tones::Tones;
+use crate::Result;
+
+/// Fans put nothing of use above the band that this rate holds.
+pub(crate) const RATE_HZ: f64 = 16_000.0;
+/// Below this there is mostly wind.
+pub(crate) const LOWEST_HZ: f64 = 44.0;
+const FRAME_SECONDS: f64 = 0.128;
+/// The first third-octave band of each octave. The lowest takes four, which hold few bins.
+const OCTAVE_STARTS: [usize; 8] = [0, 4, 7, 10, 13, 16, 19, 22];
+
+pub(crate) const THIRDS: Range<usize> = 0..22;
+const SPREADS: Range<usize> = 22..29;
+const TONALITY: Range<usize> = 29..36;
+pub(crate) const BEAT_DB: usize = 36;
+pub(crate) const TONE_DB: usize = 37;
+pub(crate) const OCTAVES: Range<usize> = 38..45;
+const BEATS: Range<usize> = 45..49;
+/// The columns that have names. The rest serve the distance to the training data, and the evidence.
+pub(crate) const NAMED: Range<usize> = 0..49;
+/// Tones come and go with the speed of a healthy fan, so the distance counts them at half weight.
+const HALF_TONALITY: Range<usize> = 49..56;
+/// The columns, all in dB, over which the distance to the training data is taken.
+pub(crate) const COMPARED: Range<usize> = OCTAVES.start..HALF_TONALITY.end;
+pub(crate) const TONE_HZ: usize = 56;
+pub(crate) const BEAT_HZ: usize = 57;
+pub(crate) const LEVEL_DB: usize = 58;
+pub(crate) const WIDTH: usize = 59;
+
+/// The planned transforms of the signature at one sample rate.
+#[derive(Debug)]
+pub(crate) struct Signature {
+    thirds: BandLevels,
+    tones: Tones,
+    beats: Beats,
+}
+
+/// A transform whose frames last about `seconds`, and overlap by half.
+pub(crate) fn stft(seconds: f64, rate_hz: f64) -> Result<Stft> {
+    let frame = frame_len(seconds, rate_hz);
+    Ok(Stft::new(frame, frame / 2, Window::Hann)?)
+}
+
+/// The power of two that is nearest to so many seconds of samples.
+pub(crate) fn frame_len(seconds: f64, rate_hz: f64) -> usize {
+    (seconds * rate_hz).log2().round().exp2() as usize
+}
+
+/// The highest frequency that is listened to.
+pub(crate) fn highest_hz(rate_hz: f64) -> f64 {
+    Resampler::PASSBAND * rate_hz.min(RATE_HZ) / 2.0
+}
+
+fn octaves() -> impl Iterator<Item = Range<usize>> {
+    OCTAVE_STARTS.windows(2).map(|starts| starts[0]..starts[1])
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+fn octave_means(thirds: &[f64], means: &mut [f64]) {
+    means.iter_mut().zip(octaves()).for_each(|(value, bands)| *value = mean(&thirds[bands]));
+}
+
+/// Makes a signature what it would be had the third-octave bands been raised by `gains_db`, as by
+/// another microphone or place. Tones and beats do not change.
+pub(crate) fn recolour(signature: &mut [f64], gains_db: &[f64; THIRDS.end]) {
+    let overall = mean(gains_db);
+    let (thirds, rest) = signature.split_at_mut(OCTAVES.start);
+    thirds.iter_mut().zip(gains_db).for_each(|(level, gain)| *level += gain - overall);
+    octave_means(thirds, rest);
+}
+
+impl Signature {
+    pub fn new(rate_hz: f64) -> Result<Self> {
+        let edges = logarithmic_edges(LOWEST_HZ, highest_hz(rate_hz), THIRDS.len());
+        let stft = stft(FRAME_SECONDS, rate_hz)?;
+        let tones = Tones::new(stft.clone(), rate_hz, &OCTAVE_STARTS.map(|band| edges[band]));
+        Ok(Self {
+            thirds: BandLevels::new(stft, rate_hz, edges)?,
+            tones,
+            beats: Beats::new(rate_hz)?,
+        })
+    }
+
+    /// The edges of each octave in Hz.
+    pub fn octaves_hz(&self) -> impl Iterator<Item = [f64; 2]> {
+        octaves().map(|bands| [bands.start, bands.end].map(|band| self.thirds.edges_hz()[band]))
+    }
+
+    /// The names of the [`NAMED`] columns.
+    pub fn names(&self) -> Vec<String> {
+        let name = |what: &str, [low, high]: [f64; 2]| format!("{what}_{low:.0}-{high:.0}_hz");
+        let per_octave = |what| self.octaves_hz().map(move |edges| name(what, edges));
+        let mut names = self.thirds.names();
+        names.extend(per_octave("spread").chain(per_octave("tonality")));
+        names.extend(["strongest_beat".to_owned(), "strongest_tone".to_owned()]);
+        names.extend(per_octave("octave_level"));
+        names.extend(self.beats.edges_hz().windows(2).map(|hz| name("beat", [hz[0], hz[1]])));
+        names
+    }
+
+    /// The signature of a second or more of sound whose variance is `power`.
+    pub fn of(&self, samples: &[f32], power: f64) -> Result<[f64; WIDTH]> {
+        let mut row = [0.0; WIDTH];
+        self.add_shape(samples, &mut row)?;
+        let tone = self.tones.measure(samples, power, &mut row[TONALITY])?;
+        let beat = self.beats.measure(samples, &mut row[BEATS])?;
+        (row[TONE_DB], row[TONE_HZ], row[BEAT_DB], row[BEAT_HZ]) =
+            (tone.db, tone.hz, beat.db, beat.hz);
+        TONALITY.zip(HALF_TONALITY).for_each(|(whole, half)| row[half] = row[whole] / 2.0);
+        row[LEVEL_DB] = 10.0 * power.max(f64::MIN_POSITIVE).log10();
+        Ok(row)
+    }
+
+    fn add_shape(&self, samples: &[f32], row: &mut [f64; WIDTH]) -> Result<()> {
+        let mut levels = self.thirds.per_frame(samples)?;
+        for mut frame in levels.rows_mut() {
+            frame -= frame.sum() / THIRDS.len() as f64;
+        }
+        let (mut medians, mut spreads) = ([0.0; THIRDS.end], [0.0; THIRDS.end]);
+        for (band, over_time) in levels.axis_iter(Axis(1)).enumerate() {
+            let mut over_time = over_time.to_vec();
+            let [lower, median, upper] =
+                [0.25, 0.5, 0.75].map(|share| quantile(&mut over_time, share));
+            (medians[band], spreads[band]) = (median, upper - lower);
+        }
+        row[THIRDS].copy_from_slice(&medians);
+        octave_means(&medians, &mut row[OCTAVES]);
+        octave_means(&spreads, &mut row[SPREADS]);
+        Ok(())
+    }
+}
