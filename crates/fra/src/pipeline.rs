@@ -1,0 +1,150 @@
+//! Frequency response analysis as a [`Pipeline`].
+
+use std::path::{Path, PathBuf};
+
+use ndarray::ArrayView2;
+use serde_json::json;
+use trafodiag_diagnosis::{
+    Case, Chart, Dataset, Diagnosis, Driver, FamiliarityParams, Memory, Model, Observation,
+    Pipeline, Predictions, Reading, ReferenceUse, Result, Severity, TableClassifier, TrainingSet,
+};
+use trafodiag_features::fra::Index;
+use trafodiag_io::ReadOptions;
+
+use crate::{
+    Baseline, Condition, Extractor, Recipe, SWEEP_EXTENSIONS, Sweep, SweepPair, advice, built_in,
+    charts, evidence, pairing,
+};
+
+/// Frequency response analysis, with the settings of a run.
+#[derive(Clone, Debug, Default)]
+pub struct Fra {
+    /// Limits, and the decimal mark of files that leave it open.
+    pub read: ReadOptions,
+    /// What the references are. If `None`, they are earlier sweeps, unless the names of two files
+    /// are those of the two outer phases.
+    pub baseline: Option<Baseline>,
+}
+
+impl Fra {
+    /// Reads a sweep and its reference: the one file in `references`, the file of its name in
+    /// those folders, or with no references, the other outer phase beside it.
+    ///
+    /// # Errors
+    /// If the names leave the reference open, a file cannot be read, or the two overlap too little.
+    pub fn read_pair(&self, path: &Path, references: &[PathBuf]) -> crate::Result<SweepPair> {
+        let trace = Sweep::read(path, &self.read)?;
+        let (reference, baseline) = pairing::find(path, references, self.baseline)?;
+        Ok(SweepPair::new(Sweep::read(reference, &self.read)?, trace)?.with_baseline(baseline))
+    }
+}
+
+impl Pipeline for Fra {
+    const KIND: &'static str = "fra";
+    const EXTENSIONS: &'static [&'static str] = SWEEP_EXTENSIONS;
+    const REFERENCE: ReferenceUse = ReferenceUse::Paired;
+    const URGENT: &'static [&'static str] = &["short-circuit", "open-circuit"];
+    const BUILT_IN: Option<&'static [u8]> = Some(built_in::MODEL);
+
+    type Measurement = SweepPair;
+    type Recipe = Recipe;
+    type Extractor = Extractor;
+    type Fitted = TableClassifier;
+
+    fn recipes() -> Vec<(&'static str, Recipe)> {
+        vec![("default", Recipe::default()), ("paper", Recipe::paper(Index::Csd))]
+    }
+
+    fn recipe_name(recipe: &Recipe) -> &'static str {
+        match recipe {
+            Recipe::Physics(_) => "default",
+            Recipe::Paper { .. } => "paper",
+        }
+    }
+
+    fn read(&self, path: &Path, references: &[PathBuf]) -> Result<Vec<Reading<SweepPair>>> {
+        Ok(Reading::whole_file(path, self.read_pair(path, references)?))
+    }
+
+    fn read_set(&self, path: &Path) -> Result<Dataset<SweepPair>> {
+        Dataset::from_folder(self, path, &self.read)
+    }
+
+    fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
+        let sweep = Sweep::read(path, &self.read)?;
+        let (first_hz, last_hz) = sweep.range_hz();
+        Ok(json!({
+            "points": sweep.frequencies_hz().len(),
+            "first_hz": first_hz,
+            "last_hz": last_hz,
+            "first_db": sweep.magnitudes_db()[0],
+            "first_degrees": sweep.phases_deg().map(|degrees| degrees[0]),
+        }))
+    }
+
+    fn extractor(&self, recipe: &Recipe, _examples: &Dataset<SweepPair>) -> Result<Extractor> {
+        Ok(recipe.extractor())
+    }
+
+    fn feature_names(extractor: &Extractor) -> Vec<String> {
+        extractor.names()
+    }
+
+    fn observe(&self, extractor: &Extractor, pair: &SweepPair) -> Result<Observation> {
+        Ok(extractor.observe(pair)?)
+    }
+
+    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<TableClassifier> {
+        recipe.fit(set)
+    }
+
+    fn predict(fitted: &TableClassifier, features: ArrayView2<'_, f64>) -> Result<Predictions> {
+        fitted.predict(features)
+    }
+
+    fn drivers(
+        fitted: &TableClassifier,
+        features: ArrayView2<'_, f64>,
+        classes: &[usize],
+    ) -> Result<Vec<Vec<Driver>>> {
+        fitted.drivers(features, classes)
+    }
+
+    fn familiarity(_: &Recipe, extractor: &Extractor, _healthy_only: bool) -> FamiliarityParams {
+        FamiliarityParams {
+            columns: Some(extractor.size_columns()),
+            memory: Memory::Centre,
+            standardise: false,
+            false_alarm_rate: 0.01,
+            margin: 1.25,
+        }
+    }
+
+    fn severity(label: &str) -> Severity {
+        match Condition::from_label(label) {
+            Some(Condition::SaturatedCore | Condition::OilTemperature) => Severity::Watch,
+            _ => Severity::Act,
+        }
+    }
+
+    fn explain(
+        &self,
+        _model: &Model<Self>,
+        cases: &[Case<'_, Self>],
+        diagnoses: &mut [Diagnosis],
+    ) -> Result<()> {
+        for (case, diagnosis) in cases.iter().zip(diagnoses) {
+            let usable = case.observation.why_unusable().is_none();
+            evidence::explain(case.measurement, usable, diagnosis)?;
+        }
+        Ok(())
+    }
+
+    fn advise(diagnosis: &Diagnosis) -> String {
+        advice::advise(diagnosis).to_owned()
+    }
+
+    fn charts(&self, pair: &SweepPair, _history: &[&SweepPair]) -> Result<Vec<Chart>> {
+        Ok(vec![charts::sweeps(pair)?])
+    }
+}

@@ -1,0 +1,73 @@
+//! The methods, and what they learn.
+
+use trafodiag_diagnosis::{self as diagnosis, TableClassifier, TrainingSet};
+use trafodiag_features::fra::Index;
+use trafodiag_models::{AnyParams, Criterion, ForestParams, GradientBoostingParams};
+
+use crate::{Extractor, Fra};
+
+/// A way from a pair of sweeps to a class.
+#[derive(Clone, Debug)]
+pub enum Recipe {
+    /// The default: boosted trees on what each class does to a trace. Its features are the change
+    /// of magnitude and phase along the inductive slope, the shift and damping of the resonances,
+    /// and how well one common shift explains them, all placed from the first anti-resonance.
+    Physics(GradientBoostingParams),
+    /// The paper's: one index in each of four adaptive bands, and a forest of C4.5 trees.
+    Paper {
+        /// The index. The paper finds CSD best.
+        index: Index,
+        /// The forest.
+        forest: ForestParams,
+    },
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self::Physics(GradientBoostingParams {
+            rounds: 100,
+            learning_rate: 0.15,
+            max_depth: Some(4),
+            ..GradientBoostingParams::default()
+        })
+    }
+}
+
+impl Recipe {
+    /// The paper's method with this index, and 100 trees that split by gain ratio.
+    pub fn paper(index: Index) -> Self {
+        let mut forest = ForestParams::random_forest(100);
+        forest.tree.criterion = Criterion::GainRatio;
+        Self::Paper { index, forest }
+    }
+
+    pub(crate) fn extractor(&self) -> Extractor {
+        match self {
+            Self::Physics(_) => Extractor::Physics,
+            Self::Paper { index, .. } => Extractor::Index(*index),
+        }
+    }
+
+    pub(crate) fn fit(&self, set: &TrainingSet<'_, Fra>) -> diagnosis::Result<TableClassifier> {
+        let mut candidates = vec![self.classifier(None)];
+        if set.tune {
+            candidates.extend([2, 3, 6].map(|depth| self.classifier(Some(depth))));
+        }
+        let named = 0..set.extractor().size_columns().start;
+        TableClassifier::fit(candidates.remove(0), &set.table()?, named, set.seed)
+    }
+
+    /// The classifier, with another depth of its trees if one is given.
+    fn classifier(&self, depth: Option<usize>) -> AnyParams {
+        match self.clone() {
+            Self::Physics(mut boosting) => {
+                boosting.max_depth = depth.or(boosting.max_depth);
+                boosting.into()
+            }
+            Self::Paper { mut forest, .. } => {
+                forest.tree.max_depth = depth.or(forest.tree.max_depth);
+                forest.into()
+            }
+        }
+    }
+}

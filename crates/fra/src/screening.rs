@@ -1,0 +1,93 @@
+//! Pairs that no classifier should judge: a dead trace, or two different tests.
+
+use crate::Result;
+use crate::overlap::Overlap;
+use crate::signature::{Profile, smooth};
+use crate::statistics::{deviation, difference, highest, lowest, mean, quantile, rms};
+use crate::units::rounded_db;
+
+/// A trace that hardly ever rises above this holds only the instrument's own noise.
+const NOISE_FLOOR_DB: f64 = -100.0;
+/// Shorted turns leave at least their leakage inductance, which is seldom so far down.
+const BEYOND_SHORTED_TURNS_DB: f64 = 45.0;
+/// Shorting the other winding on purpose lowers the inductance by more than this.
+const SHORT_CIRCUIT_TEST_DB: f64 = 30.0;
+/// No fault raises the inductance, and remanence not by so much.
+const BEYOND_REMANENCE_DB: f64 = 12.0;
+/// No fault moves the whole level so far where capacitances carry the signal.
+const OTHER_WINDING_DB: f64 = 25.0;
+
+/// Why a pair says nothing about the winding.
+#[derive(Clone, Debug)]
+pub(crate) enum Flaw {
+    DeadTrace(String),
+    DifferentSetUps(String),
+}
+
+impl Flaw {
+    pub fn of(overlap: &Overlap, profile: &Profile) -> Result<Option<Self>> {
+        for (name, db) in [("reference", &overlap.reference_db), ("sweep", &overlap.trace_db)] {
+            if let Some(cause) = why_dead(db) {
+                return Ok(Some(Self::DeadTrace(format!("the {name} {cause}"))));
+            }
+        }
+        let describe = |cause| format!("the two sweeps look like different test set-ups: {cause}");
+        Ok(why_different(profile)?.map(describe).map(Self::DifferentSetUps))
+    }
+
+    pub fn into_message(self) -> String {
+        let (Self::DeadTrace(message) | Self::DifferentSetUps(message)) = self;
+        message
+    }
+}
+
+fn why_dead(db: &[f64]) -> Option<String> {
+    let steps = difference(&db[1..], db);
+    let typical_step = quantile(steps.into_iter().map(f64::abs).collect(), 0.5);
+    let above_floor = db.iter().filter(|&&db| db > NOISE_FLOOR_DB).count();
+    // Between neighbours, pure noise steps by about its standard deviation, and a response far less.
+    if 20 * above_floor < db.len() || typical_step > 0.7 * deviation(db).max(1e-3) {
+        Some(format!(
+            "is at the noise floor, about {}, and shows no response",
+            rounded_db(mean(db))
+        ))
+    } else if highest(db) - lowest(db) < 0.01 {
+        Some(format!("is constant at {}, and shows no response", rounded_db(mean(db))))
+    } else {
+        None
+    }
+}
+
+fn why_different(profile: &Profile) -> Result<Option<String>> {
+    let inductances = inductance_db(profile, &profile.reference)?
+        .zip(inductance_db(profile, &profile.trace)?)
+        .map(|(before, after)| before - after);
+    let fall_db = inductances.unwrap_or(profile.trend[0].max(0.0));
+    let top = &profile.change[profile.between(200e3, 1e6)];
+    let size = rounded_db(fall_db.abs());
+    Ok(if fall_db > SHORT_CIRCUIT_TEST_DB && !top.is_empty() && rms(top) < 0.5 {
+        Some(format!(
+            "the low-frequency impedance is {size} lower and nothing changed above 200 kHz, as \
+             when a short-circuit test is held against an open-circuit one"
+        ))
+    } else if fall_db > BEYOND_SHORTED_TURNS_DB {
+        Some(format!(
+            "the low-frequency impedance is {size} lower, more than shorted turns explain"
+        ))
+    } else if fall_db < -BEYOND_REMANENCE_DB {
+        Some(format!("the inductance is {size} higher, which no fault explains"))
+    } else if mean(top).abs() > OTHER_WINDING_DB && profile.trend[0] * mean(top) > 0.0 {
+        Some(format!("the whole level moved, by {} above 200 kHz", rounded_db(mean(top))))
+    } else {
+        None
+    })
+}
+
+/// The inductance in dB over an arbitrary unit, read where a trace has first fallen by 3 dB.
+/// `None` if it rises first, as a capacitance does, or never falls.
+fn inductance_db(profile: &Profile, db: &[f64]) -> Result<Option<f64>> {
+    let db = smooth(db, 4.0)?;
+    let moved = db.iter().position(|level| (level - db[0]).abs() > 3.0);
+    let fallen = moved.filter(|&step| db[step] < db[0]);
+    Ok(fallen.map(|step| -db[step] - 20.0 * profile.hz(step).log10()))
+}

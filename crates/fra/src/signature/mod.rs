@@ -1,0 +1,42 @@
+//! The default recipe's features: what physics says each class does to a trace.
+//!
+//! Places are counted from the reference's own first anti-resonance, so that one model serves
+//! windings of every size.
+
+mod inductive;
+mod profile;
+mod resonant;
+
+use profile::STEPS_PER_DECADE;
+pub(crate) use profile::{Profile, smooth};
+
+use crate::Result;
+use crate::overlap::{Overlap, REPEATABLE_HZ};
+
+/// Takes each feature with its name, so that the two cannot get out of step.
+type Emit<'a> = &'a mut dyn FnMut(std::fmt::Arguments<'_>, f64);
+
+pub(crate) fn values(profile: &Profile) -> Result<Vec<f64>> {
+    let mut values = Vec::new();
+    describe(profile, &mut |_, value| values.push(value))?;
+    Ok(values)
+}
+
+pub(crate) fn names() -> Vec<String> {
+    let flat = Overlap {
+        hz: vec![1e3, 1e6],
+        reference_db: vec![0.0; 2],
+        trace_db: vec![0.0; 2],
+        phase_change_deg: None,
+    };
+    let mut names = Vec::new();
+    Profile::of(&flat, REPEATABLE_HZ)
+        .and_then(|profile| describe(&profile, &mut |name, _| names.push(name.to_string())))
+        .expect("flat traces are valid");
+    names
+}
+
+fn describe(profile: &Profile, emit: Emit<'_>) -> Result<()> {
+    inductive::describe(profile, emit);
+    resonant::describe(profile, emit)
+}

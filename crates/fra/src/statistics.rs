@@ -1,0 +1,40 @@
+//! Summaries of a stretch of a curve. An empty stretch gives zero.
+
+pub(crate) fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len().max(1) as f64
+}
+
+pub(crate) fn mean_product(first: &[f64], second: &[f64]) -> f64 {
+    first.iter().zip(second).map(|(a, b)| a * b).sum::<f64>() / first.len().max(1) as f64
+}
+
+pub(crate) fn rms(values: &[f64]) -> f64 {
+    mean_product(values, values).sqrt()
+}
+
+pub(crate) fn deviation(values: &[f64]) -> f64 {
+    (mean_product(values, values) - mean(values).powi(2)).max(0.0).sqrt()
+}
+
+pub(crate) fn highest(values: &[f64]) -> f64 {
+    values.iter().copied().reduce(f64::max).unwrap_or(0.0)
+}
+
+pub(crate) fn lowest(values: &[f64]) -> f64 {
+    values.iter().copied().reduce(f64::min).unwrap_or(0.0)
+}
+
+/// The largest size, whatever the sign.
+pub(crate) fn largest(values: &[f64]) -> f64 {
+    highest(values).max(-lowest(values))
+}
+
+/// The value that `share` of them lie below.
+pub(crate) fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    *values.select_nth_unstable_by((share * last as f64) as usize, f64::total_cmp).1
+}
+
+pub(crate) fn difference(from: &[f64], less: &[f64]) -> Vec<f64> {
+    from.iter().zip(less).map(|(a, b)| a - b).collect()
+}

@@ -1,0 +1,125 @@
+//! One measured trace.
+
+use crate::{Error, Result};
+
+/// The magnitude, and perhaps the phase, of a winding's transfer function at rising frequencies.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sweep {
+    frequencies_hz: Vec<f64>,
+    magnitudes_db: Vec<f64>,
+    phases_deg: Option<Vec<f64>>,
+}
+
+/// No instrument reads a ratio of voltages beyond 10^±20.
+const LARGEST_DB: f64 = 400.0;
+const FREQUENCIES_HZ: std::ops::RangeInclusive<f64> = 1e-6..=1e15;
+
+impl Sweep {
+    /// A sweep from its points, whose frequencies may rise or fall.
+    ///
+    /// A point at 0 Hz is left out. Of points at one frequency, as at the seam of two segments, the
+    /// first is kept.
+    ///
+    /// # Errors
+    /// If there is no point, the lengths differ, a value is not finite or beyond any instrument, or
+    /// the frequencies turn back, as they do when several traces follow one another.
+    pub fn new(
+        frequencies_hz: Vec<f64>,
+        magnitudes_db: Vec<f64>,
+        phases_deg: Option<Vec<f64>>,
+    ) -> Result<Self> {
+        let mut sweep = Self { frequencies_hz, magnitudes_db, phases_deg };
+        sweep.check_values()?;
+        let hz = &sweep.frequencies_hz;
+        if hz.first() == Some(&0.0) || !hz.is_sorted_by(|a, b| a < b) {
+            sweep = sweep.at(&sweep.rising_points()?);
+        }
+        if sweep.frequencies_hz.is_empty() {
+            return Err(Error::unsuitable("no points", "at least one above 0 Hz"));
+        }
+        Ok(sweep)
+    }
+
+    /// The frequencies in Hz, rising. There is at least one.
+    pub fn frequencies_hz(&self) -> &[f64] {
+        &self.frequencies_hz
+    }
+
+    /// The magnitude at each frequency, in dB.
+    pub fn magnitudes_db(&self) -> &[f64] {
+        &self.magnitudes_db
+    }
+
+    /// The phase at each frequency, in degrees, if it was recorded.
+    pub fn phases_deg(&self) -> Option<&[f64]> {
+        self.phases_deg.as_deref()
+    }
+
+    /// The lowest and the highest frequency, in Hz.
+    pub fn range_hz(&self) -> (f64, f64) {
+        (self.frequencies_hz[0], self.frequencies_hz[self.frequencies_hz.len() - 1])
+    }
+
+    fn check_values(&self) -> Result<()> {
+        let count = self.frequencies_hz.len();
+        let phases = self.phases_deg();
+        for (name, values) in [("magnitudes", Some(self.magnitudes_db())), ("phases", phases)] {
+            if let Some(values) = values.filter(|values| values.len() != count) {
+                let found = format!("{count} frequencies and {} {name}", values.len());
+                return Err(Error::unsuitable(found, "as many of each"));
+            }
+        }
+        let is_frequency = |hz: f64| hz == 0.0 || FREQUENCIES_HZ.contains(&hz);
+        check_each(&self.frequencies_hz, is_frequency, "Hz", "a frequency from 1 µHz to 1 PHz")?;
+        let is_magnitude = |db: f64| db.abs() <= LARGEST_DB;
+        check_each(&self.magnitudes_db, is_magnitude, "dB", "a magnitude within ±400 dB")?;
+        check_each(phases.unwrap_or_default(), |deg| deg.abs() < 1e9, "degrees", "a finite phase")
+    }
+
+    fn rising_points(&self) -> Result<Vec<usize>> {
+        let hz = &self.frequencies_hz;
+        let mut points: Vec<usize> = (0..hz.len()).filter(|&i| hz[i] > 0.0).collect();
+        points.dedup_by_key(|i| hz[*i]);
+        let falling = matches!(points[..], [first, second, ..] if hz[second] < hz[first]);
+        if let Some(turn) = points.windows(2).find(|pair| (hz[pair[1]] < hz[pair[0]]) != falling) {
+            let found =
+                format!("{} Hz after {} Hz at point {}", hz[turn[1]], hz[turn[0]], turn[1] + 1);
+            return Err(Error::unsuitable(
+                found,
+                "one trace, whose frequencies only rise or only fall",
+            ));
+        }
+        if falling {
+            points.reverse();
+        }
+        Ok(points)
+    }
+
+    fn at(&self, points: &[usize]) -> Self {
+        let pick = |values: &[f64]| points.iter().map(|&i| values[i]).collect();
+        Self {
+            frequencies_hz: pick(&self.frequencies_hz),
+            magnitudes_db: pick(&self.magnitudes_db),
+            phases_deg: self.phases_deg().map(pick),
+        }
+    }
+}
+
+fn check_each(values: &[f64], valid: impl Fn(f64) -> bool, unit: &str, needed: &str) -> Result<()> {
+    match values.iter().position(|&value| !valid(value)) {
+        Some(i) => {
+            Err(Error::unsuitable(format!("{} {unit} at point {}", values[i], i + 1), needed))
+        }
+        None => Ok(()),
+    }
+}
+
+/// A ratio of voltages in dB. An exact zero gets the −200 dB that analysers write for it.
+pub(crate) fn decibels(ratio: f64) -> f64 {
+    if ratio == 0.0 { -200.0 } else { 20.0 * ratio.log10() }
+}
+
+/// The magnitude in dB and the phase in degrees of a complex ratio.
+pub(crate) fn polar(re: f64, im: f64) -> (f64, f64) {
+    (decibels((re * re + im * im).sqrt()), im.atan2(re).to_degrees())
+}
