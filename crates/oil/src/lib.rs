@@ -1,1 +1,66 @@
-//! Insulating oil condition from laboratory tests.
+//! The condition of a transformer's insulating oil, from a laboratory's results.
+//!
+//! Interfacial tension (IFT) shows ageing first but is the dearest test, so it is predicted from
+//! acidity, water, dissipation factor, colour and breakdown voltage, after "Two-Layer
+//! Ensemble-Based Soft Voting Classifier for Transformer Oil Interfacial Tension Prediction".
+//!
+//! A [`Sample`] holds any subset of the [`Test`]s, and [`LabTable`] reads samples from a
+//! laboratory's table. A model is built in. In a diagnosis:
+//!
+//! - the label is `good` or `bad` by IFT, measured if it was and else predicted, or `unknown`;
+//! - each measured value is held to the [`OilLimits`] of its voltage class, dissolved gases
+//!   included, and the worst sets the severity;
+//! - the paper insulation is not assessed.
+//!
+//! ```
+//! use trafodiag_diagnosis::{Model, Severity};
+//! use trafodiag_oil::{Oil, Sample, Test};
+//!
+//! let model = Model::<Oil>::built_in()?;
+//! let fresh = Sample::new().with(Test::Acidity, 0.02).with(Test::Colour, 1.0);
+//! assert_eq!(model.diagnose(&fresh)?.severity, Severity::Good);
+//!
+//! let arcing = fresh.with(Test::Acetylene, 150.0);
+//! assert_eq!(model.diagnose(&arcing)?.severity, Severity::Act);
+//! # Ok::<(), trafodiag_diagnosis::Error>(())
+//! ```
+
+mod advice;
+mod charts;
+mod error;
+mod evidence;
+mod extractor;
+mod fitted;
+mod gas;
+mod gaussian;
+mod grading;
+mod history;
+mod limits;
+mod paper;
+mod pipeline;
+mod reading;
+mod recipe;
+mod sample;
+mod simulate;
+mod table;
+mod tension;
+mod test;
+mod training_set;
+
+pub use error::{Error, Result};
+pub use fitted::Fitted;
+pub use gas::GasFault;
+pub use history::link_histories;
+pub use limits::{Grade, Limit, OilLimits};
+pub use paper::{Ensemble, Member, Reduction, paper_inputs};
+pub use pipeline::Oil;
+pub use reading::Reading;
+pub use recipe::Recipe;
+pub use sample::{Fluid, GOOD_TENSION, Sample};
+pub use simulate::simulate_fleet;
+pub use table::{LabColumn, LabRow, LabTable, Meaning, UnreadRow};
+pub use tension::{TensionEstimate, TensionModel};
+pub use test::Test;
+
+const GOOD: &str = "good";
+const BAD: &str = "bad";

@@ -1,0 +1,55 @@
+//! The words that mark a sample as something other than mineral oil from the main tank.
+
+use super::vocabulary::lists;
+use crate::sample::Fluid;
+
+const MARKERS: [(Fluid, &str); 4] = [
+    (Fluid::TapChanger, "oltc ltc tapchanger tapchangers diverter selector stufenschalter"),
+    (
+        Fluid::Ester,
+        "ester esters éster fr3 midel envirotemp biotemp vegetable naturalester syntheticester",
+    ),
+    (Fluid::Silicone, "silicone silicon silicona silikon pdms"),
+    (Fluid::Other, "askarel pyranol perchloroethylene bushing breaker ocb"),
+];
+
+/// The words of `text` in lower case, with `tap changer` and `FR 3` as one.
+fn words(text: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        let word = word.to_lowercase();
+        match words.last_mut() {
+            Some(last)
+                if matches!((last.as_str(), word.as_str()), ("tap", "changer") | ("fr", "3")) =>
+            {
+                last.push_str(&word)
+            }
+            _ => words.push(word),
+        }
+    }
+    words
+}
+
+fn marker(word: &str) -> Option<Fluid> {
+    let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    MARKERS.iter().find(|(_, all)| lists(all, word) || lists(all, stem)).map(|&(fluid, _)| fluid)
+}
+
+/// The fluid that a cell names, unless it is mineral oil from the main tank.
+pub(super) fn fluid(text: &str) -> Option<Fluid> {
+    // Every marker has two letters running, which spares the work on names such as `T104`.
+    text.as_bytes().windows(2).find(|pair| pair.iter().all(u8::is_ascii_alphabetic))?;
+    // "Transformer with OLTC" is still the transformer.
+    words(text)
+        .iter()
+        .take_while(|word| !lists("with without no non not", word))
+        .find_map(|word| marker(word))
+}
+
+/// As [`fluid`], for free text, which must say nothing else: "OLTC leaks" marks no sample.
+pub(super) fn fluid_in_remark(text: &str) -> Option<Fluid> {
+    const PADDING: &str =
+        "oil fluid liquid natural synthetic filled sample from the on load compartment";
+    fluid(text)
+        .filter(|_| words(text).iter().all(|word| marker(word).is_some() || lists(PADDING, word)))
+}

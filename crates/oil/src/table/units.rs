@@ -1,0 +1,57 @@
+//! The units in which laboratories report each test.
+
+use trafodiag_io::{Quantity, Unit};
+
+use crate::test::{Property, Test};
+
+/// Defines the quantities, and lists their spellings so that headers can be searched for them.
+macro_rules! quantities {
+    ($($name:ident $what:literal: $([$($spelling:literal),+] = $scale:literal),+;)+) => {
+        $(const $name: Quantity = Quantity::new($what, &[$(Unit::new(&[$($spelling),+], $scale)),+]);)+
+        pub(super) const UNIT_SPELLINGS: &[&str] = &[$($($($spelling),+),+),+];
+    };
+}
+
+quantities! {
+    TENSION "interfacial tension":
+        ["mN/m", "mN m-1", "mN per m", "mJ/m2", "mJ/m²"] = 1.0,
+        ["dyn/cm", "dyne/cm", "dynes/cm", "dyn per cm", "dynes per cm", "dyn", "dyne", "dynes"] = 1.0,
+        ["N/m"] = 1e3;
+    ACIDITY "acidity":
+        ["mg KOH/g", "mg KOH/gm", "mg KOH/gr", "mg KOH g-1", "mg KOH per g", "mg of KOH/g", "mg/g",
+            "mg KOH", "KOH/g", "g KOH/kg"] = 1.0,
+        ["mg KOH/100 g"] = 1e-2,
+        ["mg KOH/kg", "µg KOH/g"] = 1e-3;
+    WATER "water":
+        ["mg/kg", "mg kg-1", "mg per kg", "µg/g", "g/t"] = 1.0,
+        ["ppm", "ppmw", "ppm wt", "ppm w/w"] = 1.0,
+        ["wt%", "% wt", "% w/w"] = 1e4;
+    COLOUR "colour":
+        ["ASTM units", "units"] = 1.0;
+    VOLTAGE "voltage":
+        ["kV", "kV rms", "kilovolts"] = 1.0,
+        ["V", "volts"] = 1e-3;
+    DISSIPATION "dissipation factor":
+        ["%", "pct", "percent"] = 1.0,
+        ["abs", "absolute", "pu", "fraction"] = 100.0,
+        ["‰"] = 0.1;
+    GAS "dissolved gas":
+        ["ppm", "ppmv", "ppm v/v"] = 1.0,
+        ["µl/l", "µl per l", "µmol/mol"] = 1.0,
+        ["vol%", "% vol", "% v/v"] = 1e4;
+}
+
+pub(super) const FRACTION: Unit = Unit::new(&["fraction"], 100.0);
+pub(super) const VOLTS: Unit = Unit::new(&["V"], 1e-3);
+
+pub(super) fn quantity(test: Test) -> &'static Quantity {
+    match test.property() {
+        Property::Tension => &TENSION,
+        Property::Acidity => &ACIDITY,
+        Property::Water => &WATER,
+        Property::Colour => &COLOUR,
+        Property::Breakdown => &VOLTAGE,
+        Property::Dissipation => &DISSIPATION,
+        Property::Gas => &GAS,
+    }
+}

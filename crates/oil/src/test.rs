@@ -1,0 +1,208 @@
+//! The laboratory tests, their units and what is physically possible for each.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+/// One laboratory test of the oil.
+///
+/// Breakdown voltages by different methods, and dissipation factors at different temperatures,
+/// are different quantities, so each is a test of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Test {
+    /// Interfacial tension (IFT) against water, mN/m.
+    Tension,
+    /// Acidity (neutralisation number), mg KOH/g.
+    Acidity,
+    /// Water content, mg/kg.
+    Water,
+    /// Colour on the ASTM D1500 scale, 0.5 to 8.
+    Colour,
+    /// Breakdown voltage by IEC 60156 (2.5 mm gap), kV.
+    BreakdownIec,
+    /// Breakdown voltage by a method that is not stated, kV. Graded as IEC 60156.
+    Breakdown,
+    /// Breakdown voltage by ASTM D877, kV.
+    BreakdownD877,
+    /// Breakdown voltage by an ASTM method whose gap is not stated, kV.
+    BreakdownAstm,
+    /// Breakdown voltage by ASTM D1816 with a 1 mm gap, kV.
+    BreakdownD1816Gap1,
+    /// Breakdown voltage by ASTM D1816 with a 2 mm gap, kV.
+    BreakdownD1816Gap2,
+    /// Dissipation (or power) factor at a temperature that is not stated, %.
+    Dissipation,
+    /// Dissipation (or power) factor at 25 °C, %.
+    Dissipation25,
+    /// Dissipation (or power) factor at 90 °C, %.
+    Dissipation90,
+    /// Dissipation (or power) factor at 100 °C, %.
+    Dissipation100,
+    /// Dissolved hydrogen, H2, ppm by volume.
+    Hydrogen,
+    /// Dissolved methane, CH4, ppm by volume.
+    Methane,
+    /// Dissolved ethane, C2H6, ppm by volume.
+    Ethane,
+    /// Dissolved ethylene, C2H4, ppm by volume.
+    Ethylene,
+    /// Dissolved acetylene, C2H2, ppm by volume.
+    Acetylene,
+}
+
+/// What a test measures, whatever its method.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Property {
+    Tension,
+    Acidity,
+    Water,
+    Colour,
+    Breakdown,
+    Dissipation,
+    Gas,
+}
+
+impl Property {
+    /// The five from which the paper predicts interfacial tension, in its order.
+    pub const PREDICTORS: [Self; 5] =
+        [Self::Acidity, Self::Water, Self::Dissipation, Self::Colour, Self::Breakdown];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tension => "interfacial tension",
+            Self::Acidity => "acidity",
+            Self::Water => "water",
+            Self::Colour => "colour",
+            Self::Breakdown => "breakdown voltage",
+            Self::Dissipation => "dissipation factor",
+            Self::Gas => "dissolved gases",
+        }
+    }
+
+    pub fn tests(self) -> impl Iterator<Item = Test> + Clone {
+        Test::ALL.into_iter().filter(move |test| test.property() == self)
+    }
+}
+
+impl Test {
+    pub(crate) const COUNT: usize = 19;
+
+    /// Every test, in the order of reports.
+    pub const ALL: [Self; Self::COUNT] = [
+        Self::Tension,
+        Self::Acidity,
+        Self::Water,
+        Self::Colour,
+        Self::BreakdownIec,
+        Self::Breakdown,
+        Self::BreakdownD877,
+        Self::BreakdownAstm,
+        Self::BreakdownD1816Gap1,
+        Self::BreakdownD1816Gap2,
+        Self::Dissipation,
+        Self::Dissipation25,
+        Self::Dissipation90,
+        Self::Dissipation100,
+        Self::Hydrogen,
+        Self::Methane,
+        Self::Ethane,
+        Self::Ethylene,
+        Self::Acetylene,
+    ];
+
+    /// The test's name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tension | Self::Acidity | Self::Water | Self::Colour => self.property().name(),
+            Self::BreakdownIec => "breakdown voltage IEC 60156",
+            Self::Breakdown => "breakdown voltage",
+            Self::BreakdownD877 => "breakdown voltage D877",
+            Self::BreakdownAstm => "breakdown voltage ASTM",
+            Self::BreakdownD1816Gap1 => "breakdown voltage D1816 1 mm",
+            Self::BreakdownD1816Gap2 => "breakdown voltage D1816 2 mm",
+            Self::Dissipation => "dissipation factor",
+            Self::Dissipation25 => "dissipation factor at 25 °C",
+            Self::Dissipation90 => "dissipation factor at 90 °C",
+            Self::Dissipation100 => "dissipation factor at 100 °C",
+            Self::Hydrogen => "hydrogen",
+            Self::Methane => "methane",
+            Self::Ethane => "ethane",
+            Self::Ethylene => "ethylene",
+            Self::Acetylene => "acetylene",
+        }
+    }
+
+    /// The unit in which values are held. Empty for colour.
+    pub fn unit(self) -> &'static str {
+        match self.property() {
+            Property::Tension => "mN/m",
+            Property::Acidity => "mg KOH/g",
+            Property::Water => "mg/kg",
+            Property::Colour => "",
+            Property::Breakdown => "kV",
+            Property::Dissipation => "%",
+            Property::Gas => "ppm",
+        }
+    }
+
+    /// The values that a real sample can give. They are wide: the worst oil is what matters most.
+    ///
+    /// Zero lies outside them, except for gases, because laboratories write it for "not measured".
+    pub fn possible(self) -> RangeInclusive<f64> {
+        const ABOVE_ZERO: f64 = 1e-9;
+        match self.property() {
+            // Sludged oil still has about 10 mN/m, and pure hydrocarbons little over 50.
+            Property::Tension => 5.0..=65.0,
+            Property::Acidity => ABOVE_ZERO..=10.0,
+            Property::Water => ABOVE_ZERO..=20_000.0,
+            Property::Colour => ABOVE_ZERO..=8.0,
+            // Test sets stop at 100 kV.
+            Property::Breakdown => ABOVE_ZERO..=120.0,
+            Property::Dissipation => ABOVE_ZERO..=1000.0,
+            Property::Gas => 0.0..=1e6,
+        }
+    }
+
+    pub(crate) fn property(self) -> Property {
+        match self {
+            Self::Tension => Property::Tension,
+            Self::Acidity => Property::Acidity,
+            Self::Water => Property::Water,
+            Self::Colour => Property::Colour,
+            Self::BreakdownIec
+            | Self::Breakdown
+            | Self::BreakdownD877
+            | Self::BreakdownAstm
+            | Self::BreakdownD1816Gap1
+            | Self::BreakdownD1816Gap2 => Property::Breakdown,
+            Self::Dissipation
+            | Self::Dissipation25
+            | Self::Dissipation90
+            | Self::Dissipation100 => Property::Dissipation,
+            Self::Hydrogen | Self::Methane | Self::Ethane | Self::Ethylene | Self::Acetylene => {
+                Property::Gas
+            }
+        }
+    }
+
+    pub(crate) fn is_gas(self) -> bool {
+        self.property() == Property::Gas
+    }
+
+    /// How bad `value` is, on a scale that rises as the oil gets worse.
+    pub(crate) fn badness(self, value: f64) -> f64 {
+        if matches!(self.property(), Property::Tension | Property::Breakdown) {
+            -value
+        } else {
+            value
+        }
+    }
+}
+
+impl fmt::Display for Test {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
