@@ -102,6 +102,13 @@ impl Table {
             }
             start += length;
         }
+        let is_spoilt = |row: Row<'_>| {
+            let first = row.cell(first_column).text();
+            // `,0` is the header that pandas gives a single column.
+            let has_value = count(row, |cell| cell.is_value() && cell.text() != "0") > 0;
+            has_value && !row.is_comment() && first.chars().last().is_none_or(|c| c.is_ascii_digit())
+        };
+        start -= usize::from(start > 0 && is_spoilt(self.row(start - 1)));
         let is_cut = |row: Row<'_>| {
             row.is_unfinished()
                 && row
@@ -127,12 +134,18 @@ impl Table {
         let is_wordy = |&row: &Row<'_>| !cells(row, columns).any(|cell| cell.is_number());
         let has_units =
             |&row: &Row<'_>| cells(row, columns).any(|cell| looks_like_unit(cell.text()));
-        let is_rule =
-            |row: &Row<'_>| row.cells().all(|cell| cell.text().chars().all(|c| "-=_ ".contains(c)));
+        // One odd word among units is an unknown unit, unless the row reads like `Time,Volt`.
+        let are_units = |names: Row<'_>, units: Row<'_>| {
+            let texts = || cells(units, columns).map(|cell| cell.text()).filter(|text| !text.is_empty());
+            let is_name = |text: &str| ["time", "freq"].iter().any(|name| text.to_lowercase().starts_with(name));
+            texts().all(looks_like_unit)
+                || (is_wordy(&names) && !texts().any(is_name) && texts().any(|text| text.len() > 1 && looks_like_unit(text)))
+        };
+        let is_rule = |row: &Row<'_>| row.cells().all(|cell| cell.text().chars().all(|c| "-=_ ".contains(c)));
         let mut above = self.rows().take(start).rev().filter(|row| !is_rule(row)).take(4);
         let nearest = above.find(|row| is_header(row) || has_units(row)).filter(is_wordy);
         match (above.next().filter(is_header), nearest) {
-            (Some(names), Some(units)) if has_units(&units) && !has_units(&names) => {
+            (Some(names), Some(units)) if are_units(names, units) => {
                 (Some(names), Some(units))
             }
             _ => (nearest, None),

@@ -28,7 +28,7 @@ impl Column {
             let (bare, bracketed) = split_header(row.cell(index).text());
             stated.extend(bracketed.into_iter().chain([bare]));
         }
-        stated.retain(|unit| !matches!(unit.as_str(), "" | "-" | "–" | "—"));
+        stated.retain(|unit| !matches!(unit.as_str(), "" | "-" | "–" | "—" | "Value"));
         let place = table.place(names.or(units).map(Row::line));
         Self { index, header: header.to_owned(), key: key(&name), name, units: stated, place }
     }

@@ -32,14 +32,16 @@ pub(super) fn find(path: &Path, text: &str, decimal: Option<Decimal>) -> Result<
     let lines = sample(text);
     let fits = CANDIDATES.map(|byte| Fit::of(byte, &lines));
     let most_lines = fits.iter().map(|fit| fit.lines).max().unwrap_or(0);
+    // Commas turn up in cells of every kind, but a tab or semicolon in every line is no accident.
+    let is_certain = |fit: &Fit| fit.byte != b',' && fit.lines == lines.len() && !lines[0].contains(",\t");
     let best = (fits.iter().rev())
         .filter(|fit| fit.lines > 0 && 2 * fit.lines >= most_lines)
-        .max_by_key(|fit| (fit.numbers, fit.lines));
+        .max_by_key(|fit| (is_certain(fit), fit.numbers, fit.lines));
     let spaced = lines.iter().filter(|line| is_spaced(line)).count();
     let single = lines.iter().filter(|line| is_number(line)).count();
     Ok(match best {
         Some(fit) if fit.byte == b'\t' && fit.lines >= spaced => Separator::Byte(b'\t'),
-        _ if spaced > single && spaced >= best.map_or(0, |fit| fit.lines) => Separator::Spaces,
+        _ if spaced > single && 2 * spaced >= best.map_or(0, |fit| fit.lines) => Separator::Spaces,
         Some(fit) if fit.byte == b',' && 2 * single > fit.lines => {
             comma_or_decimal(path, text, decimal)?
         }
@@ -58,7 +60,8 @@ fn sample(text: &str) -> Vec<&str> {
     if found.len() > SAMPLE_LINES {
         let step = text.len() / SAMPLE_LINES;
         let after = |i| lines(&text[text.floor_char_boundary(i * step)..]).nth(1);
-        found = (0..SAMPLE_LINES).filter_map(after).collect();
+        found.truncate(SAMPLE_LINES / 8);
+ found.extend((1..SAMPLE_LINES).filter_map(after));
     }
     found.into_iter().map(|line| &line[..line.floor_char_boundary(SAMPLE_WIDTH)]).collect()
 }

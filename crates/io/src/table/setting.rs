@@ -49,7 +49,11 @@ impl Table {
         let after =
             Some(row.cell(column + 2).text()).filter(|text| crate::units::looks_like_unit(text));
         let unit = units.pop().or(after.map(str::to_owned));
-        (!cell.is_empty()).then(|| Setting { cell, text: cell.text(), unit })
+        // Some oscilloscopes put the channel in front of the value, as in `CH1:2e-9`.
+        let labelled =
+            cell.text().split_once(':').filter(|_| cell.text().starts_with(char::is_alphabetic));
+        let text = labelled.map_or(cell.text(), |(_, value)| value.trim());
+        (!text.is_empty()).then_some(Setting { cell, text, unit })
     }
 }
 

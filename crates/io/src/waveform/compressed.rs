@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_MP3};
 use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error as Failure;
 use symphonia::core::formats::probe::Hint;
@@ -46,7 +47,10 @@ pub(super) fn open(path: &Path, options: &WaveformOptions) -> Result<Opened<'sta
     let codecs = symphonia::default::get_codecs();
     let decoder =
         codecs.make_audio_decoder(codec, &AudioDecoderOptions::default()).map_err(failed)?;
-    let (track, stated) = (track.id, track.num_frames);
+    // Without an encoder's own header, the length of MP3 and AAC is only an estimate.
+    let is_aac = codec.codec == CODEC_ID_AAC;
+    let is_estimate = is_aac || (codec.codec == CODEC_ID_MP3 && track.delay.is_none());
+    let (track, stated) = (track.id, track.num_frames.filter(|_| !is_estimate));
     let mut decoding = Decoding {
         format,
         decoder,
@@ -58,6 +62,10 @@ pub(super) fn open(path: &Path, options: &WaveformOptions) -> Result<Opened<'sta
         planes: Vec::new(),
     };
     decoding.decode_next(path)?;
+    if is_aac {
+        // The first frame only primes the decoder, and Symphonia does not trim it.
+        decoding.decode_next(path)?;
+    }
     let (rate, channels) = decoding.shape.ok_or_else(no_sound)?;
     decoding.channel = options.channel_index(path, channels)?;
     let source = Box::new(decoding);
@@ -89,10 +97,8 @@ impl Decoding {
     }
 
     fn check_length(&self, path: &Path) -> Result<()> {
-        // Lossy encoders count their padding in different ways.
-        const PADDING: u64 = 1152;
         match self.stated {
-            Some(stated) if self.done + PADDING < stated => Err(cut_short(path, self.done, stated)),
+            Some(stated) if self.done < stated => Err(cut_short(path, self.done, stated)),
             _ => Ok(()),
         }
     }

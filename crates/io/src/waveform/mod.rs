@@ -84,6 +84,39 @@ impl Recording {
     pub fn read(path: impl AsRef<Path>, options: &WaveformOptions) -> Result<Self> {
         WaveformStream::open(path, options)?.into_recording(&options.read.limits)
     }
+
+    /// What was read, in a few figures.
+    pub fn summary(&self) -> RecordingSummary {
+        let samples = self.waveform.samples();
+        RecordingSummary {
+            rate: self.waveform.rate_hz(),
+            samples: samples.len(),
+            channels: self.channels,
+            // By way of its shortest text, so that 3.28 does not become 3.2799999713897705.
+            first: samples[0].to_string().parse().unwrap_or(f64::from(samples[0])),
+            seconds: self.waveform.seconds(),
+            notes: self.notes.clone(),
+        }
+    }
+}
+
+/// A [`Recording`] in a few figures, for showing what was read.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct RecordingSummary {
+    /// The sample rate in Hz.
+    pub rate: f64,
+    /// The samples in one channel.
+    pub samples: usize,
+    /// How many channels the file has.
+    pub channels: usize,
+    /// The first sample of the chosen channel.
+    pub first: f64,
+    /// The duration in seconds.
+    pub seconds: f64,
+    /// What the reader assumed or left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 fn cut_short(path: &Path, found: u64, stated: u64) -> Error {

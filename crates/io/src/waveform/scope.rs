@@ -201,7 +201,9 @@ impl Export<'_> {
 
     fn rate_in_notes(&self) -> Result<Option<f64>> {
         match self.table.setting(INTERVAL_KEYS) {
-            Some(interval) => Ok(Some(roundest(1.0 / interval.value(&Quantity::TIME)?, 1e-7))),
+            Some(interval) => {
+                Ok(Some(roundest(1.0 / interval.value(&Quantity::TIME)?, timing::SINGLE_PRECISION)))
+            }
             None => self.table.setting(RATE_KEYS).map(|rate| rate.value(&RATE)).transpose(),
         }
     }

@@ -5,6 +5,8 @@ use crate::{Block, Column, Result};
 
 /// How far a time may lie from the even grid, in steps. One lost row moves some by half a step.
 const TOLERANCE: f64 = 0.3;
+/// Instruments work out their times in `f32`, whatever digits they print.
+pub(super) const SINGLE_PRECISION: f64 = f32::EPSILON as f64;
 
 /// Samples per unit of `times`, which must rise evenly. `times` are the numbers of `column`.
 pub(super) fn rate(block: &Block<'_>, column: &Column, times: &[f64]) -> Result<f64> {
@@ -35,7 +37,7 @@ pub(super) fn rate(block: &Block<'_>, column: &Column, times: &[f64]) -> Result<
             return Err(row.map_or_else(|| column.error(&problem), |row| row.error(&problem)));
         }
     }
-    Ok(roundest(1.0 / step, 2.0 * deviation / span))
+    Ok(roundest(1.0 / step, 2.0 * deviation / span + SINGLE_PRECISION))
 }
 
 /// The value of the finest last digit that these rows' times are written with.

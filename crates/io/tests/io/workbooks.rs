@@ -1,0 +1,101 @@
+use std::io::{Cursor, Write};
+
+use trafodiag_io::{Limits, ReadOptions, Result, Table};
+use zip::write::SimpleFileOptions;
+
+use crate::{assert_refused, columns};
+
+/// A workbook from each sheet's `<row>` elements. Style 1 is a date and style 2 a percentage.
+fn workbook(sheets: &[&str]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let mut part = |name: &str, xml: &str| {
+        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(xml.as_bytes()).unwrap();
+    };
+    const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let relation = |id: usize, kind: &str, target: &str| {
+        format!(r#"<Relationship Id="r{id}" Type="{RELATIONS}/{kind}" Target="{target}"/>"#)
+    };
+    let (mut list, mut relations) = (String::new(), String::new());
+    for (n, rows) in sheets.iter().enumerate() {
+        list += &format!(r#"<sheet name="S{n}" sheetId="{n}" r:id="r{n}"/>"#);
+        relations += &relation(n, "worksheet", &format!("worksheets/s{n}.xml"));
+        part(
+            &format!("xl/worksheets/s{n}.xml"),
+            &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        );
+    }
+    part(
+        "_rels/.rels",
+        &format!(
+            "<Relationships>{}</Relationships>",
+            relation(0, "officeDocument", "xl/workbook.xml")
+        ),
+    );
+    part(
+        "xl/workbook.xml",
+        &format!(r#"<workbook xmlns:r="{RELATIONS}"><sheets>{list}</sheets></workbook>"#),
+    );
+    part("xl/_rels/workbook.xml.rels", &format!("<Relationships>{relations}</Relationships>"));
+    part(
+        "xl/styles.xml",
+        r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="10"/></cellXfs></styleSheet>"#,
+    );
+    zip.finish().unwrap().into_inner()
+}
+
+fn text(at: &str, text: &str) -> String {
+    format!(r#"<c r="{at}" t="inlineStr"><is><t>{text}</t></is></c>"#)
+}
+
+fn numbers(rows: usize) -> String {
+    (3..3 + rows)
+        .map(|n| format!(r#"<row><c r="B{n}"><v>{n}</v></c><c r="C{n}"><v>1.234</v></c></row>"#))
+        .collect()
+}
+
+fn read(bytes: &[u8]) -> Result<Table> {
+    Table::from_bytes("book.xlsx", bytes, &ReadOptions::default())
+}
+
+#[test]
+fn the_sheet_with_the_data_is_read_and_errors_name_it() {
+    let notes = format!("<row>{}</row>", text("A1", "Notes"));
+    let table = read(&workbook(&[&notes, &numbers(2), ""])).unwrap();
+    assert_eq!(columns(&table).unwrap(), [[3.0, 4.0], [1.234, 1.234]]);
+    assert_refused(table.rows().next().unwrap().cell(0).number(), &["sheet \"S1\", row 3"]);
+    assert_refused(read(&workbook(&[&numbers(20), &numbers(20)])), &["S0", "S1", "both hold data"]);
+}
+
+#[test]
+fn cells_are_read_as_the_sheet_shows_them() {
+    let stored = r#"<c r="A1" s="1"><v>45322</v></c><c r="B1" s="2"><v>0.0007</v></c><c r="C1"><v>1.234</v></c>"#;
+    let typed = ["D1", "E1", "F1"].map(|at| text(at, " 0,5 ")).concat();
+    let table = read(&workbook(&[&format!("<row>{stored}{typed}</row>")])).unwrap();
+    let row = table.rows().next().unwrap();
+    assert_eq!([row.cell(0).text(), row.cell(1).text()], ["2024-01-31", "0.07%"]);
+    assert_eq!([row.cell(2).number().unwrap(), row.cell(3).number().unwrap()], [1.234, 0.5]);
+}
+
+#[test]
+fn a_cell_in_the_far_corner_costs_only_its_row() {
+    let rows = format!("<row>{}</row><row>{}</row>", text("A1", "a"), text("XFD1048576", "z"));
+    assert_eq!(read(&workbook(&[&rows])).unwrap().rows().len(), 2);
+}
+
+#[test]
+fn a_workbook_that_unpacks_past_the_limit_is_refused_even_if_it_understates_its_size() {
+    let mut bytes = workbook(&[&" ".repeat(200_000)]);
+    let limits = Limits { unpacked_bytes: 100_000, ..Limits::default() };
+    let options = ReadOptions { limits, ..ReadOptions::default() };
+    assert_refused(Table::from_bytes("x", &bytes, &options), &["unpacked bytes", "100000"]);
+    let entry = bytes.windows(4).position(|magic| magic == b"PK\x01\x02").unwrap();
+    bytes[entry + 24..entry + 28].copy_from_slice(&100u32.to_le_bytes());
+    assert_refused(Table::from_bytes("x", &bytes, &options), &["cannot read"]);
+}
+
+#[test]
+fn a_workbook_cut_short_is_refused() {
+    let bytes = workbook(&[&numbers(5)]);
+    assert_refused(read(&bytes[..bytes.len() - 40]), &["cannot read this as an Excel workbook"]);
+}
