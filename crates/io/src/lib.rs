@@ -47,5 +47,7 @@ pub use table::{
 };
 pub use units::{Quantity, Unit};
 #[cfg(feature = "audio")]
-pub use waveform::{Recording, RecordingSummary, WAVEFORM_EXTENSIONS, WaveformOptions, WaveformStream, write_wav};
+pub use waveform::{
+    Recording, RecordingSummary, WAVEFORM_EXTENSIONS, WaveformOptions, WaveformStream, write_wav,
+};
 pub use write::{CsvWriter, write_atomically};

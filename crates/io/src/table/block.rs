@@ -106,7 +106,9 @@ impl Table {
             let first = row.cell(first_column).text();
             // `,0` is the header that pandas gives a single column.
             let has_value = count(row, |cell| cell.is_value() && cell.text() != "0") > 0;
-            has_value && !row.is_comment() && first.chars().last().is_none_or(|c| c.is_ascii_digit())
+            has_value
+                && !row.is_comment()
+                && first.chars().last().is_none_or(|c| c.is_ascii_digit())
         };
         start -= usize::from(start > 0 && is_spoilt(self.row(start - 1)));
         let is_cut = |row: Row<'_>| {
@@ -116,8 +118,9 @@ impl Table {
                     .text()
                     .starts_with(|c: char| c == '-' || c.is_ascii_digit())
         };
-        let last =
-            self.rows().rposition(|row| (is_data(row) && !row.is_summary()) || is_cut(row))?;
+        let last = self.rows().rposition(|row| {
+            ((is_data(row) || is_spoilt(row)) && !row.is_summary()) || is_cut(row)
+        })?;
         (start <= last).then_some(start..last + 1)
     }
 
@@ -128,7 +131,13 @@ impl Table {
         }
         // A title fills one cell; a header may leave out only the name of a column of row numbers.
         let is_header = |&row: &Row<'_>| {
-            let named = cells(row, columns).filter(|cell| !cell.is_empty()).count();
+            let is_setting = |text: &str| {
+                text.split_once([':', '='])
+                    .is_some_and(|(_, value)| value.trim_start().starts_with(char::is_numeric))
+            };
+            let named = cells(row, columns)
+                .filter(|cell| !cell.is_empty() && !is_setting(cell.text()))
+                .count();
             named == columns.len() || named > 1 || (named == 1 && row.cell(columns[0]).is_empty())
         };
         let is_wordy = |&row: &Row<'_>| !cells(row, columns).any(|cell| cell.is_number());
@@ -136,18 +145,22 @@ impl Table {
             |&row: &Row<'_>| cells(row, columns).any(|cell| looks_like_unit(cell.text()));
         // One odd word among units is an unknown unit, unless the row reads like `Time,Volt`.
         let are_units = |names: Row<'_>, units: Row<'_>| {
-            let texts = || cells(units, columns).map(|cell| cell.text()).filter(|text| !text.is_empty());
-            let is_name = |text: &str| ["time", "freq"].iter().any(|name| text.to_lowercase().starts_with(name));
+            let texts =
+                || cells(units, columns).map(|cell| cell.text()).filter(|text| !text.is_empty());
+            let is_name = |text: &str| {
+                ["time", "freq"].iter().any(|name| text.to_lowercase().starts_with(name))
+            };
             texts().all(looks_like_unit)
-                || (is_wordy(&names) && !texts().any(is_name) && texts().any(|text| text.len() > 1 && looks_like_unit(text)))
+                || (is_wordy(&names)
+                    && !texts().any(is_name)
+                    && texts().any(|text| text.len() > 1 && looks_like_unit(text)))
         };
-        let is_rule = |row: &Row<'_>| row.cells().all(|cell| cell.text().chars().all(|c| "-=_ ".contains(c)));
+        let is_rule =
+            |row: &Row<'_>| row.cells().all(|cell| cell.text().chars().all(|c| "-=_ ".contains(c)));
         let mut above = self.rows().take(start).rev().filter(|row| !is_rule(row)).take(4);
         let nearest = above.find(|row| is_header(row) || has_units(row)).filter(is_wordy);
         match (above.next().filter(is_header), nearest) {
-            (Some(names), Some(units)) if are_units(names, units) => {
-                (Some(names), Some(units))
-            }
+            (Some(names), Some(units)) if are_units(names, units) => (Some(names), Some(units)),
             _ => (nearest, None),
         }
     }

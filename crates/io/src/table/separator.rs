@@ -33,7 +33,8 @@ pub(super) fn find(path: &Path, text: &str, decimal: Option<Decimal>) -> Result<
     let fits = CANDIDATES.map(|byte| Fit::of(byte, &lines));
     let most_lines = fits.iter().map(|fit| fit.lines).max().unwrap_or(0);
     // Commas turn up in cells of every kind, but a tab or semicolon in every line is no accident.
-    let is_certain = |fit: &Fit| fit.byte != b',' && fit.lines == lines.len() && !lines[0].contains(",\t");
+    let is_certain =
+        |fit: &Fit| fit.byte != b',' && fit.lines == lines.len() && !lines[0].contains(",\t");
     let best = (fits.iter().rev())
         .filter(|fit| fit.lines > 0 && 2 * fit.lines >= most_lines)
         .max_by_key(|fit| (is_certain(fit), fit.numbers, fit.lines));
@@ -61,7 +62,7 @@ fn sample(text: &str) -> Vec<&str> {
         let step = text.len() / SAMPLE_LINES;
         let after = |i| lines(&text[text.floor_char_boundary(i * step)..]).nth(1);
         found.truncate(SAMPLE_LINES / 8);
- found.extend((1..SAMPLE_LINES).filter_map(after));
+        found.extend((1..SAMPLE_LINES).filter_map(after));
     }
     found.into_iter().map(|line| &line[..line.floor_char_boundary(SAMPLE_WIDTH)]).collect()
 }
