@@ -1,1 +1,48 @@
-//! Partial discharge and its source from acoustic records.
+//! Partial discharge and its source, from acoustic records.
+//!
+//! The method is that of "A Classification Method for Select Defects in Power Transformers Based on
+//! the Acoustic Signals": undo the [`Sensor`]'s response, split the record into six wavelet levels,
+//! and classify in two steps, first discharge or not and then the source. [`Recipe::Paper`] does
+//! exactly that. [`Recipe::Default`] adds the spectrum and the spikiness of each level.
+//!
+//! A measurement is a [`Waveform`]. A long one is searched window by window, and its diagnosis lists
+//! the times of its [`bursts`].
+//!
+//! ```
+//! use trafodiag_diagnosis::{Model, Severity, Simulator, TrainOptions};
+//! use trafodiag_discharge::{Discharge, Recipe};
+//!
+//! let discharge = Discharge::default();
+//! let set = discharge.simulated_set(160, 1);
+//! let options = TrainOptions { validate: false, ..TrainOptions::default() };
+//! let model = Model::train(&discharge, &Recipe::Default, &set, &options)?;
+//!
+//! let diagnosis = model.diagnose(&discharge.simulate("surface", 7, 7)?)?;
+//! assert_eq!(diagnosis.severity, Severity::Act);
+//! # Ok::<(), trafodiag_diagnosis::Error>(())
+//! ```
+
+mod advice;
+mod burst;
+mod charts;
+mod error;
+mod evidence;
+mod extractor;
+mod features;
+mod fitted;
+mod pipeline;
+mod quality;
+mod recipe;
+mod sensor;
+mod simulate;
+mod source;
+
+pub use burst::{Burst, bursts};
+pub use error::{Error, Result};
+pub use extractor::Extractor;
+pub use fitted::TwoSteps;
+pub use pipeline::Discharge;
+pub use recipe::{PaperClassifier, Recipe};
+pub use sensor::Sensor;
+pub use trafodiag_dsp::Waveform;
+pub use trafodiag_io::WaveformOptions;

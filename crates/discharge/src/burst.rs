@@ -1,0 +1,126 @@
+//! Short bursts of ultrasound, and when they occur.
+
+use std::ops::Range;
+
+use trafodiag_dsp::{Decomposition, Waveform};
+use trafodiag_features::wavelet::band_hz;
+
+use crate::Result;
+use crate::extractor::{longest_window, windows};
+use crate::features::{WAVELET_ORDER, Wavelets};
+
+/// Samples per step of the envelope. Each of its values covers two steps.
+const STEP: usize = 128;
+/// Steady noise, even in a narrow band, reaches this far above its median about once in 10⁵ steps.
+pub(crate) const BURST_DB: f64 = 12.0;
+/// Below this, voices and machines make bursts too.
+const ULTRASOUND_HZ: f64 = 20e3;
+
+/// A stretch in which the ultrasound is at least 12 dB above its median.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Burst {
+    /// The time of its peak, in seconds from the start of the record.
+    pub seconds: f64,
+    /// Its power over the median, in dB, in the wavelet level where that is highest.
+    pub prominence_db: f64,
+}
+
+/// The bursts in a record, in order of time.
+///
+/// Each wavelet level that reaches above 20 kHz (at low sample rates, the finest) is searched on its
+/// own, so noise in one band does not hide a burst in another.
+pub fn bursts(record: &Waveform) -> Result<Vec<Burst>> {
+    let (samples, rate_hz) = (record.samples(), record.rate_hz());
+    let mut wavelets = Wavelets::new()?;
+    let mut found: Vec<(Range<usize>, Burst)> = Vec::new();
+    for window in windows(samples.len(), longest_window(rate_hz)) {
+        wavelets.analyse(&samples[window.clone()])?;
+        let envelopes = Envelopes::of(wavelets.levels(), window.len());
+        for (step, level, ratio) in envelopes.ultrasound(rate_hz) {
+            if decibels(ratio) >= BURST_DB {
+                let (start, peak) =
+                    (window.start + step * STEP, peak(wavelets.levels(), level, step));
+                let seconds = (window.start + peak.min(window.len() - 1)) as f64 / rate_hz;
+                found.push((
+                    start..start + 2 * STEP,
+                    Burst { seconds, prominence_db: decibels(ratio) },
+                ));
+            }
+        }
+    }
+    // Neighbouring steps, and overlapping windows, see the same burst.
+    found.sort_by_key(|(span, _)| span.start);
+    found.dedup_by(|(span, burst), (kept_span, kept)| {
+        let touches = span.start <= kept_span.end;
+        if touches {
+            kept_span.end = span.end;
+            if burst.prominence_db > kept.prominence_db {
+                *kept = *burst;
+            }
+        }
+        touches
+    });
+    Ok(found.into_iter().map(|(_, burst)| burst).collect())
+}
+
+/// For each wavelet level, its power over time divided by its median power.
+pub(crate) struct Envelopes(Vec<Vec<f64>>);
+
+impl Envelopes {
+    /// `len` is the length of the signal, which has at least two steps.
+    pub(crate) fn of(levels: &Decomposition, len: usize) -> Self {
+        let envelope = |(index, detail): (usize, &[f32])| {
+            let steps =
+                aligned(detail, index + 1).chunks(STEP >> (index + 1)).take(len.div_ceil(STEP));
+            let energies: Vec<f32> = steps.map(|step| step.iter().map(|c| c * c).sum()).collect();
+            let mut power: Vec<f64> =
+                energies.windows(2).map(|pair| f64::from(pair[0] + pair[1])).collect();
+            let mean = power.iter().sum::<f64>() / power.len() as f64;
+            let median = *power.clone().select_nth_unstable_by(power.len() / 2, f64::total_cmp).1;
+            // A converter that is too coarse for the noise leaves nothing between the bursts.
+            let background = median.max(1e-6 * mean).max(f64::MIN_POSITIVE);
+            power.iter_mut().for_each(|power| *power /= background);
+            power
+        };
+        Self(levels.details().enumerate().map(envelope).collect())
+    }
+
+    /// Each level's mean power over its median, in dB: about 0 for steady noise.
+    pub(crate) fn burstiness_db(&self) -> impl Iterator<Item = f64> {
+        self.0.iter().map(|ratios| decibels(ratios.iter().sum::<f64>() / ratios.len() as f64))
+    }
+
+    /// The highest that the ultrasound gets above its median, in dB.
+    pub(crate) fn prominence_db(&self, rate_hz: f64) -> f64 {
+        decibels(self.ultrasound(rate_hz).map(|(_, _, ratio)| ratio).fold(1.0, f64::max))
+    }
+
+    /// Each step, the ultrasonic level that stands out most in it, and that level's ratio.
+    fn ultrasound(&self, rate_hz: f64) -> impl Iterator<Item = (usize, usize, f64)> {
+        let is_ultrasonic = |&level: &usize| band_hz(level, rate_hz).end > ULTRASOUND_HZ;
+        let levels = (1..=self.0.len()).take_while(is_ultrasonic).count();
+        (0..self.0[0].len()).map(move |step| {
+            let at = |level: usize| (step, level, self.0[level - 1][step]);
+            (2..=levels).map(at).fold(at(1), |best, next| if next.2 > best.2 { next } else { best })
+        })
+    }
+}
+
+/// A ratio of powers in dB, from −120.
+pub(crate) fn decibels(ratio: f64) -> f64 {
+    10.0 * ratio.max(1e-12).log10()
+}
+
+/// A level's coefficients without the filters' delay, so that number k is centred near sample k·2^level.
+fn aligned(detail: &[f32], level: usize) -> &[f32] {
+    let delay = (WAVELET_ORDER as f64 - 1.5) * (1.0 - 0.5f64.powi(level as i32));
+    &detail[delay.round() as usize..]
+}
+
+/// The sample at which a level peaks within the two steps from `step`.
+fn peak(levels: &Decomposition, level: usize, step: usize) -> usize {
+    let detail = aligned(levels.details().nth(level - 1).unwrap_or_default(), level);
+    let span = detail.iter().enumerate().skip((step * STEP) >> level).take((2 * STEP) >> level);
+    span.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())).map_or(0, |(index, _)| index << level)
+}

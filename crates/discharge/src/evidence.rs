@@ -1,0 +1,121 @@
+//! The facts behind a diagnosis.
+
+use std::ops::Range;
+
+use trafodiag_diagnosis::{Case, Evidence, Model, rounded};
+use trafodiag_dsp::Waveform;
+use trafodiag_features::wavelet::{band_hz, energies};
+use trafodiag_models::argmax;
+
+use crate::features::Wavelets;
+use crate::source::{first_step, is_discharge};
+use crate::{Burst, Discharge, Result, bursts};
+
+/// The most bursts whose times are listed.
+const LISTED: usize = 10;
+
+pub(crate) fn gather(
+    model: &Model<Discharge>,
+    case: &Case<'_, Discharge>,
+) -> Result<Vec<Evidence>> {
+    if case.observation.why_unusable().is_some() {
+        return Ok(Vec::new());
+    }
+    let record = model.extractor().prepare(case.measurement, model.settings().sensor.as_ref())?;
+    let windows = model.extractor().windows(&record);
+    let mut evidence = steps(model, case);
+    if windows.len() > 1 {
+        evidence.push(search(model, case, &windows[case.window], record.rate_hz()));
+    }
+    evidence.extend(timing(bursts(&record)?));
+    evidence.push(strongest_octave(&record, windows[case.window].clone())?);
+    Ok(evidence)
+}
+
+fn steps(model: &Model<Discharge>, case: &Case<'_, Discharge>) -> Vec<Evidence> {
+    if model.card().is_healthy_only() {
+        return Vec::new();
+    }
+    let chosen = &model.classes()[case.class()];
+    let probability_of = |discharge: bool| -> f64 {
+        let classes = model.classes().iter().zip(case.probabilities);
+        classes.filter(|(class, _)| is_discharge(class) == discharge).map(|(_, p)| p).sum()
+    };
+    let first = if model.fitted().has_first_step() {
+        Evidence::measured("step 1, probability of a discharge", probability_of(true), "")
+            .noting(first_step(chosen))
+    } else {
+        let learnt = if is_discharge(chosen) { "only discharges" } else { "no discharges" };
+        Evidence::stated("step 1", format!("skipped, as the model has learnt {learnt}"))
+    };
+    let among_its_side = case.probabilities[case.class()] / probability_of(is_discharge(chosen));
+    vec![
+        first,
+        Evidence::measured("step 2, probability of the source", among_its_side, "")
+            .noting(&chosen.label),
+    ]
+}
+
+fn search(
+    model: &Model<Discharge>,
+    case: &Case<'_, Discharge>,
+    speaker: &Range<usize>,
+    rate_hz: f64,
+) -> Evidence {
+    let (name, count) = if model.card().is_healthy_only() {
+        let unlike = |&window: &usize| case.window_strangeness[window] > 1.0;
+        (
+            "windows unlike the healthy records",
+            case.observation.usable_windows().filter(unlike).count(),
+        )
+    } else {
+        let fires = |&window: &usize| is_discharge(&model.classes()[case.window_classes[window]]);
+        ("windows with a discharge", case.observation.usable_windows().filter(fires).count())
+    };
+    let [from, to] =
+        [speaker.start, speaker.end].map(|sample| milliseconds(sample as f64 / rate_hz));
+    let note =
+        format!("of {}; the diagnosis is that of {from} to {to} ms", case.window_classes.len());
+    Evidence::measured(name, count as f64, "").noting(note)
+}
+
+fn milliseconds(seconds: f64) -> String {
+    // To 0.1 ms however long the record, and finer in a very short one.
+    if seconds < 0.01 { rounded(1e3 * seconds) } else { format!("{:.1}", 1e3 * seconds) }
+}
+
+fn timing(mut bursts: Vec<Burst>) -> Vec<Evidence> {
+    let count = Evidence::measured("bursts", bursts.len() as f64, "");
+    bursts.sort_by(|a, b| b.prominence_db.total_cmp(&a.prominence_db));
+    let Some(&strongest) = bursts.first() else { return vec![count] };
+    let which =
+        if bursts.len() > LISTED { format!("the {LISTED} strongest at") } else { "at".to_owned() };
+    bursts.truncate(LISTED);
+    bursts.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    let times: Vec<String> = bursts.iter().map(|burst| milliseconds(burst.seconds)).collect();
+    vec![
+        count.noting(format!("{which} {} ms", times.join(", "))),
+        Evidence::measured("time of the strongest burst", strongest.seconds, "s")
+            .noting(format!("{:.0} dB above the background", strongest.prominence_db)),
+    ]
+}
+
+fn strongest_octave(record: &Waveform, window: Range<usize>) -> Result<Evidence> {
+    let mut wavelets = Wavelets::new()?;
+    wavelets.analyse(&record.samples()[window])?;
+    let energies = energies(wavelets.levels());
+    let index = argmax(energies.iter().copied());
+    let percent = 100.0 * energies[index] / energies.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+    let note = format!(
+        "of the six levels' energy is in d{}, {} kHz",
+        index + 1,
+        octave_khz(index + 1, record.rate_hz())
+    );
+    Ok(Evidence::measured("strongest wavelet level", percent, "%").noting(note))
+}
+
+/// A level's band, such as `125–250`.
+pub(crate) fn octave_khz(level: usize, rate_hz: f64) -> String {
+    let band = band_hz(level, rate_hz);
+    format!("{}–{}", rounded(band.start / 1e3), rounded(band.end / 1e3))
+}

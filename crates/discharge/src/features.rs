@@ -1,0 +1,149 @@
+//! The features of one window.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+use trafodiag_dsp::{Decomposition, Dwt, Moments, Stft, Wavelet, Window};
+use trafodiag_features::acoustic::{BandLevels, linear_edges};
+use trafodiag_features::wavelet;
+
+use crate::burst::{Envelopes, decibels};
+use crate::{Error, Result};
+
+pub(crate) const WAVELET_ORDER: usize = 16;
+pub(crate) const LEVELS: usize = 6;
+/// The fewest samples that six levels can be taken from.
+pub(crate) const SHORTEST: usize = (2 * WAVELET_ORDER - 1) << LEVELS;
+
+/// Three for each level, and the crest factor.
+const LEVEL_STATISTICS: usize = 3 * LEVELS + 1;
+
+const FRAME: usize = 256;
+/// Bands of four bins. The top eighth of the spectrum is left out, because it shows the
+/// recorder's anti-aliasing filter, or a resampler's, more than the source.
+const BANDS: usize = 28;
+const TOP_OF_BANDS: f64 = 0.875;
+
+/// At a quarter of a frame apart, Hann windows weigh every sample alike, wherever a burst falls.
+static STFT: LazyLock<Stft> =
+    LazyLock::new(|| Stft::new(FRAME, FRAME / 4, Window::Hann).expect("the sizes are valid"));
+
+/// Which features a model uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum FeatureSet {
+    /// The paper's six.
+    EnergyShares,
+    /// For each level its energy among the details, kurtosis and burstiness; the crest factor; and
+    /// the spectrum's shape.
+    SpikinessAndSpectrum,
+}
+
+impl FeatureSet {
+    pub(crate) fn names(self, rate_hz: f64) -> Vec<String> {
+        let of_levels = |statistic| wavelet::names(statistic, LEVELS);
+        match self {
+            Self::EnergyShares => of_levels("share"),
+            Self::SpikinessAndSpectrum => ["energy_db", "log_kurtosis", "burstiness_db"]
+                .into_iter()
+                .flat_map(of_levels)
+                .chain(["log_crest_factor".to_owned()])
+                .chain(bands(rate_hz).map(|bands| bands.names()).unwrap_or_default())
+                .collect(),
+        }
+    }
+
+    /// The columns that tell whether a window is like the training data. The paper's shares alone
+    /// would let some unknown sources pass as harmless, so its rows carry the level statistics too.
+    pub(crate) fn compared(self) -> Range<usize> {
+        match self {
+            Self::EnergyShares => LEVELS..LEVELS + LEVEL_STATISTICS,
+            Self::SpikinessAndSpectrum => 0..LEVEL_STATISTICS + BANDS,
+        }
+    }
+
+    /// The named features come first. The last column is the prominence of the strongest burst, in dB.
+    pub(crate) fn row(
+        self,
+        wavelets: &mut Wavelets,
+        window: &[f32],
+        rate_hz: f64,
+    ) -> Result<Vec<f64>> {
+        let moments = wavelets.analyse(window)?;
+        let envelopes = Envelopes::of(&wavelets.levels, window.len());
+        let statistics = level_statistics(&wavelets.levels, &envelopes, &moments);
+        let [first, second] = match self {
+            Self::EnergyShares => [wavelet::energy_shares(&wavelets.levels), statistics],
+            Self::SpikinessAndSpectrum => {
+                [statistics, spectrum_shape(&wavelets.normalised, rate_hz)?]
+            }
+        };
+        Ok([first, second, vec![envelopes.prominence_db(rate_hz)]].concat())
+    }
+}
+
+fn level_statistics(levels: &Decomposition, envelopes: &Envelopes, window: &Moments) -> Vec<f64> {
+    // The approximation is left out of the total: hum and handling noise would set it.
+    let energies = wavelet::energies(levels);
+    let total = energies.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+    let log = |ratio: f64| ratio.max(1.0).log10();
+    (energies.iter().map(|energy| decibels(energy / total)))
+        .chain(wavelet::level_moments(levels).iter().map(|level| log(level.kurtosis())))
+        .chain(envelopes.burstiness_db())
+        .chain([log(window.crest_factor())])
+        .collect()
+}
+
+/// Each band's level above the mean of all, in dB.
+fn spectrum_shape(window: &[f32], rate_hz: f64) -> Result<Vec<f64>> {
+    let levels = bands(rate_hz)?.average(&mirror_padded(window, FRAME / 2))?;
+    let mean = levels.iter().sum::<f64>() / BANDS as f64;
+    Ok(levels.iter().map(|level| level - mean).collect())
+}
+
+fn bands(rate_hz: f64) -> Result<BandLevels> {
+    let edges = linear_edges(0.0, TOP_OF_BANDS * rate_hz / 2.0, BANDS);
+    Ok(BandLevels::new(STFT.clone(), rate_hz, edges)?)
+}
+
+/// The paper's wavelet transform, with memory that is reused from window to window.
+#[derive(Clone)]
+pub(crate) struct Wavelets {
+    dwt: Dwt,
+    normalised: Vec<f32>,
+    levels: Decomposition,
+}
+
+impl Wavelets {
+    pub(crate) fn new() -> Result<Self> {
+        let dwt = Dwt::new(Wavelet::Symlet(WAVELET_ORDER), LEVELS)?;
+        Ok(Self { dwt, normalised: Vec::new(), levels: Decomposition::default() })
+    }
+
+    /// Decomposes the window, without its offset and scaled to unit variance. Returns its moments.
+    pub(crate) fn analyse(&mut self, window: &[f32]) -> Result<Moments> {
+        if window.len() < SHORTEST {
+            return Err(Error::TooShort { found: window.len(), needed: SHORTEST });
+        }
+        let moments = Moments::of(window);
+        let (offset, gain) =
+            (moments.mean as f32, moments.variance.sqrt().max(1e-30).recip() as f32);
+        self.normalised.clear();
+        self.normalised.extend(window.iter().map(|sample| (sample - offset) * gain));
+        self.dwt.decompose_into(&self.normalised, &mut self.levels)?;
+        Ok(moments)
+    }
+
+    pub(crate) fn levels(&self) -> &Decomposition {
+        &self.levels
+    }
+}
+
+/// The samples with `margin` of them, at most all, mirrored at each end.
+pub(crate) fn mirror_padded(samples: &[f32], margin: usize) -> Vec<f32> {
+    let mut padded = Vec::with_capacity(samples.len() + 2 * margin);
+    padded.extend(samples[..margin].iter().rev());
+    padded.extend_from_slice(samples);
+    padded.extend(samples.iter().rev().take(margin));
+    padded
+}

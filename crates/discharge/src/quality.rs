@@ -1,0 +1,39 @@
+//! Signs that a record does not show what the sensor heard.
+
+use trafodiag_dsp::Moments;
+
+/// More than this share of samples at the record's two extremes is clipping.
+const CLIPPED: f64 = 0.01;
+/// More than this share of samples that repeat the one before is a stuck or barely moving input.
+const STUCK: f64 = 0.9;
+
+/// Why a window shows nothing, if it does not.
+pub(crate) fn why_unusable(samples: &[f32]) -> Option<String> {
+    let constant = samples.iter().all(|&sample| sample == samples[0]);
+    constant.then(|| "the signal is constant: silence, or a dead sensor".to_owned())
+}
+
+/// Why a record in which no discharge is found should not be called good.
+pub(crate) fn doubt(samples: &[f32], window: usize) -> Option<String> {
+    let range = Moments::of(samples);
+    let (low, high) = (range.minimum as f32, range.maximum as f32);
+    let share = |count: usize| count as f64 / samples.len() as f64;
+    let repeats = share(samples.iter().zip(&samples[1..]).filter(|(a, b)| a == b).count());
+    let extremes = share(samples.iter().filter(|&&x| (x == low) | (x == high)).count());
+    if repeats > STUCK {
+        Some(format!(
+            "{:.0}% of the samples repeat the one before: raise the gain",
+            100.0 * repeats
+        ))
+    } else if extremes > CLIPPED {
+        Some(format!(
+            "{:.0}% of the samples are at the record's extremes: it is clipped, or spans too few of \
+             the converter's steps",
+            100.0 * extremes
+        ))
+    } else if 2 * samples.len() < window {
+        Some("the record is less than half as long as those the model learnt from".to_owned())
+    } else {
+        None
+    }
+}
