@@ -9,6 +9,8 @@ use crate::{Picture, Result};
 const KELVIN_LIKE: f32 = 200.0;
 /// No thermal camera measures beyond this, °C, but its raw counts are.
 const HOTTEST: f32 = 3000.0;
+/// What camera software offers as units besides the three that are read.
+const NOT_READ: [&str; 8] = ["r", "rankine", "counts", "raw", "signal", "radiance", "adu", "dn"];
 
 /// The unit of a table of temperatures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +36,7 @@ impl TemperatureUnit {
 pub(super) fn read(table: &Table, given: Option<TemperatureUnit>) -> Result<Picture> {
     let block = table.block()?;
     let given = given.and_then(TemperatureUnit::unit);
-    let unit = match stated_units(table, &block)[..] {
+    let unit = match stated_units(table, &block)?[..] {
         [] => given,
         [stated] => Some(stated),
         [first, second, ..] if given.is_none() => {
@@ -62,43 +64,59 @@ pub(super) fn read(table: &Table, given: Option<TemperatureUnit>) -> Result<Pict
     }
 }
 
-/// The distinct units that the notes around the numbers name. A row about the unit outranks
-/// others, which may be about the weather.
-fn stated_units(table: &Table, block: &Block) -> Vec<Unit> {
+/// The distinct units that the notes around the numbers name. A setting such as `Unit: F` outranks
+/// other notes, which may be about the weather.
+fn stated_units(table: &Table, block: &Block) -> Result<Vec<Unit>> {
     let line = |row: Option<Row>| row.map_or(0, Row::line);
     // The block's first row may number the columns, with the unit in its corner.
     let numbers = line(block.rows().next()) + 1..=line(block.rows().next_back());
-    let mut found = [Vec::new(), Vec::new()];
+    let mut units = Vec::new();
     for row in table.rows().filter(|row| !numbers.contains(&row.line())) {
-        let words: Vec<_> =
+        let notes: Vec<_> =
             row.cells().filter(|cell| !cell.is_number()).map(|cell| cell.text()).collect();
-        let text = words.join(" ").to_lowercase();
-        let is_about_unit = words_of(&text).any(|word| matches!(word, "unit" | "units"));
-        let units = &mut found[usize::from(!is_about_unit)];
-        for unit in units_in(&text, is_about_unit) {
+        let text = notes.join(" ").to_lowercase();
+        let words: Vec<_> = text
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .filter(|word| !word.is_empty())
+            .collect();
+        if let [.., "unit" | "units", name] | [.., "unit" | "units", "deg" | "degrees", name] =
+            words[..]
+        {
+            match Quantity::TEMPERATURE.unit(name) {
+                Some(unit) => return Ok(vec![unit]),
+                None if NOT_READ.contains(&name) => {
+                    return Err(row
+                        .error(format!(
+                            "{name:?} is not a known unit of temperature; use °C, °F or K"
+                        ))
+                        .into());
+                }
+                // The word also means a transformer.
+                None => {}
+            }
+        }
+        for unit in units_in(&text, &words) {
             if !units.contains(&unit) {
                 units.push(unit);
             }
         }
     }
-    found.into_iter().find(|units| !units.is_empty()).unwrap_or_default()
-}
-
-fn words_of(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty())
+    Ok(units)
 }
 
 /// A bare letter is a unit only where its place says so: `phase C` and `C:\` are none.
-fn units_in(text: &str, is_about_unit: bool) -> impl Iterator<Item = Unit> {
-    let spelt_out = words_of(text).filter(|word| word.len() > 1);
-    let after_sign = text.split(['°', 'º', '˚', char::REPLACEMENT_CHARACTER]).skip(1);
-    let after_degree = text.split("deg").skip(1).map(|rest| rest.trim_start_matches("rees"));
-    let signed = after_sign
-        .chain(after_degree)
+fn units_in<'a>(text: &'a str, words: &'a [&str]) -> impl Iterator<Item = Unit> {
+    let placed = words.iter().enumerate().filter(|&(index, word)| {
+        let before = index.checked_sub(1).map(|before| words[before]);
+        let introduced = matches!(before, Some("in" | "deg" | "degrees" | "temp" | "temperature"));
+        word.len() > 1 || words.len() == 1 || (introduced && index + 1 == words.len())
+    });
+    // A degree sign from a Windows code page arrives as the replacement character.
+    let marks = ['°', 'º', '˚', char::REPLACEMENT_CHARACTER, '(', '['];
+    let marked = text
+        .split(marks)
+        .skip(1)
         .filter_map(|rest| rest.trim_start().split(|c: char| !c.is_alphabetic()).next());
-    let bracketed = text.split(['(', '[']).skip(1).filter_map(|rest| rest.split([')', ']']).next());
-    let last = words_of(text).next_back().filter(|_| is_about_unit || text.len() == 1);
-    let words =
-        spelt_out.chain(signed).chain(bracketed).chain(last).chain(text.matches(['℃', '℉']));
-    words.filter_map(|word| Quantity::TEMPERATURE.unit(word))
+    let names = placed.map(|(_, word)| *word).chain(marked).chain(text.matches(['℃', '℉']));
+    names.filter_map(|name| Quantity::TEMPERATURE.unit(name))
 }

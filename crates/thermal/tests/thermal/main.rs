@@ -1,0 +1,10 @@
+//! The thermal pipeline, from files to diagnoses.
+
+mod damage;
+mod flir;
+mod grading;
+mod matrix;
+mod raster;
+mod real_data;
+mod recipes;
+mod support;
