@@ -13,7 +13,7 @@
 //! | [`SvmParams`] | one-against-one SVM | linfa-svm, on a growing working set |
 //! | [`KnnParams`] | nearest neighbours | [`Neighbours`]; linfa-nn for the rarer [`Distance`]s |
 //! | [`NaiveBayesParams`] | Gaussian naive Bayes | linfa-bayes |
-//! | [`LogisticParams`] | logistic regression | linfa-logistic |
+//! | [`LogisticParams`] | logistic regression | linfa-logistic, refined for weights |
 //! | [`VoteParams`] | weighted soft vote, which nests | any of these |
 //! | [`ForeignParams`] | any other linfa classifier | for example linfa-trees |
 //!

@@ -21,11 +21,14 @@ pub(crate) fn softmax(mut scores: Array2<f64>) -> Result<Array2<f64>> {
 pub(crate) fn normalise(mut shares: Array2<f64>) -> Result<Array2<f64>> {
     for (index, mut row) in shares.outer_iter_mut().enumerate() {
         let sum = row.sum();
-        check::require(sum.is_finite() && sum > 0.0, || {
-            format!(
-                "row {index} (counted from 0) lies too far from the training data to be given probabilities"
-            )
-        })?;
+        check::require(
+            sum.is_finite() && sum > 0.0 && row.iter().all(|&share| share >= 0.0),
+            || {
+                format!(
+                    "row {index} (counted from 0) lies too far from the training data to be given probabilities"
+                )
+            },
+        )?;
         row /= sum;
     }
     Ok(shares)

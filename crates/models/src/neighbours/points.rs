@@ -1,7 +1,7 @@
 //! Rows in single precision.
 
 use multiversion::multiversion;
-use ndarray::ArrayView2;
+use ndarray::{ArrayView1, ArrayView2, s};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -32,19 +32,18 @@ impl Validate for Points {
 
 impl Points {
     pub fn new(rows: ArrayView2<f64>) -> Result<Self> {
-        // Medians of three rows are quick to find, and one wild row does not move them.
-        let [a, b, c] = [0, rows.nrows() / 2, rows.nrows() - 1].map(|row| rows.row(row));
+        // Medians over a few rows are quick to find, and a wild row or two does not move them.
+        let sample = rows.slice(s![..;rows.nrows().div_ceil(9), ..]);
         let origin: Vec<f64> =
-            (0..rows.ncols()).map(|at| a[at].min(b[at]).max(a[at].max(b[at]).min(c[at]))).collect();
-        let spread = |row: ndarray::ArrayView1<f64>| {
+            sample.columns().into_iter().map(|column| median(column.iter().copied())).collect();
+        let spread = |row: ArrayView1<f64>| {
             row.iter()
                 .zip(&origin)
                 .fold(0.0_f64, |most, (value, origin)| most.max((value - origin).abs()))
         };
-        let mut spreads: Vec<f64> =
-            rows.outer_iter().map(spread).filter(|&spread| spread > 0.0).take(5).collect();
-        spreads.sort_by(f64::total_cmp);
-        let typical = spreads.get(spreads.len().saturating_sub(1) / 2).copied().unwrap_or(1.0);
+        let typical = median(
+            sample.outer_iter().chain(rows.outer_iter()).map(spread).filter(|&spread| spread > 0.0),
+        );
         let unit = typical.log2().round().clamp(-1000.0, 1000.0).exp2();
         let mut points = Self { origin, unit, values: Vec::new() };
         points.values = points.place(rows)?;
@@ -82,6 +81,17 @@ impl Points {
     pub fn row(&self, row: usize) -> &[f32] {
         &self.values[row * self.features()..][..self.features()]
     }
+}
+
+/// The lower median of the first nine values, or 1 if there are none.
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut first = [1.0; 9];
+    let count = first.iter_mut().zip(values).map(|(kept, value)| *kept = value).count().max(1);
+    // Counting ranks needs no branch, which matters with thousands of features.
+    let rank = |value: f64| first[..count].iter().filter(|&&other| other < value).count();
+    first[..count].iter().fold(f64::MIN, |best, &value| {
+        best.max(if 2 * rank(value) < count { value } else { f64::MIN })
+    })
 }
 
 /// Also says whether all values were finite, which saves a second pass over them.

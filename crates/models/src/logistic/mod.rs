@@ -1,19 +1,20 @@
+//! Logistic regression.
+
+mod refine;
+
 use linfa::DatasetBase;
 use linfa::traits::Fit;
 use linfa_logistic::{LogisticRegression, MultiLogisticRegression};
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 use serde::{Deserialize, Serialize};
 
 use crate::check::{self, Validate};
 use crate::math::{ABSENT_SCORE, softmax};
-use crate::replicate::replicate;
 use crate::{ClassWeights, Classifier, Error, Learner, Result, Training};
+use refine::Loss;
 
 /// Logistic regression with a squared penalty, multinomial for more than two classes. Scale the
 /// features first, since the penalty treats them alike.
-///
-/// linfa-logistic has no weights, so rows are repeated in proportion to theirs, to the nearest
-/// eighth of the mean weight.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogisticParams {
     /// The inverse strength of the penalty: the fit minimises C Σ loss + ½ Σ coefficient².
@@ -26,7 +27,7 @@ pub struct LogisticParams {
 
 impl Default for LogisticParams {
     fn default() -> Self {
-        Self { c: 1.0, max_iterations: 1000, class_weights: ClassWeights::Uniform }
+        Self { c: 1.0, max_iterations: 100, class_weights: ClassWeights::Uniform }
     }
 }
 
@@ -71,28 +72,32 @@ impl Learner for LogisticParams {
         check::positive("C", self.c)?;
         check::at_least("max_iterations", self.max_iterations, 1)?;
         let data = data.weighted_by(&self.class_weights)?;
-        let copies = replicate(&data.rows_by_class().concat(), data.weights(), 8);
-        let y: Array1<usize> = copies.rows.iter().map(|&row| data.y()[row]).collect();
-        let mut present = y.to_vec();
-        present.dedup();
+        let (rows, present) = (data.weighted_rows(), data.present_classes());
+        let y: Vec<usize> = rows
+            .iter()
+            .map(|&row| present.partition_point(|&class| class < data.y()[row]))
+            .collect();
 
         // A shift and one common factor leave the optimum the same, and make it easier to reach.
-        let mut x = data.x().select(Axis(0), &copies.rows);
-        let centre = x.sum_axis(Axis(0)) / y.len() as f64;
+        let mut x = data.x().select(Axis(0), &rows);
+        let (features, centre) = (x.ncols(), x.sum_axis(Axis(0)) / rows.len() as f64);
         x -= &centre;
         let spread = (x.pow2().sum() / x.len() as f64).sqrt().max(1e-6);
         check::require(spread.is_finite(), || {
             "a feature's variance overflows; scale the features first".into()
         })?;
-        x /= spread;
-        let alpha = 1.0 / (self.c * copies.weight * spread * spread);
-        let fitted = self.solve(DatasetBase::new(x, y), &present, alpha)?;
+        let mut with_ones = Array2::ones((rows.len(), features + 1));
+        with_ones.slice_mut(s![.., ..features]).assign(&(x / spread));
+        let weights = rows.iter().map(|&row| data.weights()[row]).collect();
+        let loss = Loss { x: with_ones, y, weights, penalty: 1.0 / (self.c * spread * spread) };
+        let fitted =
+            loss.minimise(self.unweighted_fit(&loss, present.len())?, self.max_iterations)?;
 
-        let mut coefficients = Array2::zeros((data.class_count(), centre.len()));
+        let mut coefficients = Array2::zeros((data.class_count(), features));
         let mut intercepts = Array1::from_elem(data.class_count(), ABSENT_SCORE);
-        for (place, &class) in present.iter().enumerate() {
-            let slopes = &fitted.coefficients.row(place) / spread;
-            intercepts[class] = fitted.intercepts[place] - slopes.dot(&centre);
+        for (fitted, &class) in fitted.outer_iter().zip(&present) {
+            let slopes = &fitted.slice(s![..features]) / spread;
+            intercepts[class] = fitted[features] - slopes.dot(&centre);
             coefficients.row_mut(class).assign(&slopes);
         }
         Ok(Logistic(Scores { coefficients, intercepts }))
@@ -100,37 +105,28 @@ impl Learner for LogisticParams {
 }
 
 impl LogisticParams {
-    /// The scores of the classes that are present.
-    fn solve(
-        &self,
-        data: DatasetBase<Array2<f64>, Array1<usize>>,
-        present: &[usize],
-        alpha: f64,
-    ) -> Result<Scores> {
-        let iterations = self.max_iterations as u64;
-        let tolerance = 1e-6 * data.records.nrows() as f64;
-        let mut coefficients = Array2::zeros((present.len(), data.records.ncols()));
-        let mut intercepts = Array1::zeros(present.len());
-        if let [_, second] = present {
-            let params = LogisticRegression::new()
-                .alpha(alpha)
-                .max_iterations(iterations)
-                .gradient_tolerance(tolerance);
-            let model = params.fit(&data).map_err(Error::linfa)?;
+    /// linfa's solution, in the form that [`Loss`] takes.
+    fn unweighted_fit(&self, loss: &Loss, classes: usize) -> Result<Array2<f64>> {
+        let features = loss.x.ncols() - 1;
+        let data = DatasetBase::new(loss.x.slice(s![.., ..features]), ndarray::aview1(&loss.y));
+        let (iterations, tolerance) = (self.max_iterations as u64, 1e-6 * loss.y.len() as f64);
+        let mut fitted = Array2::zeros((classes, features + 1));
+        if classes == 2 {
+            let params =
+                LogisticRegression::new().alpha(loss.penalty).gradient_tolerance(tolerance);
+            let model = params.max_iterations(iterations).fit(&data).map_err(Error::linfa)?;
             // linfa takes whichever class is commoner as the positive one.
-            let sign = if model.labels().pos.class == *second { 1.0 } else { -1.0 };
-            coefficients.row_mut(1).scaled_add(sign, model.params());
-            intercepts[1] = sign * model.intercept();
-        } else if present.len() > 2 {
-            let params = MultiLogisticRegression::new()
-                .alpha(alpha)
-                .max_iterations(iterations)
-                .gradient_tolerance(tolerance);
-            let model = params.fit(&data).map_err(Error::linfa)?;
-            coefficients.assign(&model.params().t());
-            intercepts.assign(model.intercept());
+            let sign = if model.labels().pos.class == 1 { 1.0 } else { -1.0 };
+            fitted.slice_mut(s![1, ..features]).scaled_add(sign, model.params());
+            fitted[[1, features]] = sign * model.intercept();
+        } else if classes > 2 {
+            let params =
+                MultiLogisticRegression::new().alpha(loss.penalty).gradient_tolerance(tolerance);
+            let model = params.max_iterations(iterations).fit(&data).map_err(Error::linfa)?;
+            fitted.slice_mut(s![.., ..features]).assign(&model.params().t());
+            fitted.column_mut(features).assign(model.intercept());
         }
-        Ok(Scores { coefficients, intercepts })
+        Ok(fitted)
     }
 }
 

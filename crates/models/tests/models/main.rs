@@ -1,0 +1,11 @@
+//! Tests of the classifiers, TreeSHAP, folds and metrics.
+
+mod common;
+mod conformance;
+mod linfa_traps;
+mod neighbours;
+mod saved;
+mod scikit_learn;
+mod shap;
+mod trees;
+mod validation;
