@@ -23,9 +23,14 @@ pub struct Class {
 }
 
 impl Class {
+    /// The label in lower case, which is how labels are compared.
+    pub fn key(&self) -> String {
+        key(&self.label)
+    }
+
     /// The severity of this class in pipeline `P`, before the evidence is weighed.
     pub fn severity<P: Pipeline>(&self) -> Severity {
-        if self.good { Severity::Good } else { P::severity(&key(&self.label)) }
+        if self.good { Severity::Good } else { P::severity(&self.key()) }
     }
 }
 

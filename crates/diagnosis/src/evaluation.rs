@@ -49,6 +49,8 @@ pub struct Evaluation {
     pub simulated: bool,
     /// What was left out or done otherwise than asked.
     pub notes: Vec<String>,
+    /// The same outcomes by [`Pipeline::first_step`], when the set has more than one answer to it.
+    pub first_step: Option<Box<Evaluation>>,
 }
 
 /// Cross-validates a recipe, keeping groups together where there are enough of them.
@@ -91,7 +93,7 @@ pub(crate) fn of_folds<P: Pipeline>(
     }
     let verdicts: Vec<Verdict> = verdicts.into_values().collect();
     let mut evaluation =
-        Evaluation::new(classes, set, observations, &verdicts, plan.method, plan.optimistic)?;
+        Evaluation::new::<P>(classes, set, observations, &verdicts, plan.method, plan.optimistic)?;
     evaluation.notes.extend(plan.notes);
     Ok(evaluation)
 }
@@ -108,7 +110,7 @@ impl<P: Pipeline> Model<P> {
         }
         let observations = observe_all(&self.pipeline, self.extractor(), set, progress)?;
         let verdicts = self.learnt.judge(&observations.iter().collect::<Vec<_>>())?;
-        Evaluation::new(
+        Evaluation::new::<P>(
             self.classes(),
             set,
             &observations,
@@ -119,10 +121,17 @@ impl<P: Pipeline> Model<P> {
     }
 }
 
+/// Adds each probability to its place among `count` classes.
+fn summed(probabilities: &[f64], places: &[usize], count: usize) -> Vec<f64> {
+    let mut sums = vec![0.0; count];
+    places.iter().zip(probabilities).for_each(|(&place, probability)| sums[place] += probability);
+    sums
+}
+
 impl Evaluation {
-    fn new<M>(
+    fn new<P: Pipeline>(
         known: &[Class],
-        set: &Dataset<M>,
+        set: &Dataset<P::Measurement>,
         observations: &[Observation],
         verdicts: &[Verdict],
         method: String,
@@ -147,14 +156,11 @@ impl Evaluation {
         places.iter().for_each(|&place| classes[place].examples -= 1);
 
         let outcome = |(verdict, &truth): (&Verdict, &usize)| {
-            let mut probabilities = vec![0.0; classes.len()];
+            let mut probabilities = summed(&verdict.probabilities, places, classes.len());
             let mut predicted = places[verdict.class()];
-            let alarm = if healthy_only { verdict.anomaly_score() } else { 0.0 };
-            places
-                .iter()
-                .zip(&verdict.probabilities)
-                .for_each(|(&place, p)| probabilities[place] += p * (1.0 - alarm));
             if let Some(&anomaly) = places.get(known.len()) {
+                let alarm = verdict.anomaly_score();
+                probabilities.iter_mut().for_each(|probability| *probability *= 1.0 - alarm);
                 probabilities[anomaly] = alarm;
                 predicted = if verdict.is_anomaly() { anomaly } else { predicted };
             }
@@ -162,20 +168,81 @@ impl Evaluation {
             Outcome { truth, predicted, probabilities, familiar: verdict.familiar, passed }
         };
         let outcomes: Vec<Outcome> = verdicts.iter().zip(truths).map(outcome).collect();
-        let predicted: Vec<usize> = outcomes.iter().map(|outcome| outcome.predicted).collect();
-        let confusion = Confusion::new(truths, &predicted, classes.len())?;
+        let mut notes = notes_on(set, observations);
+        let unseen = classes.iter().enumerate().filter(|(index, _)| !places.contains(index));
+        notes.extend(
+            unseen.map(|(_, class)| format!("the model was not trained on class {}", class.label)),
+        );
+        let whole = Self::of_outcomes(classes, outcomes, method, optimistic, set.simulated)?;
+        let first_step = if healthy_only { None } else { whole.merged(P::first_step)? };
+        Ok(Self { notes, first_step: first_step.map(Box::new), ..whole })
+    }
+
+    fn of_outcomes(
+        classes: Vec<Class>,
+        outcomes: Vec<Outcome>,
+        method: String,
+        optimistic: bool,
+        simulated: bool,
+    ) -> Result<Self> {
+        let (truths, predicted): (Vec<usize>, Vec<usize>) =
+            outcomes.iter().map(|outcome| (outcome.truth, outcome.predicted)).unzip();
+        let confusion = Confusion::new(&truths, &predicted, classes.len())?;
         let score = Score {
             accuracy: confusion.accuracy(),
             balanced_accuracy: confusion.balanced_accuracy(),
             method,
             optimistic,
         };
-        let mut notes = notes_on(set, observations);
-        let unseen = classes.iter().enumerate().filter(|(index, _)| !places.contains(index));
-        notes.extend(
-            unseen.map(|(_, class)| format!("the model was not trained on class {}", class.label)),
-        );
-        Ok(Self { classes, outcomes, confusion, score, simulated: set.simulated, notes })
+        Ok(Self {
+            classes,
+            outcomes,
+            confusion,
+            score,
+            simulated,
+            notes: Vec::new(),
+            first_step: None,
+        })
+    }
+
+    /// The evaluation in which the classes of one name are one class, if there are several names.
+    fn merged(&self, name: fn(&Class) -> Option<&'static str>) -> Result<Option<Self>> {
+        let Some(names) = self.classes.iter().map(name).collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
+        let (mut classes, places) = encode(names.into_iter(), &[]);
+        if classes.len() < 2 {
+            return Ok(None);
+        }
+        for (place, merged) in classes.iter_mut().enumerate() {
+            let members = || {
+                self.classes
+                    .iter()
+                    .zip(&places)
+                    .filter(|(_, other)| **other == place)
+                    .map(|(class, _)| class)
+            };
+            (merged.good, merged.examples) =
+                (members().any(|class| class.good), members().map(|class| class.examples).sum());
+        }
+        let merge = |outcome: &Outcome| {
+            let probabilities = summed(&outcome.probabilities, &places, classes.len());
+            Outcome {
+                truth: places[outcome.truth],
+                predicted: places[outcome.predicted],
+                probabilities,
+                ..*outcome
+            }
+        };
+        let outcomes = self.outcomes.iter().map(merge).collect();
+        Self::of_outcomes(
+            classes,
+            outcomes,
+            self.score.method.clone(),
+            self.score.optimistic,
+            self.simulated,
+        )
+        .map(Some)
     }
 
     /// The share of examples that were unlike the training data.
@@ -263,6 +330,9 @@ impl Serialize for Evaluation {
         });
         if let Some(roc) = self.roc() {
             object["auc"] = json!(roc.auc());
+        }
+        if let Some(first_step) = &self.first_step {
+            object["first_step"] = json!(first_step);
         }
         object.serialize(serializer)
     }

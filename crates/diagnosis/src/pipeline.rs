@@ -6,8 +6,8 @@ use ndarray::ArrayView2;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    Case, Chart, Dataset, Diagnosis, Driver, Error, FamiliarityParams, Model, Observation, Pooling,
-    Predictions, Reading, Result, Severity, TrainingSet,
+    Case, Chart, Class, Dataset, Diagnosis, Driver, Error, FamiliarityParams, Model, Observation,
+    Pooling, Predictions, Reading, Result, Severity, TrainingSet,
 };
 
 /// What a reference means for a kind of measurement.
@@ -133,6 +133,12 @@ pub trait Pipeline: Clone + Default + Send + Sync + 'static {
     /// The severity of a class that is not a good one. The label is in lower case.
     fn severity(_label: &str) -> Severity {
         Severity::Act
+    }
+
+    /// For a method of two steps, the first step's answer for a class. An [`Evaluation`](crate::Evaluation)
+    /// then scores that step too.
+    fn first_step(_class: &Class) -> Option<&'static str> {
+        None
     }
 
     /// Adds the evidence to each diagnosis of a batch, and changes its severity where the physics

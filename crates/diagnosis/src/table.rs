@@ -2,9 +2,15 @@
 
 use ndarray::{Array2, ArrayView2, Axis, CowArray, Ix2};
 use serde::{Deserialize, Serialize};
-use trafodiag_models::{AnyModel, AnyParams, Classifier, Fold, Learner, Training, grouped_folds};
+use trafodiag_models::{
+    AnyModel, AnyParams, Classifier, Confusion, Fold, Learner, Training, grouped_folds,
+};
+
+use trafodiag_optim::best_of;
 
 use crate::{Error, Predictions, Result};
+
+const TUNING_FOLDS: usize = 3;
 
 /// The usable windows of a training fold. All fields but `classes` have an entry per row.
 #[derive(Clone, Debug)]
@@ -100,6 +106,47 @@ impl TableClassifier {
             .into()
             .train(&Training::new(features.view(), &table.labels, table.classes)?, seed)?;
         Ok(Self { columns, model })
+    }
+
+    /// Trains the candidate with the best balanced accuracy over folds of the table. The first of
+    /// equals wins, and a single candidate is trained without any validation.
+    pub fn fit_best(
+        candidates: Vec<AnyParams>,
+        table: &FeatureTable,
+        columns: impl IntoIterator<Item = usize>,
+        seed: u64,
+    ) -> Result<Self> {
+        let columns: Vec<usize> = columns.into_iter().collect();
+        let best = match <[_; 1]>::try_from(candidates) {
+            Ok([only]) => only,
+            Err(candidates) => {
+                let folds = table.folds(TUNING_FOLDS, seed)?;
+                best_of(candidates, |params| Self::score(params, table, &columns, &folds, seed))?
+                    .into_best()
+                    .candidate
+            }
+        };
+        Self::fit(best, table, columns, seed)
+    }
+
+    /// The balanced accuracy of these parameters on the test rows of `folds`.
+    pub fn score(
+        params: &AnyParams,
+        table: &FeatureTable,
+        columns: &[usize],
+        folds: &[Fold],
+        seed: u64,
+    ) -> Result<f64> {
+        let (mut truth, mut predicted) = (Vec::new(), Vec::new());
+        for fold in folds.iter().filter(|fold| !fold.test.is_empty()) {
+            let (classifier, test) = (
+                Self::fit(params.clone(), &table.select(&fold.train), columns.to_vec(), seed)?,
+                table.select(&fold.test),
+            );
+            predicted.extend(classifier.predict(test.features.view())?.chosen);
+            truth.extend(test.labels);
+        }
+        Ok(Confusion::new(&truth, &predicted, table.classes)?.balanced_accuracy())
     }
 
     /// The columns that the classifier sees.

@@ -93,7 +93,7 @@ impl<'a, P: Pipeline> Prepared<'a, P> {
         if let Some(absent) = options
             .normal
             .iter()
-            .find(|label| classes.iter().all(|class| key(&class.label) != key(label)))
+            .find(|label| classes.iter().all(|class| class.key() != key(label)))
         {
             return Err(Error::unsuitable(
                 format!("\"{absent}\" listed as normal"),
