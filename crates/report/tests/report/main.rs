@@ -1,0 +1,7 @@
+//! Tests of charts and pages.
+
+mod charts;
+mod pages;
+
+/// Text that would be markup if it were not escaped.
+const HOSTILE: &str = "</svg><script>alert('x')</script> & \"<img src=x onerror=alert(1)>\u{1}";
