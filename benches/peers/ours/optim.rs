@@ -1,0 +1,3 @@
+use crate::Workload;
+
+pub const WORKLOADS: &[Workload] = &[];

@@ -1,0 +1,5 @@
+"""Workloads."""
+
+from harness import Workload
+
+WORKLOADS: list[Workload] = []
