@@ -6,6 +6,7 @@ mod fra;
 mod job;
 mod models;
 mod optim;
+mod recipes;
 mod signals;
 mod thermal;
 
@@ -24,6 +25,7 @@ fn main() -> Result {
         thermal::WORKLOADS,
         fra::WORKLOADS,
         fan::WORKLOADS,
+        recipes::WORKLOADS,
     ];
     let (_, workload) = areas
         .concat()

@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
+/// The label when no class could be chosen.
+pub(crate) const UNKNOWN: &str = "unknown";
+
 /// How urgent a result is. The order is from best to worst, so `max` gives the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -123,13 +126,18 @@ impl Diagnosis {
     /// The result when nothing can be said, with the cause and no action yet.
     pub fn unknown(cause: Evidence) -> Self {
         Self {
-            label: "unknown".to_owned(),
+            label: UNKNOWN.to_owned(),
             probability: 0.0,
             familiar: false,
             severity: Severity::Unknown,
             evidence: vec![cause],
             action: String::new(),
         }
+    }
+
+    /// Whether there is neither a label nor a cause for concern.
+    pub(crate) fn says_nothing(&self) -> bool {
+        self.label == UNKNOWN && self.severity == Severity::Unknown
     }
 
     /// Makes the severity at least this bad.

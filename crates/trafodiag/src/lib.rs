@@ -1,24 +1,78 @@
-//! Power transformer diagnosis from five measurements.
+//! Tells how a power transformer is doing, from five measurements.
+//!
+//! | measurement | Cargo feature and module | pipeline | needs |
+//! |---|---|---|---|
+//! | the sound of cooling fans | `fan` | `Fan` | healthy recordings, or a labelled set |
+//! | acoustic partial-discharge records | `discharge` | `Discharge` | healthy records, or a labelled set |
+//! | thermal images | `thermal` | `Thermal` | a like part, or a labelled set |
+//! | frequency response sweeps | `fra` | `Fra` | an earlier sweep; the model is built in |
+//! | oil tests | `oil` | `Oil` | nothing; the model is built in |
+//!
+//! Those features and `report` (HTML and SVG) are on by default. `cnn` adds the fan's neural
+//! network, and `demo` a simulated fleet. Every pipeline is trained, validated, saved and used through [`Model`], and [`assess`]
+//! sums them up for a transformer or a fleet. [`dsp`], [`features`], [`models`] and [`optim`] know
+//! nothing of transformers and can be used alone.
+//!
+//! ```
+//! # #[cfg(feature = "fra")] {
+//! use trafodiag::{Fra, Model, Severity, Simulator};
+//!
+//! let sweeps = Fra::default().simulate("short-circuit", 1, 2)?;
+//! let diagnosis = Model::<Fra>::built_in()?.diagnose(&sweeps)?;
+//! assert_eq!(diagnosis.severity, Severity::Act);
+//! # }
+//! # Ok::<(), trafodiag::diagnosis::Error>(())
+//! ```
 
+#[cfg(feature = "demo")]
+mod demo;
+
+#[cfg(feature = "demo")]
+pub use demo::demo;
 pub use ndarray;
-pub use trafodiag_diagnosis as diagnosis;
-pub use trafodiag_dsp as dsp;
-pub use trafodiag_features as features;
-pub use trafodiag_io as io;
-pub use trafodiag_models as models;
-pub use trafodiag_optim as optim;
-
 #[cfg(feature = "cnn")]
 pub use trafodiag_cnn as cnn;
+pub use trafodiag_diagnosis as diagnosis;
+#[doc(no_inline)]
+pub use trafodiag_diagnosis::{
+    AssessOptions, Assessment, Dataset, Diagnoser, Diagnosis, Example, Model, Pipeline, Progress,
+    Severity, Simulator, TrainOptions, assess, cross_validate,
+};
 #[cfg(feature = "discharge")]
-pub use trafodiag_discharge as discharge;
+pub use trafodiag_discharge::{self as discharge, Discharge};
+pub use trafodiag_dsp as dsp;
 #[cfg(feature = "fan")]
-pub use trafodiag_fan as fan;
+pub use trafodiag_fan::{self as fan, Fan};
+pub use trafodiag_features as features;
 #[cfg(feature = "fra")]
-pub use trafodiag_fra as fra;
+pub use trafodiag_fra::{self as fra, Fra};
+pub use trafodiag_io as io;
+pub use trafodiag_models as models;
 #[cfg(feature = "oil")]
-pub use trafodiag_oil as oil;
+pub use trafodiag_oil::{self as oil, Oil};
+pub use trafodiag_optim as optim;
 #[cfg(feature = "report")]
 pub use trafodiag_report as report;
 #[cfg(feature = "thermal")]
-pub use trafodiag_thermal as thermal;
+pub use trafodiag_thermal::{self as thermal, Thermal};
+
+/// The assessors of all enabled pipelines with their default settings, for [`assess`]. Push
+/// another to add a kind of measurement.
+pub fn assessors() -> Vec<Box<dyn diagnosis::Assessor>> {
+    vec![
+        #[cfg(feature = "fan")]
+        diagnosis::PipelineAssessor::boxed(Fan::default()),
+        #[cfg(feature = "discharge")]
+        diagnosis::PipelineAssessor::boxed(Discharge::default()),
+        #[cfg(feature = "thermal")]
+        diagnosis::PipelineAssessor::boxed(Thermal::default()),
+        #[cfg(feature = "fra")]
+        diagnosis::PipelineAssessor::boxed(Fra::default()),
+        #[cfg(feature = "oil")]
+        diagnosis::PipelineAssessor::boxed(Oil::default()),
+    ]
+}
+
+#[cfg(all(doctest, feature = "fra", feature = "report"))]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

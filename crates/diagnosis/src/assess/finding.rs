@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::diagnosis::UNKNOWN;
 use crate::{Chart, Diagnosis, Error, Evidence, ModelCard, Severity};
 
 /// Among repeats, a severity decides when this share of them is at least that bad.
@@ -143,15 +144,15 @@ impl Finding {
     pub fn headline(&self) -> &str {
         let Diagnosis { label, severity, familiar, .. } = &self.diagnosis;
         let mut classes = self.model.iter().flat_map(|card| &card.classes);
-        let says_nothing =
-            label == "unknown" || classes.any(|class| class.good && class.label == *label);
+        let names_no_fault =
+            label == UNKNOWN || classes.any(|class| class.good && class.label == *label);
         match severity {
             _ if self.error.is_some() => "not diagnosed",
-            Severity::Act | Severity::Watch if says_nothing => "outside limits",
-            Severity::Unknown if says_nothing && label != "unknown" && !familiar => {
+            Severity::Act | Severity::Watch if names_no_fault => "outside limits",
+            Severity::Unknown if names_no_fault && label != UNKNOWN && !familiar => {
                 "unlike the training data"
             }
-            Severity::Unknown if says_nothing => "cannot tell",
+            Severity::Unknown if names_no_fault => "cannot tell",
             _ => label,
         }
     }

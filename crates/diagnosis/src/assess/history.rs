@@ -185,6 +185,16 @@ fn of_part<P: Pipeline>(
     let counts = Counts::of(diagnosed.iter().map(|(_, diagnosis)| diagnosis.severity));
     // If the newest row is unreadable, the one before it counts beside the unknown finding.
     let latest = diagnosed.last().and_then(|(index, _)| read[*index].date.clone());
+    // A laboratory may give one sample as two rows, such as gases and oil tests, of which one says nothing.
+    let said: BTreeSet<&String> = diagnosed
+        .iter()
+        .filter(|(_, diagnosis)| !diagnosis.says_nothing())
+        .filter_map(|(index, _)| read[*index].date.as_ref())
+        .collect();
+    diagnosed.retain(|(index, diagnosis)| {
+        !diagnosis.says_nothing()
+            || read[*index].date.as_ref().is_none_or(|date| !said.contains(date))
+    });
     let counts_now = |&(index, ref diagnosis): &(usize, Diagnosis)| {
         let date = &read[index].date;
         let later = &history[read.partition_point(|other| other.date <= *date)..];
