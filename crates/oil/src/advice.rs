@@ -26,6 +26,10 @@ pub(crate) fn advice(grading: &Grading) -> String {
     let other = worse(Property::Dissipation, Property::Colour);
     let steps = [
         (
+            grading.doubtful_failure().is_some(),
+            "Head the column that was not understood with the plain name of its test.",
+        ),
+        (
             gas == Grade::Poor,
             "Gassing: sample again within days for the rate, have the fault located, and consider reducing load or taking the unit out of service.",
         ),
@@ -67,6 +71,10 @@ pub(crate) fn advice(grading: &Grading) -> String {
         (
             grading.ageing == Ageing::Predicted(Severity::Unknown),
             "Measure interfacial tension (IFT): the model has not seen oil like this.",
+        ),
+        (
+            grading.doubtful_failure().is_some(),
+            "Head the column that was not understood with the plain name of its test.",
         ),
     ];
     let steps: Vec<&str> =

@@ -9,6 +9,7 @@ use crate::grading::{Ageing, Graded, Grading};
 use crate::limits::{ASSUMED_KV, Grade, alarming};
 use crate::reading::Reading;
 use crate::sample::Fluid;
+use crate::table::is_transformer_voltage;
 use crate::tension::TensionEstimate;
 use crate::test::{Property, Test};
 
@@ -40,9 +41,21 @@ pub(crate) fn evidence(
         Ageing::Measured { .. } => {}
     }
     all.extend(doubts);
+    all.extend(grading.doubtful_failure().map(|(test, reading)| {
+        Evidence::stated(
+            "column not understood",
+            format!("it may give {test} {reading}, which is out of limits"),
+        )
+    }));
     all.extend(passed.iter().map(|result| measured(grading, result)));
     all.extend(sample.impossible().map(|(test, reading)| {
         Evidence::stated("impossible value", format!("{test} {reading} was treated as missing"))
+    }));
+    all.extend(sample.voltage_kv.filter(|&kv| !is_transformer_voltage(kv)).map(|kv| {
+        Evidence::stated(
+            "impossible value",
+            format!("voltage {kv} kV was treated as missing; for volts, end the header with (V)"),
+        )
     }));
     if sample.fluid == Fluid::MainTankMineral {
         all.push(voltage_class(grading));

@@ -110,11 +110,21 @@ impl<'a> Grading<'a> {
         self.ageing == Ageing::Measured { bad: true } && !self.limits.replaces(Test::Tension)
     }
 
+    /// A value that would fail its limit, if its column is the test that its header hints at.
+    pub fn doubtful_failure(&self) -> Option<(Test, Reading)> {
+        let fails = |&(test, reading): &(Test, Reading)| {
+            test.possible().contains(&reading.value())
+                && self.limits.grade(test, reading, self.kv) >= Grade::Fair
+        };
+        self.sample.doubtful.iter().copied().find(fails)
+    }
+
     pub fn severity(&self) -> Severity {
         let measured = match self.worst_grade() {
             Grade::Poor => Severity::Act,
             Grade::Fair => Severity::Watch,
             Grade::Inconclusive | Grade::NotGraded => Severity::Unknown,
+            Grade::Good if self.doubtful_failure().is_some() => Severity::Unknown,
             Grade::Good => Severity::Good,
         };
         let ageing = match self.ageing {

@@ -36,7 +36,8 @@ impl Oil {
         sample: &'a Sample,
         predicted: Option<Severity>,
     ) -> Grading<'a> {
-        Grading::new(sample, &self.limits, sample.voltage_kv.or(self.voltage_kv), predicted)
+        let kv = sample.voltage_kv.filter(|&kv| is_transformer_voltage(kv)).or(self.voltage_kv);
+        Grading::new(sample, &self.limits, kv, predicted)
     }
 }
 
@@ -130,7 +131,7 @@ impl Pipeline for Oil {
     }
 
     fn observe(&self, (): &(), sample: &Sample) -> Result<Observation> {
-        match sample.voltage_kv.or(self.voltage_kv) {
+        match self.voltage_kv {
             Some(kv) if !is_transformer_voltage(kv) => Err(Error::unsuitable(
                 format!("a voltage of {kv} kV"),
                 "the transformer's highest, up to 1500 kV",

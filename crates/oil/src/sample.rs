@@ -55,12 +55,15 @@ pub struct Sample {
     pub unit: Option<Arc<str>>,
     /// The day on which the sample was taken.
     pub date: Option<Date>,
-    /// The transformer's highest voltage, kV, which chooses the limits.
+    /// The transformer's highest voltage, kV, which chooses the limits. One above 1,500 is
+    /// reported and otherwise treated as missing.
     pub voltage_kv: Option<f64>,
     /// What was sampled.
     pub fluid: Fluid,
     /// In the order of [`Test::ALL`], impossible ones included.
     readings: Vec<(Test, Reading)>,
+    /// Values from columns whose header names a test among words that were not understood.
+    pub(crate) doubtful: Box<[(Test, Reading)]>,
     pub(crate) history: Option<Arc<History>>,
 }
 

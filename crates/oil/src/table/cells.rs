@@ -29,13 +29,7 @@ pub(super) fn voltage_kv(cell: Cell, unit: Option<Unit>) -> io::Result<Option<f6
             _ => reading.value(),
         }),
     };
-    match kv {
-        None | Some(0.0) => Ok(None),
-        Some(kv) if is_transformer_voltage(kv) => Ok(Some(kv)),
-        Some(kv) => Err(cell.error(format!(
-            "found {kv} kV as the transformer's voltage; if the column is in volts, end its header with (V)"
-        ))),
-    }
+    Ok(kv.filter(|&kv| kv != 0.0))
 }
 
 /// Whether `kv` is above zero and no higher than the highest grid.

@@ -65,6 +65,7 @@ pub(super) enum Header {
         rank: usize,
         unit: Option<Unit>,
     },
+    /// Free text, which may mark the fluid.
     Remark,
     Unused,
 }
@@ -78,14 +79,30 @@ impl Header {
         let whole = squash(name) + &squash(&brackets.concat());
         describing(&squash(name), &whole)
             .or_else(|| measuring(name, brackets))
+            .or_else(|| {
+                vocabulary::FLUID_HINTS
+                    .iter()
+                    .any(|hint| whole.contains(hint))
+                    .then_some(Self::Remark)
+            })
             .unwrap_or(Self::Unused)
     }
 }
 
 fn describing(name: &str, whole: &str) -> Option<Header> {
     let rank_in = |all: &str, name: &str| all.split_whitespace().position(|listed| listed == name);
+    let names_unit = |stem: &str| {
+        name.strip_prefix(stem)
+            .is_some_and(|rest| rest.is_empty() || lists(vocabulary::UNIT_ENDINGS, rest))
+    };
+    if let Some(rank) = vocabulary::UNIT_NAMES
+        .split_whitespace()
+        .position(names_unit)
+        .filter(|_| !whole.ends_with("kv"))
+    {
+        return Some(Header::Describes { meaning: Meaning::Unit, rank, unit: None });
+    }
     for (meaning, names) in [
-        (Meaning::Unit, vocabulary::UNIT_NAMES),
         (Meaning::Date, vocabulary::DATE_NAMES),
         (Meaning::Site, vocabulary::SITE_NAMES),
         (Meaning::Fluid, vocabulary::FLUID_NAMES),

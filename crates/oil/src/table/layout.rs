@@ -7,7 +7,7 @@ use trafodiag_io::{self as io, Column, DateOrder, Records, Row, Table, Unit};
 
 use super::fluid::{fluid, fluid_in_remark};
 use super::header::{Header, Meaning};
-use super::units::quantity;
+use super::units::{FRACTION, quantity};
 use super::{LabColumn, UnreadRow, cells};
 use crate::sample::{Fluid, Sample};
 use crate::test::{Property, Test};
@@ -33,6 +33,7 @@ pub(super) struct Layout {
     pub columns: Vec<LabColumn>,
     pub notes: Vec<String>,
     results: Vec<(usize, Test, Option<Unit>)>,
+    doubtful: Vec<(usize, Test)>,
     pub unit: Option<usize>,
     site: Option<usize>,
     date: Option<(usize, DateOrder)>,
@@ -93,16 +94,22 @@ impl Layout {
         };
         match *header {
             Header::Results { test, unit } => {
+                if unit == Some(FRACTION) {
+                    self.notes.push(format!("the column {:?} states no unit, so 0.01 was read as 1%; if it is in percent, end its header with (%)", column.header()));
+                }
                 self.results.push((index, test, unit));
                 return Ok(Some(Meaning::Test(test)));
             }
             Header::UnknownUnit { test, ref unit } if !supplied(test) => {
                 return Err(column.error(quantity(test).unknown(unit)));
             }
-            Header::Doubtful(test) if !supplied(test) => self.notes.push(format!(
-                "the column {:?} was not used; if it holds {test}, head it \"{test}\"",
-                column.header()
-            )),
+            Header::Doubtful(test) if !supplied(test) => {
+                self.doubtful.push((index, test));
+                self.notes.push(format!(
+                    "the column {:?} was not used; if it holds {test}, head it \"{test}\"",
+                    column.header()
+                ));
+            }
             Header::Describes { meaning: Meaning::Fluid, .. } => {
                 self.fluids.push(index);
                 return Ok(Some(Meaning::Fluid));
@@ -183,6 +190,10 @@ impl Layout {
         if self.has_placeholder_gases(row) {
             sample.forget(Property::Gas);
         }
+        let guess = |&(index, test): &(usize, Test)| {
+            Some((test, cells::reading(row.cell(index), test, None).ok()??))
+        };
+        sample.doubtful = self.doubtful.iter().filter_map(guess).collect();
         sample.unit = self.unit_name(row);
         if let Some((index, order)) = self.date {
             sample.date = row.cell(index).date(order)?;

@@ -48,11 +48,11 @@ const WORDS: &[(Word, &str)] = &[
     (Word::Name(Test::Dissipation), "pf lpf powerfactor factordepotencia d924"),
     (Word::TanDelta, "ddf df dissipation dissipationfactor tandelta tand tgdelta tgd tangentdelta losstangent \
         lossfactor verlustfaktor 60247"),
-    (Word::Name(Test::Hydrogen), "h2 hydrogen hidrogeno hydrogene wasserstoff"),
-    (Word::Name(Test::Methane), "ch4 methane metano methan"),
-    (Word::Name(Test::Ethane), "c2h6 ethane etano ethan"),
-    (Word::Name(Test::Ethylene), "c2h4 ethylene ethene etileno ethylen"),
-    (Word::Name(Test::Acetylene), "c2h2 acetylene acethylene acetelyne ethyne acetileno acetylen"),
+    (Word::Name(Test::Hydrogen), "h2 hydrogen hidrogeno hydrogene wasserstoff 氢气"),
+    (Word::Name(Test::Methane), "ch4 methane metano methan 甲烷"),
+    (Word::Name(Test::Ethane), "c2h6 ethane etano ethan 乙烷"),
+    (Word::Name(Test::Ethylene), "c2h4 ethylene ethene etileno ethylen 乙烯"),
+    (Word::Name(Test::Acetylene), "c2h2 acetylene acethylene acetelyne ethyne acetileno acetylen 乙炔"),
     (Word::Iec, "iec 25mm"),
     (Word::Astm, "astm"),
     (Word::Gap(1), "1mm 10mm 004in 0040in"),
@@ -78,16 +78,18 @@ pub(super) static SPELLINGS: LazyLock<Vec<(String, Word)>> = LazyLock::new(|| {
     all
 });
 
-/// Headers of the column that names the transformer, the most telling first.
-pub(super) const UNIT_NAMES: &str = "unit unitid unitname unitno unitnumber transformer transformerid \
-    transformername transformerno transformernumber trafo trafoid xfmr xfmrid tx txid transformador asset assetid \
-    assetname assetno assetnumber equipment equipmentid equipmentname equipmentno equipmentnumber equipnum \
-    equipid designation tag tagno serial serialno serialnum serialnumber sn name";
+/// What the column that names the transformer calls it, the most telling first. One of
+/// [`UNIT_ENDINGS`] may follow.
+pub(super) const UNIT_NAMES: &str = "unit transformer trafo xfmr tx transformador transformateur asset equipment \
+    equip apparatus designation tag serial sn name";
+pub(super) const UNIT_ENDINGS: &str =
+    "id name no num number code tag ref serial serialno serialnumber sn";
 
 /// Headers of the column with the day of the sample, the most telling first.
 pub(super) const DATE_NAMES: &str = "sampledate samplingdate datesampled dateofsample dateofsampling sampled \
     sampledon sampledat collectiondate datecollected date datum fecha testdate datetested dateoftest tested \
-    analysisdate dateofanalysis datetime timestamp reportdate datereceived receiveddate";
+    analysisdate dateofanalysis datetime timestamp reportdate datereceived receiveddate \
+    dateoftesting sampledatetime samplingdatetime sampletime datetaken sampleyear year";
 
 /// Headers of the column with the transformer's highest voltage, less a closing `kV` or `V`.
 pub(super) const VOLTAGE_NAMES: &str = "voltageclass kvclass ratedvoltage voltagerating kvrating kvratings um \
@@ -105,6 +107,9 @@ pub(super) const FLUID_NAMES: &str = "fluid fluidtype typeoffluid oil oiltype ty
     insulatingliquid insulatingfluid insulatingoil insulation insulant medium coolant compartment \
     oilcompartment tank component samplepoint samplingpoint samplelocation samplesource sampletype \
     sampledfrom location equipmenttype apparatustype apprtype assettype type";
+
+/// Parts of the headers of other columns that may name the liquid.
+pub(super) const FLUID_HINTS: [&str; 5] = ["fluid", "liquid", "oil", "compartment", "medium"];
 
 /// Headers of free text.
 pub(super) const REMARK_NAMES: &str = "note notes remark remarks comment comments description";

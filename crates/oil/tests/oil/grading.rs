@@ -163,3 +163,10 @@ fn a_units_trend_uses_its_own_results_up_to_each_row() {
     assert_eq!(series[0].points, [(2020.0, 40.0), (2021.0, 38.0), (2022.0, 36.0)]);
     assert_eq!(rules[1], Rule::Horizontal(22.0, "poor 22".into()));
 }
+
+#[test]
+fn a_column_that_was_not_understood_cannot_hide_a_fault() {
+    let text = "IFT,Acetylene (C2H2) online monitor\n40,0\n40,300\n";
+    assert_eq!(severities(text), [Good, Unknown]);
+    assert_says(&diagnose(text)[1], "it may give acetylene 300");
+}

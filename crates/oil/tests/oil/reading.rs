@@ -125,7 +125,8 @@ fn a_bad_row_keeps_its_place_and_the_rest_are_read() {
     let text = "unit,date,ift,kV\nT1,2024-01-05,40,33\nT2,2024-01-05,forty,33\nT3,soon,40,33\nT4,2024-01-05,40,11000\nT5,,,\nT6,2024-01-05,4,0,33\nT7,,18,\n";
     let results = diagnoser().diagnose_file(write(&folder, "lab.csv", text)).unwrap();
     let read: Vec<bool> = results.iter().map(|row| row.result.is_ok()).collect();
-    assert_eq!(read, [true, false, false, false, true, false, true]);
+    assert_eq!(read, [true, false, false, true, true, false, true]);
+    assert_says(results[3].result.as_ref().unwrap(), "voltage 11000 kV was treated as missing");
     assert_says(&results[1].input, "lab.csv:3 (T2, 2024-01-05)");
     assert_says(results[1].result.as_ref().unwrap_err(), "line 3: column 3: found \"forty\"");
     assert_says(&results[5].input, "lab.csv:7");
@@ -231,7 +232,10 @@ fn mutated_tables_never_panic() {
             }
         }
         if let Ok(table) = LabTable::from_bytes("lab.csv", &bytes, &Default::default()) {
-            diagnosed += table.samples().map(|sample| model.diagnose(sample).unwrap()).count();
+            for sample in table.samples() {
+                assert!(model.diagnose(sample).unwrap().probability.is_finite());
+                diagnosed += 1;
+            }
         }
     }
     assert!(diagnosed > 2000, "{diagnosed}");
