@@ -99,3 +99,12 @@ fn a_workbook_cut_short_is_refused() {
     let bytes = workbook(&[&numbers(5)]);
     assert_refused(read(&bytes[..bytes.len() - 40]), &["cannot read this as an Excel workbook"]);
 }
+
+#[test]
+fn old_and_new_workbooks_from_other_programs_read_alike() {
+    for bytes in [&include_bytes!("../fixtures/oil.xlsx")[..], include_bytes!("../fixtures/oil.xls")] {
+        let table = read(bytes).unwrap();
+        let texts: Vec<_> = table.rows().skip(1).flat_map(|row| row.cells()).map(|cell| cell.text()).collect();
+        assert_eq!(texts, ["T1", "2024-01-31", "0.125", "12", "T2", "2023-06-01", "1.234", "<5"]);
+    }
+}
