@@ -11,18 +11,19 @@ use crate::features::{WAVELET_ORDER, Wavelets};
 
 /// Samples per step of the envelope. Each of its values covers two steps.
 const STEP: usize = 128;
-/// Steady noise, even in a narrow band, reaches this far above its median about once in 10⁵ steps.
+/// Steady broadband noise stays well below this much over its background.
 pub(crate) const BURST_DB: f64 = 12.0;
 /// Below this, voices and machines make bursts too.
 const ULTRASOUND_HZ: f64 = 20e3;
 
-/// A stretch in which the ultrasound is at least 12 dB above its median.
+/// A stretch in which the ultrasound is at least 12 dB above its background, which is the power that
+/// nine tenths of the time exceed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Burst {
     /// The time of its peak, in seconds from the start of the record.
     pub seconds: f64,
-    /// Its power over the median, in dB, in the wavelet level where that is highest.
+    /// Its power over the background, in dB, in the wavelet level where that is highest.
     pub prominence_db: f64,
 }
 
@@ -31,10 +32,15 @@ pub struct Burst {
 /// Each wavelet level that reaches above 20 kHz (at low sample rates, the finest) is searched on its
 /// own, so noise in one band does not hide a burst in another.
 pub fn bursts(record: &Waveform) -> Result<Vec<Burst>> {
+    find(record, windows(record.samples().len(), longest_window(record.rate_hz())))
+}
+
+/// The bursts in these windows of a record, each held against its own window's background.
+pub(crate) fn find(record: &Waveform, windows: Vec<Range<usize>>) -> Result<Vec<Burst>> {
     let (samples, rate_hz) = (record.samples(), record.rate_hz());
     let mut wavelets = Wavelets::new()?;
     let mut found: Vec<(Range<usize>, Burst)> = Vec::new();
-    for window in windows(samples.len(), longest_window(rate_hz)) {
+    for window in windows {
         wavelets.analyse(&samples[window.clone()])?;
         let envelopes = Envelopes::of(wavelets.levels(), window.len());
         for (step, level, ratio) in envelopes.ultrasound(rate_hz) {
@@ -64,7 +70,7 @@ pub fn bursts(record: &Waveform) -> Result<Vec<Burst>> {
     Ok(found.into_iter().map(|(_, burst)| burst).collect())
 }
 
-/// For each wavelet level, its power over time divided by its median power.
+/// For each wavelet level, its power over time divided by its background.
 pub(crate) struct Envelopes(Vec<Vec<f64>>);
 
 impl Envelopes {
@@ -77,21 +83,22 @@ impl Envelopes {
             let mut power: Vec<f64> =
                 energies.windows(2).map(|pair| f64::from(pair[0] + pair[1])).collect();
             let mean = power.iter().sum::<f64>() / power.len() as f64;
-            let median = *power.clone().select_nth_unstable_by(power.len() / 2, f64::total_cmp).1;
+            // Not the median: a strong source fires for more than half of the time.
+            let decile = *power.clone().select_nth_unstable_by(power.len() / 10, f64::total_cmp).1;
             // A converter that is too coarse for the noise leaves nothing between the bursts.
-            let background = median.max(1e-6 * mean).max(f64::MIN_POSITIVE);
+            let background = decile.max(1e-6 * mean).max(f64::MIN_POSITIVE);
             power.iter_mut().for_each(|power| *power /= background);
             power
         };
         Self(levels.details().enumerate().map(envelope).collect())
     }
 
-    /// Each level's mean power over its median, in dB: about 0 for steady noise.
+    /// Each level's mean power over its background, in dB.
     pub(crate) fn burstiness_db(&self) -> impl Iterator<Item = f64> {
         self.0.iter().map(|ratios| decibels(ratios.iter().sum::<f64>() / ratios.len() as f64))
     }
 
-    /// The highest that the ultrasound gets above its median, in dB.
+    /// The highest that the ultrasound gets above its background, in dB.
     pub(crate) fn prominence_db(&self, rate_hz: f64) -> f64 {
         decibels(self.ultrasound(rate_hz).map(|(_, _, ratio)| ratio).fold(1.0, f64::max))
     }

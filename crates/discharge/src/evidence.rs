@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use ndarray::ArrayView1;
 use trafodiag_diagnosis::{Case, Evidence, Model, rounded};
-use trafodiag_dsp::Waveform;
-use trafodiag_features::wavelet::{band_hz, energies};
+use trafodiag_features::wavelet::band_hz;
 use trafodiag_models::argmax;
 
-use crate::features::Wavelets;
+use crate::burst::{BURST_DB, find};
+use crate::features::prominence_db;
 use crate::source::{first_step, is_discharge};
-use crate::{Burst, Discharge, Result, bursts};
+use crate::{Burst, Discharge, Extractor, Result};
 
 /// The most bursts whose times are listed.
 const LISTED: usize = 10;
@@ -21,14 +22,17 @@ pub(crate) fn gather(
     if case.observation.why_unusable().is_some() {
         return Ok(Vec::new());
     }
-    let record = model.extractor().prepare(case.measurement, model.settings().sensor.as_ref())?;
-    let windows = model.extractor().windows(&record);
+    let extractor = model.extractor();
+    let record = extractor.prepare(case.measurement, model.settings().sensor.as_ref())?;
+    let windows = extractor.windows(&record);
     let mut evidence = steps(model, case);
     if windows.len() > 1 {
         evidence.push(search(model, case, &windows[case.window], record.rate_hz()));
     }
-    evidence.extend(timing(bursts(&record)?));
-    evidence.push(strongest_octave(&record, windows[case.window].clone())?);
+    let has_burst =
+        case.observation.features.rows().into_iter().any(|row| prominence_db(row) >= BURST_DB);
+    evidence.extend(timing(if has_burst { find(&record, windows)? } else { Vec::new() }));
+    evidence.push(strongest_octave(extractor, case.features()));
     Ok(evidence)
 }
 
@@ -100,18 +104,15 @@ fn timing(mut bursts: Vec<Burst>) -> Vec<Evidence> {
     ]
 }
 
-fn strongest_octave(record: &Waveform, window: Range<usize>) -> Result<Evidence> {
-    let mut wavelets = Wavelets::new()?;
-    wavelets.analyse(&record.samples()[window])?;
-    let energies = energies(wavelets.levels());
-    let index = argmax(energies.iter().copied());
-    let percent = 100.0 * energies[index] / energies.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+fn strongest_octave(extractor: &Extractor, features: ArrayView1<'_, f64>) -> Evidence {
+    let shares = extractor.features().level_shares(features);
+    let index = argmax(shares.iter().copied());
     let note = format!(
         "of the six levels' energy is in d{}, {} kHz",
         index + 1,
-        octave_khz(index + 1, record.rate_hz())
+        octave_khz(index + 1, extractor.rate_hz())
     );
-    Ok(Evidence::measured("strongest wavelet level", percent, "%").noting(note))
+    Evidence::measured("strongest wavelet level", 100.0 * shares[index], "%").noting(note)
 }
 
 /// A level's band, such as `125–250`.

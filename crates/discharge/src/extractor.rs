@@ -76,8 +76,8 @@ impl Extractor {
         self.features.names(self.rate_hz)
     }
 
-    pub(crate) fn compared_columns(&self) -> Range<usize> {
-        self.features.compared()
+    pub(crate) fn features(&self) -> FeatureSet {
+        self.features
     }
 
     /// The record at the model's rate, compensated for `sensor` or else for the training set's.

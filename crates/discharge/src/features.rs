@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use ndarray::{Array1, ArrayView1, s};
 use serde::{Deserialize, Serialize};
 use trafodiag_dsp::{Decomposition, Dwt, Moments, Stft, Wavelet, Window};
 use trafodiag_features::acoustic::{BandLevels, linear_edges};
@@ -53,13 +54,20 @@ impl FeatureSet {
         }
     }
 
-    /// The columns that tell whether a window is like the training data. The paper's shares alone
-    /// would let some unknown sources pass as harmless, so its rows carry the level statistics too.
+    /// The columns of the spectrum's shape, which tell whether a window is like the training data.
+    /// Six shares would let some unknown sources pass as harmless, and spikiness varies too much
+    /// among harmless records.
     pub(crate) fn compared(self) -> Range<usize> {
-        match self {
-            Self::EnergyShares => LEVELS..LEVELS + LEVEL_STATISTICS,
-            Self::SpikinessAndSpectrum => 0..LEVEL_STATISTICS + BANDS,
-        }
+        let start = if self == Self::EnergyShares { LEVELS } else { LEVEL_STATISTICS };
+        start..start + BANDS
+    }
+
+    /// Each level's share of the energy in all six, from a row.
+    pub(crate) fn level_shares(self, row: ArrayView1<'_, f64>) -> Array1<f64> {
+        let energy =
+            |value: f64| if self == Self::EnergyShares { value } else { 10f64.powf(value / 10.0) };
+        let energies = row.slice(s![..LEVELS]).mapv(energy);
+        &energies / energies.sum().max(f64::MIN_POSITIVE)
     }
 
     /// The named features come first. The last column is the prominence of the strongest burst, in dB.
@@ -71,15 +79,19 @@ impl FeatureSet {
     ) -> Result<Vec<f64>> {
         let moments = wavelets.analyse(window)?;
         let envelopes = Envelopes::of(&wavelets.levels, window.len());
-        let statistics = level_statistics(&wavelets.levels, &envelopes, &moments);
-        let [first, second] = match self {
-            Self::EnergyShares => [wavelet::energy_shares(&wavelets.levels), statistics],
-            Self::SpikinessAndSpectrum => {
-                [statistics, spectrum_shape(&wavelets.normalised, rate_hz)?]
-            }
+        let mut row = match self {
+            Self::EnergyShares => wavelet::energy_shares(&wavelets.levels),
+            Self::SpikinessAndSpectrum => level_statistics(&wavelets.levels, &envelopes, &moments),
         };
-        Ok([first, second, vec![envelopes.prominence_db(rate_hz)]].concat())
+        row.extend(spectrum_shape(&wavelets.normalised, rate_hz)?);
+        row.push(envelopes.prominence_db(rate_hz));
+        Ok(row)
     }
+}
+
+/// The prominence in dB of the strongest burst, from a row. No classifier sees it.
+pub(crate) fn prominence_db(row: ArrayView1<'_, f64>) -> f64 {
+    row.last().copied().unwrap_or_default()
 }
 
 fn level_statistics(levels: &Decomposition, envelopes: &Envelopes, window: &Moments) -> Vec<f64> {

@@ -1,6 +1,6 @@
 //! Classification in two steps: discharge or not, and then the source.
 
-use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{
     Class, Driver, Error, FeatureTable, Predictions, Result, TableClassifier,
@@ -8,10 +8,11 @@ use trafodiag_diagnosis::{
 use trafodiag_models::{AnyParams, MAX_CLASSES, argmax, derive_seed};
 
 use crate::burst::BURST_DB;
+use crate::features::prominence_db;
 use crate::source::is_discharge;
 
-/// How far a burst must top every one in the harmless training records to veto a harmless class.
-const VETO_MARGIN_DB: f64 = 3.0;
+/// A burst vetoes a harmless class when it is this far above what 95% of that class's windows reach.
+const VETO_MARGIN_DB: f64 = 6.0;
 
 /// The fitted classifiers of both steps.
 ///
@@ -33,11 +34,6 @@ struct Side {
     second_step: Option<TableClassifier>,
     /// For each of `classes` that is no discharge, the burst that is too strong for it, in dB.
     veto_db: Vec<Option<f64>>,
-}
-
-/// The last column is the prominence of the window's strongest burst. No classifier sees it.
-fn prominence_db(row: ArrayView1<'_, f64>) -> f64 {
-    row.last().copied().unwrap_or_default()
 }
 
 /// How each step is trained: a classifier on so many leading columns.
@@ -99,10 +95,13 @@ impl Side {
             (0..all.len()).filter(|class| table.labels.contains(class)).collect();
         let veto_db = |&class: &usize| {
             let rows = table.features.rows().into_iter().zip(&table.labels);
-            let seen =
-                rows.filter(|(_, label)| **label == class).map(|(row, _)| prominence_db(row));
-            (!is_discharge(&all[class]))
-                .then(|| seen.fold(BURST_DB, |limit, db| limit.max(db + VETO_MARGIN_DB)))
+            let mut seen: Vec<f64> = rows
+                .filter(|(_, label)| **label == class)
+                .map(|(row, _)| prominence_db(row))
+                .collect();
+            seen.sort_by(f64::total_cmp);
+            let usual = seen[seen.len() * 95 / 100];
+            (!is_discharge(&all[class])).then_some((usual + VETO_MARGIN_DB).max(BURST_DB))
         };
         let veto_db = classes.iter().map(veto_db).collect();
         let labels = table
@@ -166,9 +165,9 @@ impl TwoSteps {
                     let source = argmax(second.iter().copied());
                     let too_strong = |limit| prominence_db(features.row(row)) > limit;
                     result.chosen[row] = side.classes[source];
-                    result.vetoes[row] = side.veto_db[source]
-                        .is_some_and(too_strong)
-                        .then_some("it has a burst of ultrasound stronger than any in this class's training records");
+                    result.vetoes[row] = side.veto_db[source].is_some_and(too_strong).then_some(
+                        "it has a burst of ultrasound far stronger than is usual in this class",
+                    );
                 }
             }
         }

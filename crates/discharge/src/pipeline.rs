@@ -54,10 +54,7 @@ impl Pipeline for Discharge {
     }
 
     fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
-        let Recording { waveform, channels, notes, .. } = Recording::read(path, &self.waveform)?;
-        Ok(
-            serde_json::json!({"rate": waveform.rate_hz(), "samples": waveform.samples().len(), "channels": channels, "first": waveform.samples()[0], "notes": notes}),
-        )
+        Ok(serde_json::json!(Recording::read(path, &self.waveform)?.summary()))
     }
 
     fn extractor(&self, recipe: &Recipe, examples: &Dataset<Waveform>) -> Result<Extractor> {
@@ -92,8 +89,8 @@ impl Pipeline for Discharge {
 
     fn familiarity(_: &Recipe, extractor: &Extractor, _healthy_only: bool) -> FamiliarityParams {
         FamiliarityParams {
-            columns: Some(extractor.compared_columns()),
-            // Backgrounds drift from day to day, while discharges lie several times further out.
+            columns: Some(extractor.features().compared()),
+            // Backgrounds drift from day to day, and discharges lie much further out.
             margin: 1.2,
             ..FamiliarityParams::default()
         }
