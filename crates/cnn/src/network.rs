@@ -16,7 +16,7 @@ const LEAK: f64 = 0.1;
 pub(crate) enum Pass<'a> {
     /// Normalises by the batch, whose statistics are collected, and multiplies the first dense layer by `keep`.
     Training {
-        keep: Tensor<2>,
+        keep: &'a Tensor<2>,
         statistics: &'a mut Vec<Tensor<1>>,
     },
     Inference {
@@ -65,7 +65,7 @@ pub(crate) fn forward(
             values = leaky_relu(values, LEAK);
         }
         if let (0, Pass::Training { keep, .. }) = (layer, &pass) {
-            values = values * keep.clone();
+            values = values * Tensor::clone(keep);
         }
     }
     log_softmax(values, 1)

@@ -79,7 +79,7 @@ impl Trainer {
         let tracked: Vec<_> =
             self.parameters.iter().map(|tensor| tensor.clone().autodiff().require_grad()).collect();
         let mut statistics = Vec::new();
-        let pass = Pass::Training { keep, statistics: &mut statistics };
+        let pass = Pass::Training { keep: &keep, statistics: &mut statistics };
         let logs =
             network::forward(&self.layout, &tracked, network::batch(pixels).autodiff(), pass);
         let loss = (logs * targets.autodiff()).sum();

@@ -57,9 +57,7 @@ impl ForestTrainer<'_> {
                 self.seed,
             )?
         } else {
-            // A strong tone shows that a fan runs, not how well.
-            let columns = signature::NAMED.filter(|&column| column != signature::TONE_DB);
-            TableClassifier::fit(params, self.table, columns, self.seed)?
+            TableClassifier::fit(params, self.table, signature::classified(), self.seed)?
         })
     }
 

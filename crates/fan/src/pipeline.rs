@@ -82,10 +82,7 @@ impl Pipeline for Fan {
     }
 
     fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
-        let Recording { waveform, channels, notes, .. } = Recording::read(path, &self.waveform)?;
-        Ok(
-            serde_json::json!({"rate": waveform.rate_hz(), "samples": waveform.samples().len(), "channels": channels, "first": waveform.samples()[0], "notes": notes}),
-        )
+        Ok(serde_json::json!(Recording::read(path, &self.waveform)?.summary()))
     }
 
     fn extractor(&self, recipe: &Recipe, examples: &Dataset<Waveform>) -> Result<Extractor> {

@@ -11,8 +11,9 @@ use crate::extractor::Columns;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Method {
-    /// `default`: a forest on the signature (see [`Extractor`](crate::Extractor)), which does not depend
-    /// on gain. Training copies are in weather, shorter, at other speeds and otherwise coloured.
+    /// `default`: a forest on the spectral shape and the beats (see [`Extractor`](crate::Extractor)),
+    /// which do not depend on gain. Training copies are in weather, shorter, at other speeds and
+    /// otherwise coloured.
     Signature(ForestParams),
     /// `paper`: a forest on the fifteen frame features, with the paper's augmentation and ROC threshold.
     Paper(ForestParams),

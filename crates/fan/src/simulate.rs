@@ -58,7 +58,7 @@ impl Design {
         synthesiser.add_harmonics(&mut sound, self.blades * turns, 6, self.blade_db, 3.0);
         synthesiser.add_harmonics(&mut sound, 2.0 * self.mains_hz, 5, self.hum_db, 4.0);
         // Every fan has a trace of some fault, so the classes overlap at their edges.
-        let fault_db = synthesiser.rng.gen_range(if faulty { -15.0..0.0 } else { -40.0..-17.0 });
+        let fault_db = synthesiser.rng.gen_range(if faulty { -14.0..0.0 } else { -45.0..-22.0 });
         self.add_fault(&mut synthesiser, &mut sound, turns, fault_db);
         if synthesiser.rng.gen_bool(0.3) {
             let weather =

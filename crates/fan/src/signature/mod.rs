@@ -42,6 +42,12 @@ pub(crate) const BEAT_HZ: usize = 57;
 pub(crate) const LEVEL_DB: usize = 58;
 pub(crate) const WIDTH: usize = 59;
 
+/// The columns that tell healthy from faulty. Tones show that a fan runs, but how strong they are
+/// depends more on its speed and mounting than on its health.
+pub(crate) fn classified() -> impl Iterator<Item = usize> {
+    NAMED.filter(|column| !TONALITY.contains(column) && *column != TONE_DB)
+}
+
 /// The planned transforms of the signature at one sample rate.
 #[derive(Debug)]
 pub(crate) struct Signature {

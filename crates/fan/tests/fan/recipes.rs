@@ -109,7 +109,7 @@ fn tuning_mends_a_forest_that_cannot_split() {
     let tuned =
         Model::train(&Fan::default(), &recipe, &set, &TrainOptions { tune: true, ..options() })
             .unwrap();
-    assert!(accuracy(&tuned) > 0.8);
+    assert!(accuracy(&tuned) > 0.8, "{}", accuracy(&tuned));
 }
 
 #[cfg(feature = "cnn")]
