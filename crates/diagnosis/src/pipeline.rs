@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ndarray::ArrayView2;
 use serde::{Serialize, de::DeserializeOwned};
+use trafodiag_io::ReadOptions;
 
 use crate::{
     Case, Chart, Class, Dataset, Diagnosis, Driver, Error, FamiliarityParams, Model, Observation,
@@ -65,20 +66,28 @@ pub trait Pipeline: Clone + Default + Send + Sync + 'static {
     type Fitted: Serialize + DeserializeOwned + Send + Sync;
 
     /// The recipes that can be chosen by name, `default` first.
-    fn recipes() -> Vec<(&'static str, Self::Recipe)>;
+    fn recipes() -> Vec<(&'static str, Self::Recipe)> {
+        vec![("default", Self::Recipe::default())]
+    }
 
     /// The name under which a model remembers this recipe.
-    fn recipe_name(recipe: &Self::Recipe) -> &'static str;
+    fn recipe_name(_recipe: &Self::Recipe) -> &'static str {
+        "default"
+    }
 
     /// Reads the measurements in a file. `references` are files or folders, and are only given
     /// under [`ReferenceUse::Paired`].
     fn read(&self, path: &Path, references: &[PathBuf]) -> Result<Vec<Reading<Self::Measurement>>>;
 
-    /// Reads a labelled set. Most kinds use [`Dataset::from_folder`].
-    fn read_set(&self, path: &Path) -> Result<Dataset<Self::Measurement>>;
+    /// Reads a labelled set. By default it is a folder: see [`Dataset::from_folder`].
+    fn read_set(&self, path: &Path) -> Result<Dataset<Self::Measurement>> {
+        Dataset::from_folder(self, path, &ReadOptions::default())
+    }
 
     /// Describes what was read from a file, as a JSON object.
-    fn inspect(&self, path: &Path) -> Result<serde_json::Value>;
+    fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
+        Ok(serde_json::json!({ "measurements": self.read(path, &[])?.len() }))
+    }
 
     /// Settles the form of the features. One extractor serves all folds, so it may take the rate or
     /// size from `examples` (never empty), but must learn nothing from their values or labels.
@@ -145,10 +154,12 @@ pub trait Pipeline: Clone + Default + Send + Sync + 'static {
     /// says more than the classifier. `cases` and `diagnoses` correspond.
     fn explain(
         &self,
-        model: &Model<Self>,
-        cases: &[Case<'_, Self>],
-        diagnoses: &mut [Diagnosis],
-    ) -> Result<()>;
+        _model: &Model<Self>,
+        _cases: &[Case<'_, Self>],
+        _diagnoses: &mut [Diagnosis],
+    ) -> Result<()> {
+        Ok(())
+    }
 
     /// The next action, for a diagnosis that [`Pipeline::explain`] left without one.
     fn advise(diagnosis: &Diagnosis) -> String;

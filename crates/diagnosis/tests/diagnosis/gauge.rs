@@ -40,14 +40,6 @@ impl<const REPEATS: usize> Pipeline for Gauge<REPEATS> {
     type Extractor = ();
     type Fitted = TableClassifier;
 
-    fn recipes() -> Vec<(&'static str, ())> {
-        vec![("default", ())]
-    }
-
-    fn recipe_name(_: &()) -> &'static str {
-        "default"
-    }
-
     fn read(&self, path: &Path, _: &[PathBuf]) -> Result<Vec<Reading<Windows>>> {
         let text = std::fs::read_to_string(path).map_err(Error::pipeline)?;
         let lines = text.lines().map(|line| line.split(' ').collect::<Vec<_>>());
@@ -69,14 +61,6 @@ impl<const REPEATS: usize> Pipeline for Gauge<REPEATS> {
             ..Reading::new(format!("line {}", line + 1), point(&words).map(|point| vec![point]))
         };
         Ok(lines.enumerate().map(row).collect())
-    }
-
-    fn read_set(&self, path: &Path) -> Result<Dataset<Windows>> {
-        Dataset::from_folder(self, path, &Default::default())
-    }
-
-    fn inspect(&self, _: &Path) -> Result<serde_json::Value> {
-        Ok(serde_json::Value::Null)
     }
 
     fn extractor(&self, _: &(), _: &Dataset<Windows>) -> Result<()> {
@@ -115,10 +99,6 @@ impl<const REPEATS: usize> Pipeline for Gauge<REPEATS> {
 
     fn severity(label: &str) -> Severity {
         if label == "noisy" { Severity::Watch } else { Severity::Act }
-    }
-
-    fn explain(&self, _: &Model<Self>, _: &[Case<'_, Self>], _: &mut [Diagnosis]) -> Result<()> {
-        Ok(())
     }
 
     fn advise(diagnosis: &Diagnosis) -> String {
