@@ -7,12 +7,12 @@ use crate::{Condition, Fra, Recipe, SweepPair};
 
 pub(crate) const MODEL: &[u8] = include_bytes!("../model/fra.model");
 
-const DESIGNS: usize = 9000;
+const DESIGNS: usize = 12_000;
 /// Far from the small seeds that people give the simulator, whose windings so stay unseen.
 const SEED: u64 = 0x6c61_6464_6572;
 
 impl Fra {
-    /// Trains the built-in model anew: the default recipe on 9,000 simulated windings, one pair of
+    /// Trains the built-in model anew: the default recipe on 12,000 simulated windings, one pair of
     /// sweeps from each. `validate` adds the five-fold score that the model states.
     pub fn train_built_in(validate: bool) -> diagnosis::Result<Model<Self>> {
         let example = |index: usize| {

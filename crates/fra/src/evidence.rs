@@ -16,8 +16,11 @@ pub const DIFFERENT_SET_UP: &str = "different-set-up";
 const REPEATABLE_DB: f64 = 1.0;
 /// A resonance counts as moved from here, which is three points of a usual sweep.
 const MOVED_PERCENT: f64 = 3.0;
+/// So it does with this change of level.
 const MOVED_DB: f64 = 3.0;
 const RESONANCES_SHOWN: usize = 5;
+/// DL/T 911 starts at 1 kHz.
+const HIGHEST_START_HZ: f64 = 1.1e3;
 
 pub(crate) fn explain(pair: &SweepPair, usable: bool, diagnosis: &mut Diagnosis) -> Result<()> {
     let profile = Profile::of(&pair.overlap, REPEATABLE_HZ)?;
@@ -36,6 +39,9 @@ pub(crate) fn explain(pair: &SweepPair, usable: bool, diagnosis: &mut Diagnosis)
     bands(&comparison, diagnosis);
     diagnosis.evidence.extend(resonances(&comparison.resonance_shifts()?));
     diagnosis.evidence.extend(indices(&comparison));
+    if let Some(file) = &pair.reference_file {
+        diagnosis.evidence.push(Evidence::stated("reference", file.display().to_string()));
+    }
     if pair.baseline() == Baseline::OtherPhase {
         let note = "another phase, not an earlier sweep, so the result is at worst watch";
         diagnosis.evidence.insert(0, Evidence::stated("compared with", note));
@@ -96,7 +102,12 @@ fn bands(comparison: &Comparison<'_>, diagnosis: &mut Diagnosis) {
     }
     for band in Band::ALL.into_iter().filter(|&band| comparison.indices(band).is_none()) {
         diagnosis.evidence.push(Evidence::stated(band.name(), "not measured"));
-        // A fault may show in that band alone.
+    }
+    // A fault may show only where nothing was measured.
+    let starts_late = comparison.range_hz().0 > HIGHEST_START_HZ;
+    if starts_late || comparison.indices(Band::Hfb).is_none() {
+        let note = "a good result needs both sweeps to run from 1 kHz or less into HFB";
+        diagnosis.evidence.push(Evidence::stated("short range", note));
         diagnosis.raise(Severity::Unknown);
     }
 }

@@ -1,5 +1,7 @@
 //! The measurement: today's sweep with the one that it is compared with.
 
+use std::path::PathBuf;
+
 use crate::overlap::Overlap;
 use crate::{Result, Sweep};
 
@@ -19,6 +21,8 @@ pub struct SweepPair {
     reference: Sweep,
     trace: Sweep,
     baseline: Baseline,
+    /// Where the reference was read from, so that a diagnosis can say which one was paired.
+    pub(crate) reference_file: Option<PathBuf>,
     pub(crate) overlap: Overlap,
 }
 
@@ -29,7 +33,7 @@ impl SweepPair {
     /// If they share less than a decade, or fewer than 30 points, below 2 MHz.
     pub fn new(reference: Sweep, trace: Sweep) -> Result<Self> {
         let overlap = Overlap::of(&reference, &trace)?;
-        Ok(Self { reference, trace, baseline: Baseline::Earlier, overlap })
+        Ok(Self { reference, trace, baseline: Baseline::Earlier, reference_file: None, overlap })
     }
 
     /// Says what the reference is.

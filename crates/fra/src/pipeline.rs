@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use ndarray::ArrayView2;
 use serde_json::json;
 use trafodiag_diagnosis::{
-    Case, Chart, Dataset, Diagnosis, Driver, FamiliarityParams, Memory, Model, Observation,
-    Pipeline, Predictions, Reading, ReferenceUse, Result, Severity, TableClassifier, TrainingSet,
+    Case, Chart, Dataset, Diagnosis, FamiliarityParams, Memory, Model, Observation, Pipeline,
+    Predictions, Reading, ReferenceUse, Result, Severity, TableClassifier, TrainingSet,
 };
 use trafodiag_features::fra::Index;
 use trafodiag_io::ReadOptions;
@@ -35,7 +35,9 @@ impl Fra {
     pub fn read_pair(&self, path: &Path, references: &[PathBuf]) -> crate::Result<SweepPair> {
         let trace = Sweep::read(path, &self.read)?;
         let (reference, baseline) = pairing::find(path, references, self.baseline)?;
-        Ok(SweepPair::new(Sweep::read(reference, &self.read)?, trace)?.with_baseline(baseline))
+        let mut pair = SweepPair::new(Sweep::read(&reference, &self.read)?, trace)?;
+        pair.reference_file = Some(reference);
+        Ok(pair.with_baseline(baseline))
     }
 }
 
@@ -100,14 +102,6 @@ impl Pipeline for Fra {
 
     fn predict(fitted: &TableClassifier, features: ArrayView2<'_, f64>) -> Result<Predictions> {
         fitted.predict(features)
-    }
-
-    fn drivers(
-        fitted: &TableClassifier,
-        features: ArrayView2<'_, f64>,
-        classes: &[usize],
-    ) -> Result<Vec<Vec<Driver>>> {
-        fitted.drivers(features, classes)
     }
 
     fn familiarity(_: &Recipe, extractor: &Extractor, _healthy_only: bool) -> FamiliarityParams {

@@ -25,9 +25,10 @@ pub enum Recipe {
 impl Default for Recipe {
     fn default() -> Self {
         Self::Physics(GradientBoostingParams {
-            rounds: 100,
+            rounds: 120,
             learning_rate: 0.15,
-            max_depth: Some(4),
+            max_depth: Some(5),
+            l2: 5.0,
             ..GradientBoostingParams::default()
         })
     }
@@ -54,7 +55,7 @@ impl Recipe {
             candidates.extend([2, 3, 6].map(|depth| self.classifier(Some(depth))));
         }
         let named = 0..set.extractor().size_columns().start;
-        TableClassifier::fit(candidates.remove(0), &set.table()?, named, set.seed)
+        TableClassifier::fit_best(candidates, &set.table()?, named, set.seed)
     }
 
     /// The classifier, with another depth of its trees if one is given.

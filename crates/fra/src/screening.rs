@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::overlap::Overlap;
-use crate::signature::{Profile, smooth};
+use crate::signature::{Profile, STEPS_PER_DECADE, smooth};
 use crate::statistics::{deviation, difference, highest, lowest, mean, quantile, rms};
 use crate::units::rounded_db;
 
@@ -14,8 +14,8 @@ const BEYOND_SHORTED_TURNS_DB: f64 = 45.0;
 const SHORT_CIRCUIT_TEST_DB: f64 = 30.0;
 /// No fault raises the inductance, and remanence not by so much.
 const BEYOND_REMANENCE_DB: f64 = 12.0;
-/// No fault moves the whole level so far where capacitances carry the signal.
-const OTHER_WINDING_DB: f64 = 25.0;
+/// No fault lifts the whole level so far where capacitances carry the signal.
+const OTHER_WINDING_DB: f64 = 15.0;
 
 /// Why a pair says nothing about the winding.
 #[derive(Clone, Debug)]
@@ -76,18 +76,20 @@ fn why_different(profile: &Profile) -> Result<Option<String>> {
         ))
     } else if fall_db < -BEYOND_REMANENCE_DB {
         Some(format!("the inductance is {size} higher, which no fault explains"))
-    } else if mean(top).abs() > OTHER_WINDING_DB && profile.trend[0] * mean(top) > 0.0 {
-        Some(format!("the whole level moved, by {} above 200 kHz", rounded_db(mean(top))))
+    } else if mean(top) > OTHER_WINDING_DB && fall_db > OTHER_WINDING_DB {
+        Some(format!("the whole level rose, by {} even above 200 kHz", rounded_db(mean(top))))
     } else {
         None
     })
 }
 
 /// The inductance in dB over an arbitrary unit, read where a trace has first fallen by 3 dB.
-/// `None` if it rises first, as a capacitance does, or never falls.
+/// `None` if it rises first, as a capacitance does, or starts level and low, as a break does.
 fn inductance_db(profile: &Profile, db: &[f64]) -> Result<Option<f64>> {
     let db = smooth(db, 4.0)?;
     let moved = db.iter().position(|level| (level - db[0]).abs() > 3.0);
-    let fallen = moved.filter(|&step| db[step] < db[0]);
+    let is_inductive =
+        |step| db[0] > -10.0 || (db[0] > NOISE_FLOOR_DB && step < STEPS_PER_DECADE / 2);
+    let fallen = moved.filter(|&step| db[step] < db[0] && is_inductive(step));
     Ok(fallen.map(|step| -db[step] - 20.0 * profile.hz(step).log10()))
 }

@@ -93,7 +93,8 @@ fn role_of(column: &Column) -> Option<Role> {
         Some(Role::Magnitude)
     } else if mentions(&["mag", "ampl", "gain", "atten", "betrag"]) || has(&["db"]) {
         Some(Role::Magnitude)
-    } else if mentions(&["phase", "fase", "angle", "winkel"]) || has(&["ang", "arg", "phi"]) {
+    } else if mentions(&["phase", "fase", "angle", "angs", "winkel"]) || has(&["ang", "arg", "phi"])
+    {
         Some(Role::Phase)
     } else if mentions(&["response", "transfer", "ratio", "s21"]) {
         Some(Role::Magnitude)

@@ -7,8 +7,7 @@ mod inductive;
 mod profile;
 mod resonant;
 
-use profile::STEPS_PER_DECADE;
-pub(crate) use profile::{Profile, smooth};
+pub(crate) use profile::{Profile, STEPS_PER_DECADE, smooth};
 
 use crate::Result;
 use crate::overlap::{Overlap, REPEATABLE_HZ};

@@ -9,7 +9,7 @@ use super::profile::{percent, smooth};
 use super::{Emit, Profile, inductive};
 use crate::Result;
 use crate::overlap::REPEATABLE_HZ;
-use crate::statistics::{deviation, difference, largest, mean, mean_product, rms};
+use crate::statistics::{deviation, difference, highest, largest, mean, mean_product, rms};
 
 /// Up to here the leads add next to nothing.
 const WINDING_HZ: f64 = 1e6;
@@ -34,10 +34,12 @@ pub(super) fn describe(profile: &Profile, emit: Emit<'_>) -> Result<()> {
     emit(format_args!("resonances_over_dip"), (above.rms + NOISE_DB) / (dip.rms + NOISE_DB));
     describe_common_shift(profile, split..end, emit);
 
-    for khz in [10.0, 100.0, 500.0, WINDING_HZ / 1e3, REPEATABLE_HZ / 1e3].windows(2) {
+    for khz in [0.0, 10.0, 100.0, 500.0, WINDING_HZ / 1e3, REPEATABLE_HZ / 1e3].windows(2) {
         let steps = profile.between(1e3 * khz[0], 1e3 * khz[1]);
         emit(format_args!("rms_db_{}_to_{}_khz", khz[0], khz[1]), rms(&profile.change[steps]));
     }
+    let below_100_khz = &profile.phase_trend[profile.between(0.0, 100e3)];
+    emit(format_args!("highest_phase_deg_below_100_khz"), highest(below_100_khz));
     let half_decades = profile.change[..end].windows(50).step_by(5);
     emit(format_args!("worst_half_decade_rms_db"), half_decades.map(rms).fold(0.0, f64::max));
     emit(format_args!("largest_trend_db"), largest(&profile.trend[..end]));

@@ -4,7 +4,7 @@ use super::draw::Draw;
 use super::ladder::{Core, FarLimb, Ladder, OtherWinding, Section};
 
 pub(super) fn winding(draw: &mut Draw) -> Ladder {
-    let least_henry = if draw.chance(0.4) { 3e-3 } else { 0.5 };
+    let least_henry = draw.one_of(&[1e-4, 3e-3, 0.5, 0.5, 0.5]);
     let core_henry = draw.log(least_henry, 300.0);
     let air_henry = core_henry / draw.log(4.0, 600.0);
     let ground_farad = draw.log(0.2e-9, 10e-9);

@@ -1,5 +1,7 @@
 //! What each class, and the mere passing of time, does to a ladder's elements.
 
+use std::f64::consts::TAU;
+
 use super::draw::Draw;
 use super::ladder::{Ladder, Short};
 use crate::Condition;
@@ -18,8 +20,8 @@ pub(super) fn apply(condition: Condition, ladder: &mut Ladder, dip_ohm: f64, dra
         Condition::ShortCircuit => ladder.short = Some(short(ladder, dip_ohm, draw)),
         Condition::OpenCircuit => ladder.joint_ohm = dip_ohm * draw.log(3e-3, 1e3),
         Condition::OilTemperature => {
-            let drained = draw.chance(0.2);
-            let factor = if drained { draw.uniform(1.3, 2.1) } else { draw.log(1.03, 1.15) };
+            let drained = draw.chance(0.1);
+            let factor = if drained { draw.uniform(1.3, 1.9) } else { draw.log(1.03, 1.15) };
             scale_permittivity(ladder, factor.powf(draw.sign()), draw);
             ladder.copper_hz *= draw.uniform(0.82, 1.22);
             ladder.dielectric_loss_tangent *= draw.log(0.7, 1.4);
@@ -64,7 +66,8 @@ fn scale_permittivity(ladder: &mut Ladder, factor: f64, draw: &mut Draw) {
 
 fn deform(ladder: &mut Ladder, draw: &mut Draw) {
     let count = ladder.sections.len();
-    let span = ((count as f64 * draw.uniform(0.05, 0.5)) as usize).max(1);
+    let widest = if draw.chance(0.2) { 1.0 } else { 0.5 };
+    let span = ((count as f64 * draw.uniform(0.05, widest)) as usize).max(1);
     let size = draw.log(0.08, 1.6);
     let (signed, of_inductance) = (size * draw.sign(), draw.uniform(0.0, 0.3));
     let (first, kind) = (draw.below(count - span + 1), draw.below(3));
@@ -87,8 +90,10 @@ fn deform(ladder: &mut Ladder, draw: &mut Draw) {
 
 fn short(ladder: &Ladder, dip_ohm: f64, draw: &mut Draw) -> Short {
     let section = draw.below(ladder.sections.len());
+    // A short loads the core, so it shows before the winding's own resonances do, even in a small one.
+    let scale_ohm = dip_ohm.min(TAU * 5e3 * ladder.core.henry);
     // Seen from the terminals, a resistance across one section grows by the turns ratio squared.
-    let referred_ohm = if draw.chance(0.2) { 0.0 } else { dip_ohm * draw.log(1e-3, 15.0) };
+    let referred_ohm = if draw.chance(0.2) { 0.0 } else { scale_ohm * draw.log(1e-3, 15.0) };
     let loop_share = if draw.chance(0.6) { draw.log(0.003, 0.1) } else { draw.log(0.1, 10.0) };
     Short {
         section,

@@ -1,5 +1,7 @@
 //! Analysers: their frequency grids and their noise.
 
+use num_complex::Complex64;
+
 use super::draw::Draw;
 use super::ladder::Ladder;
 use crate::sweep::polar;
@@ -41,14 +43,15 @@ impl Instrument {
             floor: 10_f64.powf(draw.uniform(-135.0, -100.0).min(weak_db - 30.0) / 20.0),
             widening_hz: draw.log(10e3, 10e6),
             hum: draw.log(0.1, 10.0),
-            jitter: draw.log(1e-4, 5e-3),
+            jitter: draw.log(1e-4, 0.03),
             records_phase: draw.chance(0.6),
         }
     }
 
     pub fn measure(&self, ladder: &Ladder, grid_hz: Vec<f64>, draw: &mut Draw) -> Result<Sweep> {
-        let gain = draw.wobble(0.002);
-        let read = |(&hz, (re, im)): (&f64, (f64, f64))| {
+        let calibration = draw.log(1e-4, 0.01);
+        let gain = draw.wobble(calibration);
+        let read = |(&hz, Complex64 { re, im }): (&f64, Complex64)| {
             let hums = (48.0..62.0).contains(&hz) || (148.0..182.0).contains(&hz);
             let floor = self.floor * if hums { 1.0 + self.hum } else { 1.0 };
             let steady = floor * floor * (1.0 + hz / self.widening_hz);

@@ -5,7 +5,7 @@ mod draw;
 mod fault;
 mod instrument;
 mod ladder;
-mod lanes;
+mod response;
 
 use std::path::Path;
 
@@ -67,7 +67,7 @@ impl SweepPair {
 }
 
 fn magnitudes_db(ladder: &Ladder, hz: &[f64]) -> Vec<f64> {
-    ladder.response(hz).into_iter().map(|(re, im)| decibels((re * re + im * im).sqrt())).collect()
+    ladder.response(hz).into_iter().map(|ratio| decibels(ratio.norm_sqr().sqrt())).collect()
 }
 
 fn visibly_changed(

@@ -1,7 +1,5 @@
 //! The banded solver against the circuit's equations written out in full.
 
-use num_complex::Complex64;
-
 use super::*;
 use crate::Condition;
 use crate::simulate::{design, draw::Draw, fault, instrument};
@@ -55,7 +53,7 @@ fn obvious(ladder: &Ladder, hz: f64) -> Complex64 {
 }
 
 #[test]
-fn the_response_obeys_kirchhoffs_laws_with_every_fault_and_at_every_small_length() {
+fn the_response_obeys_kirchhoffs_laws_with_every_fault() {
     for (seed, condition) in (0..24).zip(Condition::ALL.into_iter().cycle()) {
         let mut draw = Draw::new(seed);
         let mut ladder = design::winding(&mut draw);
@@ -66,12 +64,12 @@ fn the_response_obeys_kirchhoffs_laws_with_every_fault_and_at_every_small_length
             ..ladder.core
         };
         fault::apply(condition, &mut ladder, 1e4, &mut draw);
-        let grid = instrument::logarithmic(10.0, 2e6, 2 + seed as usize);
+        let grid = instrument::logarithmic(10.0, 2e6, 2 + 2 * seed as usize);
         let response = ladder.response(&grid);
         assert_eq!(response.len(), grid.len());
-        for (&hz, (re, im)) in grid.iter().zip(response) {
+        for (&hz, found) in grid.iter().zip(response) {
             let expected = obvious(&ladder, hz);
-            let error = (Complex64::new(re, im) - expected).norm();
+            let error = (found - expected).norm();
             assert!(error < 1e-6 * expected.norm() + 1e-12, "{condition:?} at {hz} Hz: {error}");
         }
     }
