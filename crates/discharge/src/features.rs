@@ -54,12 +54,14 @@ impl FeatureSet {
         }
     }
 
-    /// The columns of the spectrum's shape, which tell whether a window is like the training data.
-    /// Six shares would let some unknown sources pass as harmless, and spikiness varies too much
-    /// among harmless records.
+    /// The columns that tell whether a window is like the training data: the spectrum's shape, and
+    /// burstiness where there is any. Six shares would let some unknown sources pass as harmless, and
+    /// kurtosis varies too much among harmless records.
     pub(crate) fn compared(self) -> Range<usize> {
-        let start = if self == Self::EnergyShares { LEVELS } else { LEVEL_STATISTICS };
-        start..start + BANDS
+        match self {
+            Self::EnergyShares => LEVELS..LEVELS + BANDS,
+            Self::SpikinessAndSpectrum => 2 * LEVELS..LEVEL_STATISTICS + BANDS,
+        }
     }
 
     /// Each level's share of the energy in all six, from a row.

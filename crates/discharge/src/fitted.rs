@@ -11,9 +11,6 @@ use crate::burst::BURST_DB;
 use crate::features::prominence_db;
 use crate::source::is_discharge;
 
-/// A burst vetoes a harmless class when it is this far above what 95% of that class's windows reach.
-const VETO_MARGIN_DB: f64 = 6.0;
-
 /// The fitted classifiers of both steps.
 ///
 /// A class's probability is that of its side in the first step, times its own among that side's
@@ -36,9 +33,9 @@ struct Side {
     veto_db: Vec<Option<f64>>,
 }
 
-/// How each step is trained: a classifier on so many leading columns.
+/// How each step is trained: the best of some classifiers, on so many leading columns.
 pub(crate) struct Step {
-    pub(crate) params: AnyParams,
+    pub(crate) candidates: Vec<AnyParams>,
     pub(crate) columns: usize,
 }
 
@@ -52,7 +49,8 @@ impl Step {
         seed: u64,
     ) -> Result<Option<TableClassifier>> {
         let table = FeatureTable { labels, classes, ..table };
-        let fit = || TableClassifier::fit(self.params.clone(), &table, 0..self.columns, seed);
+        let fit =
+            || TableClassifier::fit_best(self.candidates.clone(), &table, 0..self.columns, seed);
         (classes > 1).then(fit).transpose()
     }
 }
@@ -89,19 +87,23 @@ fn without_pauses(table: &FeatureTable, classes: &[Class]) -> FeatureTable {
     table.select(&(0..prominences.len()).filter(|&row| !is_pause(row)).collect::<Vec<_>>())
 }
 
+/// The burst that vetoes a harmless class whose windows had these prominences: their 95th percentile,
+/// so that one contaminated record does not set it, plus a margin that grows with their spread.
+fn too_strong_db(mut seen: Vec<f64>) -> f64 {
+    seen.sort_by(f64::total_cmp);
+    let (median, high) = (seen[seen.len() / 2], seen[seen.len() * 95 / 100]);
+    (high + (high - median).clamp(2.0, 6.0)).max(BURST_DB)
+}
+
 impl Side {
     fn fit(step: &Step, table: FeatureTable, all: &[Class], seed: u64) -> Result<Self> {
         let classes: Vec<usize> =
             (0..all.len()).filter(|class| table.labels.contains(class)).collect();
         let veto_db = |&class: &usize| {
             let rows = table.features.rows().into_iter().zip(&table.labels);
-            let mut seen: Vec<f64> = rows
-                .filter(|(_, label)| **label == class)
-                .map(|(row, _)| prominence_db(row))
-                .collect();
-            seen.sort_by(f64::total_cmp);
-            let usual = seen[seen.len() * 95 / 100];
-            (!is_discharge(&all[class])).then_some((usual + VETO_MARGIN_DB).max(BURST_DB))
+            let seen =
+                rows.filter(|(_, label)| **label == class).map(|(row, _)| prominence_db(row));
+            (!is_discharge(&all[class])).then(|| too_strong_db(seen.collect()))
         };
         let veto_db = classes.iter().map(veto_db).collect();
         let labels = table

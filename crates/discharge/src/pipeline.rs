@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 use trafodiag_diagnosis::{
-    Case, Chart, Dataset, Diagnosis, Driver, FamiliarityParams, Model, Observation, Pipeline,
-    Predictions, Reading, ReferenceUse, Repeats, Result, Severity, TrainingSet,
+    Case, Chart, Class, Dataset, Diagnosis, Driver, FamiliarityParams, Model, Observation,
+    Pipeline, Predictions, Reading, ReferenceUse, Repeats, Result, Severity, TrainingSet,
 };
 use trafodiag_dsp::Waveform;
 use trafodiag_io::{Recording, WAVEFORM_EXTENSIONS, WaveformOptions};
 
 use crate::fitted::Step;
-use crate::source::Mechanical;
+use crate::source::{self, Mechanical};
 use crate::{Extractor, Recipe, Sensor, TwoSteps, advice, charts, evidence};
 
 /// The discharge pipeline, with the settings of a run.
@@ -70,8 +70,10 @@ impl Pipeline for Discharge {
     }
 
     fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<TwoSteps> {
-        let step =
-            Step { params: recipe.classifier(), columns: set.extractor().feature_names().len() };
+        let step = Step {
+            candidates: recipe.candidates(set.tune),
+            columns: set.extractor().feature_names().len(),
+        };
         TwoSteps::fit(&step, &set.table()?, set.classes(), set.seed)
     }
 
@@ -94,6 +96,10 @@ impl Pipeline for Discharge {
             margin: 1.2,
             ..FamiliarityParams::default()
         }
+    }
+
+    fn first_step(class: &Class) -> Option<&'static str> {
+        Some(source::first_step(class))
     }
 
     fn severity(label: &str) -> Severity {

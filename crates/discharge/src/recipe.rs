@@ -1,6 +1,8 @@
 //! The methods on offer.
 
-use trafodiag_models::{AnyParams, ForestParams, KnnParams, Scaling, SvmParams, TreeParams};
+use trafodiag_models::{
+    AnyParams, ForestParams, KnnParams, MaxFeatures, Scaling, SvmParams, TreeParams,
+};
 
 /// Which features are taken, and which classifier does both steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,23 +49,32 @@ impl Recipe {
         }
     }
 
-    pub(crate) fn classifier(self) -> AnyParams {
-        match self {
-            Self::Default => ForestParams::extra_trees(200).into(),
+    /// The recipe's classifier, followed when tuning by variants of it.
+    pub(crate) fn candidates(self, tune: bool) -> Vec<AnyParams> {
+        let standardised = |params: AnyParams| params.scaled(Scaling::Standard);
+        let forests = |forest: ForestParams| {
+            [MaxFeatures::Sqrt, MaxFeatures::Share(0.6), MaxFeatures::All].map(|max_features| {
+                let tree = TreeParams { max_features, ..forest.tree.clone() };
+                ForestParams { tree, ..forest }.into()
+            })
+        };
+        let candidates: [AnyParams; 3] = match self {
+            Self::Default => forests(ForestParams::extra_trees(200)),
             Self::Paper(PaperClassifier::CubicSvm) => {
-                AnyParams::from(SvmParams::cubic()).scaled(Scaling::Standard)
+                [1.0, 10.0, 0.1].map(|c| standardised(SvmParams { c, ..SvmParams::cubic() }.into()))
             }
-            Self::Paper(PaperClassifier::FineTree) => {
-                TreeParams { max_splits: Some(100), ..TreeParams::unlimited() }.into()
-            }
+            Self::Paper(PaperClassifier::FineTree) => [100, 20, 8].map(|splits| {
+                TreeParams { max_splits: Some(splits), ..TreeParams::unlimited() }.into()
+            }),
             Self::Paper(PaperClassifier::NearestNeighbour) => {
-                AnyParams::from(KnnParams::new(1)).scaled(Scaling::Standard)
+                [1, 3, 5].map(|k| standardised(KnnParams::new(k).into()))
             }
             Self::Paper(PaperClassifier::BaggedTrees) => {
                 let mut forest = ForestParams::random_forest(30);
                 forest.tree.max_splits = Some(1423);
-                forest.into()
+                forests(forest)
             }
-        }
+        };
+        candidates.into_iter().take(if tune { usize::MAX } else { 1 }).collect()
     }
 }

@@ -70,8 +70,10 @@ fn the_recipes_reach_their_accuracy_with_groups_kept_together() {
         let evaluate = |(recipe_name, recipe)| {
             let evaluation =
                 cross_validate(&Discharge::default(), &recipe, &set, &TrainOptions::default());
-            println!("{name}, {recipe_name}: {}", evaluation.as_ref().unwrap());
-            evaluation.unwrap()
+            let evaluation = evaluation.unwrap();
+            let first = evaluation.first_step.as_ref().map(|step| step.score.accuracy);
+            println!("{name}, {recipe_name}: {evaluation}; step 1 {first:.3?}");
+            evaluation
         };
         let results: Vec<Evaluation> = Discharge::recipes().into_iter().map(evaluate).collect();
         assert!(results[0].score.accuracy >= default);

@@ -79,6 +79,29 @@ fn a_class_that_a_fold_lacks_keeps_its_column() {
 }
 
 #[test]
+fn both_steps_are_evaluated_and_can_be_tuned() {
+    let (set, options) = (
+        set_of(&["none", "core", "surface"], 15),
+        TrainOptions { tune: true, ..TrainOptions::default() },
+    );
+    for name in ["paper", "paper-tree", "paper-knn"] {
+        let evaluation = cross_validate(
+            &Discharge::default(),
+            &Discharge::recipe(name).unwrap(),
+            &set,
+            &options,
+        )
+        .unwrap();
+        let first = evaluation.first_step.unwrap();
+        assert_eq!(first.labels(), ["discharge", "no discharge"]);
+        assert_eq!((first.confusion.class(0).support, first.confusion.class(1).support), (15, 30));
+        assert!(
+            first.score.accuracy >= evaluation.score.accuracy && evaluation.score.accuracy > 0.8
+        );
+    }
+}
+
+#[test]
 fn mechanical_sources_are_watched_however_they_are_spelt() {
     for label in ["core", "oil flow", "oil_flow", "fan", "pumps"] {
         assert_eq!(Discharge::severity(label), Severity::Watch);
