@@ -1,5 +1,7 @@
 //! Inner loops and buffers that several transforms share.
 
+use std::array::from_fn;
+use std::hint::black_box;
 use std::ops::{Add, Mul};
 
 use multiversion::multiversion;
@@ -9,17 +11,14 @@ use crate::Complex32;
 /// Partial sums that a reduction keeps, so that the compiler may use vectors without reordering.
 pub(crate) const LANES: usize = 32;
 
-/// Adds the partial sums pairwise.
+/// Adds the partial sums.
 #[inline(always)]
-pub(crate) fn total(mut lanes: [f32; LANES]) -> f32 {
-    let mut half = LANES / 2;
-    while half > 0 {
-        for lane in 0..half {
-            lanes[lane] += lanes[lane + half];
-        }
-        half /= 2;
-    }
-    lanes[0]
+pub(crate) fn total(lanes: [f32; LANES]) -> f32 {
+    let folded =
+        |lane: usize| (lanes[lane] + lanes[lane + 8]) + (lanes[lane + 16] + lanes[lane + 24]);
+    // If the compiler sees the last additions, it sizes the caller's vectors for them, at two lanes.
+    let [a, b, c, d, e, f, g, h] = black_box(from_fn(folded));
+    ((a + e) + (b + f)) + ((c + g) + (d + h))
 }
 
 /// Σ a·b over two slices of one length.

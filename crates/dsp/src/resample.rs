@@ -138,8 +138,12 @@ fn interpolate(
     let row = |phase: usize| &plan.filters[phase * plan.taps..][..plan.taps];
     let mut start = 0;
     while let Some(reach) = input.get(start..start + plan.taps) {
-        let position = *remainder as f64 * phases_per_unit;
-        let (phase, beyond) = (position as usize, position.fract() as f32);
+        let (phase, beyond) = if plan.phases == plan.unit {
+            (*remainder as usize, 0.0)
+        } else {
+            let position = *remainder as f64 * phases_per_unit;
+            (position as usize, position.fract() as f32)
+        };
         let mut value = dot(row(phase), reach);
         if beyond > 0.0 {
             value += beyond * (dot(row(phase + 1), reach) - value);

@@ -15,7 +15,7 @@ use crate::{Error, Result, check_samples};
 
 const MAX_TAPS: usize = 1 << 18;
 /// Up to this many taps, the plain sum is faster than the FFT.
-const DIRECT_TAPS: usize = 48;
+const DIRECT_TAPS: usize = 40;
 /// Outputs of the plain sum that are computed together.
 const DIRECT_BLOCK: usize = 4096;
 /// Outputs that are worth handing to another thread.

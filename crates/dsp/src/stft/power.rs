@@ -67,12 +67,15 @@ fn separate(
     low_power: &mut [f32],
     high_power: &mut [f32],
 ) {
-    let bins = low.iter().zip(high.iter().rev()).zip(cosines.iter().zip(sines));
-    let powers = low_power.iter_mut().zip(high_power.iter_mut().rev());
-    for (((a, b), (cos, sin)), (low_power, high_power)) in bins.zip(powers) {
-        let (even, difference) = (a + b.conj(), a - b.conj());
-        let odd = difference * Complex32::new(-sin, -cos);
-        *low_power = (even + odd).norm_sqr();
-        *high_power = (even - odd).norm_sqr();
+    // Indices into slices of one length vectorise; reversed iterators do not.
+    let pairs = cosines.len();
+    let (low, high, sines) = (&low[..pairs], &high[..pairs], &sines[..pairs]);
+    let (low_power, high_power) = (&mut low_power[..pairs], &mut high_power[..pairs]);
+    for bin in 0..pairs {
+        let (a, b) = (low[bin], high[pairs - 1 - bin]);
+        let even = a + b.conj();
+        let odd = (a - b.conj()) * Complex32::new(-sines[bin], -cosines[bin]);
+        low_power[bin] = (even + odd).norm_sqr();
+        high_power[pairs - 1 - bin] = (even - odd).norm_sqr();
     }
 }

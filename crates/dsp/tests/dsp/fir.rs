@@ -19,9 +19,9 @@ fn gain_db(fir: &Fir, hz: f64, rate_hz: f64) -> f64 {
 
 #[test]
 fn both_methods_equal_the_plain_sum_at_every_length() {
-    for count in [1, 2, 7, 48, 49, 130, 257] {
+    for count in [1, 2, 7, 40, 41, 130, 257] {
         let fir = Fir::new(noise::white(count, 1)).unwrap();
-        for len in (1..150).chain([463, 464, 465, 928, 3584, 4096, 140_001]) {
+        for len in (1..150).chain([471, 472, 473, 944, 3584, 4096, 140_001]) {
             let x = noise::white(len, 2);
             let plain = plain_convolution(&x, fir.taps());
             assert_close(&fir.convolve(&x).unwrap(), &plain, 1e-4);

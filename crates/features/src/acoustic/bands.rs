@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use multiversion::multiversion;
 use ndarray::Array2;
 use trafodiag_dsp::Stft;
 
@@ -82,7 +83,7 @@ impl BandLevels {
         let mut levels = Array2::zeros((self.stft.frame_count(samples.len())?, self.count()));
         self.stft.for_each_frame(samples, |frame| {
             let row = levels.row_mut(frame.index).into_slice().expect("rows are contiguous");
-            self.add_powers(frame.power, 1.0, row);
+            self.band_powers(frame.power, 1.0, row);
             to_decibels(row);
         })?;
         Ok(levels)
@@ -91,18 +92,25 @@ impl BandLevels {
     /// The levels in dB of the power averaged over all frames (Welch's method).
     pub fn average(&self, samples: &[f32]) -> Result<Vec<f64>> {
         let weight = (self.stft.frame_count(samples.len())? as f64).recip();
-        let mut levels = vec![0.0; self.count()];
-        self.stft
-            .for_each_frame(samples, |frame| self.add_powers(frame.power, weight, &mut levels))?;
+        let (mut sums, mut levels) = (vec![0.0; self.stft.bins()], vec![0.0; self.count()]);
+        self.stft.for_each_frame(samples, |frame| accumulate(frame.power, &mut sums))?;
+        self.band_powers(&sums, weight, &mut levels);
         to_decibels(&mut levels);
         Ok(levels)
     }
 
-    fn add_powers(&self, power: &[f32], weight: f64, bands: &mut [f64]) {
+    fn band_powers<T: Copy + Into<f64>>(&self, power: &[T], weight: f64, bands: &mut [f64]) {
         for (band, bins) in bands.iter_mut().zip(&self.bins) {
-            let sum: f64 = power[bins.clone()].iter().map(|&power| f64::from(power)).sum();
-            *band += weight * sum / bins.len() as f64;
+            let sum: f64 = power[bins.clone()].iter().map(|&power| power.into()).sum();
+            *band = weight * sum / bins.len() as f64;
         }
+    }
+}
+
+#[multiversion(targets = "simd")]
+fn accumulate(power: &[f32], sums: &mut [f64]) {
+    for (sum, &power) in sums.iter_mut().zip(power) {
+        *sum += f64::from(power);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The five descriptors of a power spectrum, in loops that vectorise.
 
 use std::array::from_fn;
+use std::hint::black_box;
 
 use multiversion::multiversion;
 
@@ -52,7 +53,8 @@ impl SpectrumDescriber {
 
 #[inline(always)]
 fn total(lanes: [f32; LANES]) -> f64 {
-    lanes.into_iter().map(f64::from).sum()
+    // Hiding the lanes from this sum lets the compiler keep them as one vector in the caller's loop.
+    black_box(lanes).into_iter().map(f64::from).sum()
 }
 
 /// Also returns the highest power. Powers are not negative, so they order as their bits do.
