@@ -41,6 +41,12 @@ pub(crate) fn advice(grading: &Grading) -> String {
             wetness == Grade::Poor,
             "Confirm with a fresh sample, then dry and filter the oil and find where water or dirt gets in.",
         ),
+        (
+            grading.results.iter().any(|result| {
+                result.limit.is_some_and(|limit| limit.grade(result.reading) < result.grade)
+            }),
+            "Give the transformer's voltage: this oil may be too poor for it.",
+        ),
         (oxidation == Grade::Poor, "Check for sludge, and reclaim or replace the oil."),
         (other >= Grade::Fair, "Look for contamination of the oil."),
         (

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use trafodiag_diagnosis::{Evidence, rounded};
 
 use crate::grading::{Ageing, Graded, Grading};
-use crate::limits::{ASSUMED_KV, Grade, alarming};
+use crate::limits::{Grade, alarming};
 use crate::reading::Reading;
 use crate::sample::Fluid;
 use crate::table::is_transformer_voltage;
@@ -75,13 +75,16 @@ fn measured(grading: &Grading, &Graded { test, reading, limit, grade }: &Graded)
     }
     match (limit, alarming(test)) {
         (Some(limit), _) => {
-            add(format_args!("{grade}"));
+            add(format_args!("{}", limit.grade(reading)));
             let from = if test.is_gas() { worse } else { "from" };
             let bounds = [("fair", from, limit.fair), ("poor", worse, limit.poor)];
             let bounds =
                 bounds.into_iter().filter_map(|(name, side, value)| Some((name, side, value?)));
             for ((name, side, value), mark) in bounds.zip([';', ',']) {
                 add(format_args!("{mark} {name} {side} {value}"));
+            }
+            if limit.grade(reading) < grade {
+                add(format_args!("; but poor in a higher voltage class"));
             }
             if limit.test != test {
                 add(format_args!("; method not stated, taken as IEC 60156"));
@@ -143,9 +146,17 @@ fn voltage_class(grading: &Grading) -> Evidence {
     let limits = grading.limits.name();
     let note = match grading.kv {
         Some(kv) => format!("{} kV, limits of {limits}", rounded(kv)),
-        None => format!(
-            "not given: assumed {ASSUMED_KV} kV, limits of {limits}, and poor only if so in every class"
-        ),
+        None => {
+            let highest = grading
+                .results
+                .iter()
+                .filter_map(|result| result.limit)
+                .map(|limit| limit.up_to_kv);
+            match highest.fold(f64::INFINITY, f64::min) {
+                f64::INFINITY => format!("not given: assumed the lowest of {limits}"),
+                kv => format!("not given: assumed up to {kv} kV, the lowest of {limits}"),
+            }
+        }
     };
     Evidence::stated("voltage class", note)
 }

@@ -5,9 +5,6 @@ use std::fmt;
 use crate::reading::Reading;
 use crate::test::Test;
 
-/// Taken when a transformer's voltage is not given: the middle class of both standards.
-pub(crate) const ASSUMED_KV: f64 = 110.0;
-
 const ANY_KV: f64 = f64::INFINITY;
 
 /// How a result stands against its limit, from best to worst.
@@ -173,23 +170,26 @@ impl OilLimits {
 
     /// The limit of `test` for a transformer whose highest voltage is `kv`.
     ///
-    /// Without a voltage, oil is fair as for 110 kV, and poor only if it is so in every class.
+    /// Without a voltage, it is that of the lowest class.
     pub fn limit(&self, test: Test, kv: Option<f64>) -> Option<Limit> {
         let classes = self.classes(test);
-        let wanted = kv.unwrap_or(ASSUMED_KV);
-        let limit = *classes.iter().find(|limit| wanted <= limit.up_to_kv).or(classes.last())?;
-        if kv.is_some() {
-            return Some(limit);
-        }
-        let poor = classes.iter().filter_map(|limit| limit.poor);
-        let poor = poor.max_by(|&a, &b| test.badness(a).total_cmp(&test.badness(b)));
-        Some(Limit { fair: limit.fair.or(limit.poor), poor, ..limit })
+        classes.iter().find(|limit| kv.unwrap_or(0.0) <= limit.up_to_kv).or(classes.last()).copied()
     }
 
     /// How `reading` stands. A test with no limit is [`Grade::NotGraded`], unless the value is so
     /// far out that it needs a second look whatever the limit: that is [`Grade::Fair`].
+    /// So is, without a voltage, a value that is good in the lowest class and poor in another.
     pub fn grade(&self, test: Test, reading: Reading, kv: Option<f64>) -> Grade {
         match self.limit(test, kv) {
+            Some(limit)
+                if kv.is_none()
+                    && self
+                        .classes(test)
+                        .iter()
+                        .any(|class| class.grade(reading) == Grade::Poor) =>
+            {
+                limit.grade(reading).max(Grade::Fair)
+            }
             Some(limit) => limit.grade(reading),
             None => {
                 let screen = Limit { test, up_to_kv: ANY_KV, fair: None, poor: alarming(test) };

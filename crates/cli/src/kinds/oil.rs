@@ -10,7 +10,7 @@ use crate::options::{TableArgs, positive};
 #[derive(Args)]
 #[command(next_help_heading = "Oil")]
 pub struct OilOptions {
-    /// The highest voltage of transformers whose row does not give it
+    /// The highest voltage of transformers whose row does not give it [default: the lowest class]
     #[arg(long, value_name = "KV", value_parser = positive)]
     kv: Option<f64>,
     /// A table of limits (test, up_to_kv, fair, poor), or `ieee` for IEEE C57.106 [default: IEC 60422]
@@ -27,7 +27,9 @@ impl Kind for OilOptions {
         let limits = match &self.limits {
             None => OilLimits::default(),
             Some(name) if name.as_os_str() == "ieee" => OilLimits::ieee_c57_106(),
-            Some(file) => OilLimits::read(file, &read).map_err(trafodiag::diagnosis::Error::from)?,
+            Some(file) => {
+                OilLimits::read(file, &read).map_err(trafodiag::diagnosis::Error::from)?
+            }
         };
         Ok(Oil { read, voltage_kv: self.kv, limits })
     }

@@ -8,8 +8,7 @@ mod limits_file;
 mod units;
 mod vocabulary;
 
-use std::collections::HashSet;
-use std::fmt::Write;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,13 +17,13 @@ use rayon::prelude::*;
 use trafodiag_io::{self as io, ReadOptions, Records, Table};
 
 use crate::history::link_histories;
-use crate::{Result, Sample};
+use crate::{Result, Sample, Test};
 pub(crate) use cells::is_transformer_voltage;
 pub use header::Meaning;
 use layout::Layout;
 
-/// How many impossible values a note lists before it only counts them.
-const VALUES_LISTED: usize = 10;
+/// How many values or rows a note lists before it only counts them.
+const MOST_LISTED: usize = 10;
 
 /// A column of a [`LabTable`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -196,25 +195,30 @@ impl LabTable {
         if !unused.is_empty() {
             self.notes.push(format!("columns not used: {}", unused.join(", ")));
         }
-        let mut impossible = self.rows.iter().flat_map(|row| {
-            row.sample
-                .iter()
-                .flat_map(Sample::impossible)
-                .map(move |(test, reading)| (row, test, reading))
-        });
-        let describe = |(row, test, reading): (&LabRow, _, _)| match &row.sheet {
-            Some(sheet) => format!("{test} {reading} in row {} of {sheet:?}", row.line),
-            None => format!("{test} {reading} in row {}", row.line),
-        };
-        let listed: Vec<String> = impossible.by_ref().take(VALUES_LISTED).map(describe).collect();
-        if !listed.is_empty() {
-            let mut note = format!("impossible values, treated as missing: {}", listed.join("; "));
-            if let more @ 1.. = impossible.count() {
-                let _ = write!(note, "; and {more} more");
+        let mut places: BTreeMap<(Test, String), Vec<&LabRow>> = BTreeMap::new();
+        for row in &self.rows {
+            for (test, reading) in row.sample.iter().flat_map(Sample::impossible) {
+                places.entry((test, reading.to_string())).or_default().push(row);
             }
-            self.notes.push(note);
+        }
+        let place = |row: &&LabRow| match &row.sheet {
+            Some(sheet) => format!("{} of {sheet:?}", row.line),
+            None => row.line.to_string(),
+        };
+        let values = places.iter().map(|((test, value), rows)| {
+            format!("{test} {value} in row {}", listed(rows.iter().map(place), ", "))
+        });
+        if !places.is_empty() {
+            self.notes
+                .push(format!("impossible values, treated as missing: {}", listed(values, "; ")));
         }
     }
+}
+
+fn listed(items: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
+    let more = items.len().saturating_sub(MOST_LISTED);
+    let rest = (more > 0).then(|| format!("and {more} more"));
+    items.take(MOST_LISTED).chain(rest).collect::<Vec<_>>().join(separator)
 }
 
 fn line_of(error: &io::Error) -> usize {

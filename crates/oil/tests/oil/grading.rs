@@ -45,9 +45,10 @@ fn a_measured_tension_beats_the_prediction() {
 
 #[test]
 fn limits_follow_the_voltage_class() {
-    let rows = "kV,water,IFT\n33,25,40\n72.5,30,40\n132,25,40\n170,30,40\n400,25,40\n,19,40\n,35,40\n,41,40\n";
+    let rows = "kV,water,IFT\n33,25,40\n72.5,30,40\n132,25,40\n170,30,40\n400,25,40\n,20,40\n,25,40\n,41,40\n";
     assert_eq!(severities(rows), [Good, Watch, Watch, Watch, Act, Good, Watch, Act]);
-    assert_says(&diagnose(rows)[5], "assumed 110 kV");
+    assert_says(&diagnose(rows)[5], "assumed up to 72.5 kV");
+    assert_says(&diagnose(rows)[6], "poor in a higher voltage class");
     let at_400 = diagnose_with(Oil { voltage_kv: Some(400.0), ..Oil::default() }, rows);
     assert_eq!((at_400[0].severity, at_400[6].severity), (Good, Act), "a row's own voltage wins");
 }
