@@ -2,6 +2,7 @@
 
 mod assess;
 mod contract;
+mod fra;
 mod report;
 
 use std::path::{Path, PathBuf};

@@ -89,9 +89,10 @@ fn role_of(column: &Column) -> Option<Role> {
         Some(Role::Real)
     } else if has(&["im", "imag", "imaginary"]) {
         Some(Role::Imaginary)
-    } else if in_units_of(&MAGNITUDE) {
-        Some(Role::Magnitude)
-    } else if mentions(&["mag", "ampl", "gain", "atten", "betrag"]) || has(&["db"]) {
+    } else if in_units_of(&MAGNITUDE)
+        || mentions(&["mag", "ampl", "gain", "atten", "betrag"])
+        || has(&["db"])
+    {
         Some(Role::Magnitude)
     } else if mentions(&["phase", "fase", "angle", "angs", "winkel"]) || has(&["ang", "arg", "phi"])
     {
