@@ -90,7 +90,7 @@ fn role_of(column: &Column) -> Option<Role> {
     } else if has(&["im", "imag", "imaginary"]) {
         Some(Role::Imaginary)
     } else if in_units_of(&MAGNITUDE)
-        || mentions(&["mag", "ampl", "gain", "atten", "betrag"])
+        || mentions(&["mag", "ampl", "gain", "atten", "level", "betrag"])
         || has(&["db"])
     {
         Some(Role::Magnitude)

@@ -32,6 +32,7 @@ fn headers_and_notes_as_programs_write_them() {
     for header in [
         "",
         "Frequency,Magnitude,Phase\n",
+        "Frequency,Level,Phase\n",
         "f [Hz],Mag [dB],Phi [°]\n",
         "FREQ_HZ,GAIN_DB,PHASE_DEG\n",
         "Freq(Hz),S21(DB),S21(DEG)\n",
