@@ -37,6 +37,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let healthy = (0..20).map(|take| {
         let fan = fan.clone();
         Example::lazy("normal", move || fan.simulate("normal", unit, take))
+            .in_group(format!("day {}", take / 4))
     });
     let baseline = Model::train(&fan, &recipe, &healthy.collect(), &options)?;
     println!("The same clip against its own healthy sound\n{}\n", baseline.diagnose(&faulty)?);

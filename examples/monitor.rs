@@ -29,8 +29,10 @@ fn recorded(model: &str, recording: &str) -> Result {
 
 fn simulated() -> Result {
     let (fan, unit) = (Fan::default(), 3);
-    let healthy =
-        (0..30).map(|take| Ok(Example::new("normal", fan.simulate("normal", unit, take)?)));
+    let healthy = (0..30).map(|take| {
+        let day = format!("day {}", take / 5);
+        Ok(Example::new("normal", fan.simulate("normal", unit, take)?).in_group(day))
+    });
     let model = Model::train(
         &fan,
         &Recipe::default(),

@@ -7,7 +7,7 @@ use crate::veto::NO_FAN;
 pub(crate) fn next_action(diagnosis: &Diagnosis) -> &'static str {
     let no_fan = diagnosis.evidence.iter().any(|evidence| evidence.note == NO_FAN);
     match diagnosis.severity {
-        Severity::Good => "None: keep to the usual inspections.",
+        Severity::Good => "Keep to the usual inspections.",
         _ if no_fan => {
             "Check that the fan is running. If it is, record again closer to it, out of wind and rain."
         }

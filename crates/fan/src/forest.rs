@@ -3,7 +3,7 @@
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 use trafodiag_diagnosis::{FeatureTable, Progress, TableClassifier};
-use trafodiag_models::{AnyParams, Criterion, Fold, ForestParams, Scaling, argmax, derive_seed};
+use trafodiag_models::{AnyParams, Criterion, Fold, ForestParams, Scaling, derive_seed};
 use trafodiag_optim::{BayesianSearch, Point, Space};
 
 use crate::extractor::Columns;
@@ -18,27 +18,6 @@ pub(crate) struct LeftOut {
     pub labels: Vec<usize>,
 }
 
-impl LeftOut {
-    /// The mean over classes of their recall. The true class's probability breaks the many ties.
-    fn merit(&self) -> f64 {
-        let of_class = |class: usize| {
-            let rows = self
-                .probabilities
-                .rows()
-                .into_iter()
-                .zip(&self.labels)
-                .filter(|(_, label)| **label == class);
-            let merits = rows.map(|(row, _)| {
-                f64::from(argmax(row.iter().copied()) == class) + 0.01 * row[class]
-            });
-            ndarray::Array1::from_iter(merits).mean()
-        };
-        ndarray::Array1::from_iter((0..self.probabilities.ncols()).filter_map(of_class))
-            .mean()
-            .unwrap_or(0.0)
-    }
-}
-
 /// Trains forests on one table.
 pub(crate) struct ForestTrainer<'a> {
     pub table: &'a FeatureTable,
@@ -47,18 +26,19 @@ pub(crate) struct ForestTrainer<'a> {
 }
 
 impl ForestTrainer<'_> {
-    pub fn fit(&self, params: &ForestParams) -> Result<TableClassifier> {
+    /// The whole learner, and the columns that it sees.
+    fn learner(&self, params: &ForestParams) -> (AnyParams, Vec<usize>) {
         let params = AnyParams::from(params.clone());
-        Ok(if self.columns.has_statistics {
-            TableClassifier::fit(
-                params.scaled(Scaling::MinMax),
-                self.table,
-                self.columns.statistics(),
-                self.seed,
-            )?
+        if self.columns.has_statistics {
+            (params.scaled(Scaling::MinMax), self.columns.statistics().collect())
         } else {
-            TableClassifier::fit(params, self.table, signature::classified(), self.seed)?
-        })
+            (params, signature::classified().collect())
+        }
+    }
+
+    pub fn fit(&self, params: &ForestParams) -> Result<TableClassifier> {
+        let (learner, columns) = self.learner(params);
+        Ok(TableClassifier::fit(learner, self.table, columns, self.seed)?)
     }
 
     /// The scores of every recorded window from a forest that never saw its group.
@@ -93,7 +73,8 @@ impl ForestTrainer<'_> {
         })
     }
 
-    /// The best parameters that a Bayesian search finds, or `start` if none beats it.
+    /// The parameters of the best balanced accuracy that a Bayesian search finds,
+    /// or `start` if none beats it.
     pub fn tuned(&self, start: &ForestParams, progress: &Progress) -> Result<ForestParams> {
         let space = Space::new()
             .integer("trees", 50, 300)
@@ -113,18 +94,23 @@ impl ForestTrainer<'_> {
             };
             Ok(params)
         };
+        let folds = self.table.folds(FOLDS, self.seed)?;
+        let score = |params: &ForestParams| {
+            let (learner, columns) = self.learner(params);
+            TableClassifier::score(&learner, self.table, &columns, &folds, self.seed)
+        };
         let mut done = 0;
         let search = BayesianSearch::new(TUNING_EVALUATIONS).maximise(
             &space,
             self.seed,
             |point| -> Result<f64> {
-                let merit = self.out_of_fold(&params_at(point)?)?.merit();
+                let merit = score(&params_at(point)?)?;
                 done += 1;
                 progress.report("tuning the forest", done, TUNING_EVALUATIONS);
                 Ok(merit)
             },
         )?;
-        if search.best().score > self.out_of_fold(start)?.merit() {
+        if search.best().score > score(start)? {
             params_at(&search.best().candidate)
         } else {
             Ok(start.clone())

@@ -14,7 +14,9 @@
 //!
 //! let (fan, unit) = (Fan::default(), 1);
 //! let clip = |label, take| fan.simulate(label, unit, take);
-//! let healthy = (0..20).map(|take| Ok(Example::new("normal", clip("normal", take)?)));
+//! let healthy = (0..20).map(|take| {
+//!     Ok(Example::new("normal", clip("normal", take)?).in_group(format!("day {}", take / 4)))
+//! });
 //! let healthy = healthy.collect::<trafodiag_fan::Result<_>>()?;
 //! let model = Model::train(&fan, &Recipe::default(), &healthy, &TrainOptions::default())?;
 //!

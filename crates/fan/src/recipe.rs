@@ -41,9 +41,12 @@ impl From<Method> for Recipe {
 }
 
 impl Default for Recipe {
-    /// [`Method::Signature`] with 200 extra trees and the classes weighted equally.
+    /// [`Method::Signature`] with 100 extra trees of at most 63 splits and depth 16, and
+    /// the classes weighted equally.
     fn default() -> Self {
-        let mut forest = ForestParams::extra_trees(200);
+        let mut forest = ForestParams::extra_trees(100);
+        // Small trees keep SHAP quick enough for the monitor, however large the training set.
+        (forest.tree.max_splits, forest.tree.max_depth) = (Some(63), Some(16));
         forest.tree.class_weights = ClassWeights::Balanced;
         Method::Signature(forest).into()
     }

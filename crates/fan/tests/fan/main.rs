@@ -36,7 +36,9 @@ fn clip(label: &str, take: u64) -> Waveform {
 fn one_fan(labels: &[&str], takes: std::ops::Range<u64>) -> Dataset<Waveform> {
     takes
         .zip(labels.iter().cycle())
-        .map(|(take, label)| Example::new(*label, clip(label, take)))
+        .map(|(take, label)| {
+            Example::new(*label, clip(label, take)).in_group(format!("day{}", take / 4))
+        })
         .collect()
 }
 
