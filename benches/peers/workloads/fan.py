@@ -1,5 +1,6 @@
 """The fan paper's forest from files: augment, extract, fit, set the threshold, diagnose."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import librosa
@@ -13,7 +14,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-from harness import Array
+from harness import Array, Case, Draw
 
 from .recipes import labelled, paper_recipe
 
@@ -94,4 +95,13 @@ def train_and_diagnose(train: Path, test: Path) -> tuple[list[bool], list[bool]]
     return [row["label"] != "normal" for row in new], (faults >= threshold).tolist()
 
 
-WORKLOADS = [paper_recipe("fan", 120, train_and_diagnose)]
+RECIPE = paper_recipe("fan", 120, train_and_diagnose)
+
+
+def warmed_up(draw: Draw) -> Case:
+    """librosa compiles its code on the first call, which must not be timed."""
+    librosa.effects.time_stretch(np.ones(RATE, np.float32), rate=1.2)
+    return RECIPE.make(draw)
+
+
+WORKLOADS = [replace(RECIPE, make=warmed_up)]
