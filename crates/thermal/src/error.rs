@@ -47,7 +47,7 @@ impl Error {
         Self::Unsuitable { found: found.into(), needed: needed.into() }
     }
 
-    pub(crate) fn decoding(cause: image::ImageError) -> Self {
+    pub(crate) fn decoding(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
         Self::Decoding(cause.into())
     }
 }

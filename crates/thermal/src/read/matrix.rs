@@ -9,6 +9,8 @@ use crate::{Picture, Result};
 const KELVIN_LIKE: f32 = 200.0;
 /// No thermal camera measures beyond this, °C, but its raw counts are.
 const HOTTEST: f32 = 3000.0;
+/// No picture is more than so many times as long as it is wide.
+const MOST_OBLONG: usize = 50;
 /// What camera software offers as units besides the three that are read.
 const NOT_READ: [&str; 8] = ["r", "rankine", "counts", "raw", "signal", "radiance", "adu", "dn"];
 
@@ -48,6 +50,12 @@ pub(super) fn read(table: &Table, given: Option<TemperatureUnit>) -> Result<Pict
         _ => given,
     };
     let Matrix { width, height, values } = block.matrix(&Quantity::TEMPERATURE, unit)?;
+    if width.max(height) > MOST_OBLONG * width.min(height) {
+        let found = format!("{width} columns and {height} rows, as in a list of readings");
+        return Err(table
+            .error(format!("found {found}, but need a picture with a temperature per cell"))
+            .into());
+    }
     let celsius = Array2::from_shape_fn((height, width), |(y, x)| values[y * width + x] as f32);
     let picture = Picture::from_celsius(celsius)?;
 

@@ -4,6 +4,7 @@ mod flir;
 mod jpeg;
 mod matrix;
 mod raster;
+mod tiff;
 
 use std::path::Path;
 

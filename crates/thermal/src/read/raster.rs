@@ -6,7 +6,7 @@ use image::{ColorType, DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, Ima
 use ndarray::{Array2, Array3};
 use trafodiag_io::Limits;
 
-use super::{flir, jpeg};
+use super::{flir, jpeg, tiff};
 use crate::radiometry::Overrides;
 use crate::{Error, Picture, Result};
 
@@ -14,6 +14,9 @@ use crate::{Error, Picture, Result};
 pub(super) fn read(file: &[u8], overrides: &Overrides, limits: &Limits) -> Result<Picture> {
     let segments = match image::guess_format(file) {
         Ok(ImageFormat::Jpeg) => jpeg::application_segments(file)?,
+        Ok(ImageFormat::Tiff) if let Some(image) = tiff::read_rare(file, limits)? => {
+            return picture(image);
+        }
         _ => Vec::new(),
     };
     let mut decoder = open(file, limits)?;
@@ -23,6 +26,10 @@ pub(super) fn read(file: &[u8], overrides: &Overrides, limits: &Limits) -> Resul
     }
     let mut image = decode(decoder)?;
     image.apply_orientation(orientation);
+    picture(image)
+}
+
+fn picture(image: DynamicImage) -> Result<Picture> {
     let shape = (image.height() as usize, image.width() as usize, 3);
     let clear = clear_pixels(&image);
     match image.color() {

@@ -7,11 +7,15 @@ use trafodiag_diagnosis::Pipeline;
 use trafodiag_thermal::{Picture, PictureOptions, Thermal};
 
 use crate::flir::{SHOT, Shot, Storage};
-use crate::support::{encode, gradient, read};
+use crate::support::{encode, gradient, indexed_tiff, read};
 
 fn pictures() -> Vec<Vec<u8>> {
     let mut files = [Png, Jpeg, Bmp, Tiff].map(|format| encode(gradient(), format)).to_vec();
-    files.extend([SHOT.jpeg(), Shot { storage: Storage::SwappedPng, ..SHOT }.jpeg()]);
+    files.extend([
+        indexed_tiff(),
+        SHOT.jpeg(),
+        Shot { storage: Storage::SwappedPng, ..SHOT }.jpeg(),
+    ]);
     files
 }
 

@@ -64,6 +64,7 @@ fn doubtful_and_damaged_tables_are_refused_with_the_cause() {
         (format!("Air 20 °C\nWall 70 °F\n{CELSIUS}"), "--unit"),
         (format!("Unit: °R\n{CELSIUS}"), "not a known unit"),
         (format!("Unit: counts\n{CELSIUS}"), "not a known unit"),
+        ("0.5,21.5\n".repeat(200), "list of readings"),
         (CELSIUS.replace("100", "14200"), "raw counts"),
         (CELSIUS.replace("100", "NaN"), "line 2"),
         (CELSIUS.replace("100", ""), "line 2"),

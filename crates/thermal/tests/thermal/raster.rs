@@ -3,7 +3,9 @@ use image::{DynamicImage, ImageBuffer, Luma, Rgba, imageops};
 use trafodiag_diagnosis::Pipeline;
 use trafodiag_thermal::{Picture, PictureOptions, Thermal};
 
-use crate::support::{difference, encode, gradient, picture, read, turned_by_exif};
+use crate::support::{
+    difference, encode, gradient, indexed_tiff, picture, read, tiff, turned_by_exif,
+};
 
 #[test]
 fn every_lossless_form_gives_the_same_picture() {
@@ -26,6 +28,15 @@ fn every_lossless_form_gives_the_same_picture() {
             assert_eq!(difference(&found, &picture(&expected.to_rgb8())), 0.0, "{format:?}");
         }
     }
+}
+
+#[test]
+fn indexed_and_grey_with_alpha_tiffs_are_read() {
+    let pixels = |file: Vec<u8>| {
+        read("a.tif", &file).unwrap().resized((1, 2)).unwrap().into_raw_vec_and_offset().0
+    };
+    assert_eq!(pixels(indexed_tiff()), [7.0, 0.0, 248.0, 200.0, 0.0, 55.0]);
+    assert_eq!(pixels(tiff(1, 2, &[7, 255, 200, 255])), [7.0, 7.0, 7.0, 200.0, 200.0, 200.0]);
 }
 
 #[test]

@@ -38,6 +38,30 @@ pub fn turned_by_exif(jpeg: &[u8]) -> Vec<u8> {
     with_app1(jpeg, b"Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0")
 }
 
+/// A TIFF of 2×1 pixels in a form that the encoder does not write, with a palette from blue to red.
+pub fn tiff(interpretation: u32, samples: u32, data: &[u8; 4]) -> Vec<u8> {
+    let (short, palette_at) = (3, 12 + 2 + 8 * 12 + 4);
+    let entries: [[u32; 3]; 8] = [
+        [256, 1, 2],
+        [257, 1, 1],
+        [258, 1, 8],
+        [262, 1, interpretation],
+        [273, 1, 8],
+        [277, 1, samples],
+        [279, 1, 2 * samples],
+        [320, 768, palette_at],
+    ];
+    let words =
+        entries.into_iter().flat_map(|[tag, count, value]| [tag | short << 16, count, value]);
+    let directory: Vec<u8> = words.chain([0]).flat_map(u32::to_le_bytes).collect();
+    let palette = (0..=255).chain([0; 256]).chain((0..=255).rev()).flat_map(|level| [level; 2]);
+    [b"II*\0\x0C\0\0\0", &data[..], &[8, 0], &directory, &palette.collect::<Vec<u8>>()].concat()
+}
+
+pub fn indexed_tiff() -> Vec<u8> {
+    tiff(3, 1, &[7, 200, 0, 0])
+}
+
 /// The largest difference between two pictures of one size.
 pub fn difference(a: &Picture, b: &Picture) -> f32 {
     let shape = (a.height(), a.width());
