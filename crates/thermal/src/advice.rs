@@ -36,7 +36,7 @@ pub(crate) fn advise(diagnosis: &Diagnosis) -> &'static str {
         }
         Severity::Watch => "Repeat the picture under steady load, and compare with a like part.",
         Severity::Act => {
-            "Reduce the load, and confirm the fault with turns-ratio and winding-resistance tests before going on."
+            "Reduce the load and find the cause of the heat. For a winding, test its turns ratio and resistance."
         }
     }
 }

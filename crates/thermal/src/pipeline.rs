@@ -20,7 +20,7 @@ use crate::{
 /// a later day, a moved camera or JPEG adds. The limit is so many times those distances: tight
 /// when it is the only alarm, and looser beside a classifier that knows the faults.
 const HEALTHY_ONLY_MARGIN: f64 = 2.0;
-const CLASSIFIER_MARGIN: f64 = 3.0;
+const CLASSIFIER_MARGIN: f64 = 2.5;
 
 /// Diagnosis from thermal pictures, with the settings of a run.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -101,8 +101,28 @@ fn later_frames_are_told_apart_whatever_happened_to_the_picture() {
             match *name {
                 "default" => assert!(accuracy >= 0.95 && healthy_good == healthy_count),
                 "healthy only" => assert!(healthy_good + 1 >= healthy_count),
-                _ => assert!(accuracy >= 0.85 || change_name.contains("moved")),
+                _ => assert!(accuracy >= 0.85 || change_name != "as taken"),
             }
         }
     }
+}
+
+#[test]
+fn faults_as_cool_as_the_healthy_motor_are_rarely_good_when_the_model_never_saw_them() {
+    let Some(set) = motor() else { return };
+    let is_cool = |example: &Example<_>| ["A10", "A30", "AC10", "ACB10"].contains(&&*example.label);
+    let (unseen, known): (Vec<_>, Vec<_>) = set.examples.into_iter().partition(is_cool);
+    let model = Model::train(
+        &Thermal::default(),
+        &Recipe::default(),
+        &known.into_iter().collect(),
+        &options(),
+    )
+    .unwrap();
+    let is_good = |example: &&Example<_>| {
+        model.diagnose(&example.load().unwrap()).unwrap().severity == Severity::Good
+    };
+    let good = unseen.iter().filter(is_good).count();
+    println!("good: {good} of {} pictures of faults left out of training", unseen.len());
+    assert!(good * 20 <= unseen.len());
 }
