@@ -11,9 +11,9 @@ from statistics import geometric_mean
 
 import numpy as np
 from harness import Draw, Workload, run_ours, time_peer
-from workloads import discharge, fan, fra, models, oil, optim, signals, thermal
+from workloads import discharge, fan, fra, models, oil, signals, thermal
 
-AREAS = [signals, models, optim, fan, discharge, thermal, fra, oil]
+AREAS = [signals, models, fan, discharge, thermal, fra, oil]
 
 
 @dataclass

@@ -5,7 +5,6 @@ mod fan;
 mod fra;
 mod job;
 mod models;
-mod optim;
 mod recipes;
 mod signals;
 mod thermal;
@@ -21,7 +20,7 @@ fn main() -> Result {
     let areas = [
         signals::WORKLOADS,
         models::WORKLOADS,
-        optim::WORKLOADS,
+        
         thermal::WORKLOADS,
         fra::WORKLOADS,
         fan::WORKLOADS,

@@ -6,7 +6,7 @@ use askama::Template;
 use rayon::prelude::*;
 use trafodiag_diagnosis::{Assessment, Counts, Finding, ModelCard, Severity, Transformer};
 
-use crate::html::Figure;
+use crate::html::figures;
 use crate::{Html, Result};
 
 /// A severity as a shape and a word, so that it never rests on colour.
@@ -24,7 +24,7 @@ struct FindingView<'a> {
     finding: &'a Finding,
     /// The number of its model in the report's list.
     model: Option<(usize, &'a ModelCard)>,
-    figures: Vec<Figure<'a>>,
+    figures: Vec<String>,
 }
 
 #[derive(Template)]
@@ -55,7 +55,7 @@ fn view<'a>(finding: &'a Finding, models: &[&ModelCard]) -> Result<FindingView<'
         .model
         .as_ref()
         .and_then(|card| Some((models.iter().position(|&other| other == card)? + 1, card)));
-    Ok(FindingView { finding, model, figures: Figure::of_all(&finding.charts)? })
+    Ok(FindingView { finding, model, figures: figures(&finding.charts)? })
 }
 
 impl Html {

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use askama::Template;
-use base64::prelude::{BASE64_STANDARD, Engine};
 use rayon::prelude::*;
 use trafodiag_diagnosis::{Chart, check_replaceable};
 
@@ -42,25 +41,8 @@ impl Html {
     }
 }
 
-/// A chart as an image in a page. A browser decodes it only when it comes into view, so that the
-/// report of a large fleet opens at once.
-#[derive(Template)]
-#[template(
-    ext = "html",
-    source = r#"<img loading="lazy" alt="{{ title }}" src="data:image/svg+xml;base64,{{ base64|safe }}">"#
-)]
-pub(crate) struct Figure<'a> {
-    title: &'a str,
-    base64: String,
-}
-
-impl<'a> Figure<'a> {
-    pub fn of_all(charts: &'a [Chart]) -> Result<Vec<Self>> {
-        charts
-            .par_iter()
-            .map(|chart| {
-                Ok(Self { title: &chart.title, base64: BASE64_STANDARD.encode(chart_svg(chart)?) })
-            })
-            .collect()
-    }
+/// Draws charts for a page. They go inline: a browser builds a whole document for each SVG that
+/// is an image, which takes minutes for a large fleet.
+pub(crate) fn figures(charts: &[Chart]) -> Result<Vec<String>> {
+    charts.par_iter().map(chart_svg).collect()
 }

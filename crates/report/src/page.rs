@@ -3,7 +3,7 @@
 use askama::Template;
 use trafodiag_diagnosis::{Chart, Evaluation};
 
-use crate::html::Figure;
+use crate::html::figures;
 use crate::{Html, Result};
 
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ pub struct Page {
 #[template(path = "page.html")]
 struct PageTemplate<'a> {
     title: &'a str,
-    blocks: Vec<(&'a Block, Vec<Figure<'a>>)>,
+    blocks: Vec<(&'a Block, Vec<String>)>,
 }
 
 fn texts(cells: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
@@ -83,11 +83,7 @@ impl Page {
         for block in &self.blocks {
             blocks.push((
                 block,
-                if let Block::Charts(charts) = block {
-                    Figure::of_all(charts)?
-                } else {
-                    Vec::new()
-                },
+                if let Block::Charts(charts) = block { figures(charts)? } else { Vec::new() },
             ));
         }
         Html::render(&PageTemplate { title: &self.title, blocks })

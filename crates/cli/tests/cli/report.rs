@@ -4,19 +4,18 @@ use std::process::Command;
 
 use crate::Folder;
 
-/// Loads the report in a frame of a width, decodes every picture, and writes what it finds.
+/// Loads the report in a frame of a width, and writes what it finds.
 const PROBE: &str = r#"<!DOCTYPE html><body><script>
 const measure = width => new Promise(done => {
   const frame = Object.assign(document.createElement("iframe"), { src: "trafodiag-demo.html", width, height: 900 });
-  frame.onload = async () => {
-    const page = frame.contentDocument, images = [...page.images];
-    images.forEach(image => image.loading = "eager");
-    const decoded = await Promise.allSettled(images.map(image => new Promise((ok, fail) => Object.assign(new Image(), { onload: ok, onerror: fail, src: image.src }))));
+  frame.onload = () => {
+    const page = frame.contentDocument;
+    page.querySelectorAll("section").forEach(section => section.style.contentVisibility = "visible");
     done({
       transformers: page.querySelectorAll("section.transformer").length,
-      without_picture: [...page.querySelectorAll("article")].filter(finding => !finding.querySelector("img")).length,
-      broken: decoded.filter(result => result.status != "fulfilled").length,
-      outside: page.querySelectorAll("script, link, [src]:not([src^='data:']), [href]:not([href^='#'])").length,
+      without_picture: [...page.querySelectorAll("article")].filter(finding => !finding.querySelector("svg")).length,
+      broken: [...page.querySelectorAll("svg")].filter(chart => chart.getBoundingClientRect().height < 80 || !chart.querySelector("text")).length,
+      outside: page.querySelectorAll("script, link, [src], [href]:not([href^='#'], [href^='data:'])").length,
       too_wide: page.documentElement.scrollWidth > page.documentElement.clientWidth,
       first_badge: page.querySelector(".ranking .badge").textContent,
     });

@@ -9,8 +9,7 @@ use crate::error::Drawn;
 
 pub(super) const INK: RGBColor = RGBColor(27, 31, 36);
 const GRID: RGBColor = RGBColor(226, 229, 233);
-const FONT_SIZE: f64 = 31.0;
-/// The mean width of a character at that size. No font is at hand to measure with.
+/// The mean width of a character of the usual size. No font is at hand to measure with.
 const CHARACTER: u32 = 14;
 const LEGEND_ROW: u32 = 36;
 const LEGEND_MARK: u32 = 56;
@@ -36,6 +35,12 @@ pub(super) fn colour(series: usize) -> RGBColor {
     PALETTE[series % PALETTE.len()]
 }
 
+/// A font of the usual size times `size`.
+fn font(size: f64) -> FontDesc<'static> {
+    // Plotters divides sizes by 1.24, and whole numbers keep the file short.
+    ("sans-serif", (25.0 * size).round() * 1.24).into_font()
+}
+
 /// Text of the usual size times `size`.
 pub(super) fn text(
     size: f64,
@@ -43,7 +48,7 @@ pub(super) fn text(
     horizontal: HPos,
     vertical: VPos,
 ) -> TextStyle<'static> {
-    ("sans-serif", FONT_SIZE * size).into_font().color(colour).pos(Pos::new(horizontal, vertical))
+    font(size).color(colour).pos(Pos::new(horizontal, vertical))
 }
 
 /// Writes the title, and returns the area below it.
@@ -51,7 +56,7 @@ pub(super) fn titled<'a>(area: &Area<'a>, title: &str) -> Drawn<Area<'a>> {
     let fitting = f64::from(area.dim_in_pixel().0)
         / f64::from(CHARACTER)
         / title.chars().count().max(1) as f64;
-    let font = ("sans-serif", (FONT_SIZE * fitting.min(1.1)).round(), FontStyle::Bold).into_font();
+    let font = font(fitting.min(1.1)).style(FontStyle::Bold);
     area.draw_text(title, &font.color(&INK), (4, 10))?;
     Ok(area.margin(48, 0, 0, 0))
 }
@@ -113,6 +118,6 @@ pub(super) fn axes<'a, 'b>(
     mesh.bold_line_style(GRID.stroke_width(2))
         .axis_style(INK.stroke_width(2))
         .set_all_tick_mark_size(7);
-    mesh.label_style(("sans-serif", FONT_SIZE).into_font().color(&INK)).draw()?;
+    mesh.label_style(font(1.0).color(&INK)).draw()?;
     Ok(axes)
 }

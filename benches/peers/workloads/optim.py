@@ -1,5 +1,0 @@
-"""Workloads."""
-
-from harness import Workload
-
-WORKLOADS: list[Workload] = []
