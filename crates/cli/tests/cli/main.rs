@@ -4,6 +4,7 @@ mod assess;
 mod contract;
 mod fra;
 mod report;
+mod thermal;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
