@@ -22,7 +22,10 @@ impl Pipeline for Bushing {
     fn read(&self, path: &Path, _: &[PathBuf]) -> Result<Vec<Reading<[f64; 2]>>> {
         let table = Table::read(path, &ReadOptions::default())?;
         let (block, name) = (table.block()?, path.display().to_string());
-        let rows = block.numbers(0)?.into_iter().zip(block.numbers(1)?);
+        let [change, loss] = block.columns() else {
+            return Err(Error::pipeline("two columns are needed"));
+        };
+        let rows = block.numbers(change)?.into_iter().zip(block.numbers(loss)?);
         Ok(rows.map(|(change, loss)| Reading::new(&name, Ok([change, loss]))).collect())
     }
 

@@ -16,7 +16,7 @@ Array = NDArray[Any]
 Answers = dict[str, Array]
 
 # Each side gives its fastest run, so the first ones are the warm-up. It runs three times or more,
-# until the budget is spent; twice if that takes long; and once if one run does.
+# until the budget is spent; twice if that takes long; and once if one run takes five times that.
 BUDGET_SECONDS = 0.4
 LONG_SECONDS = 3.0
 
@@ -69,7 +69,7 @@ def time_peer(work: Callable[[], Any]) -> tuple[float, Any]:
         now = time.perf_counter()
         fastest, runs, spent = min(fastest, now - before), runs + 1, now - start
         enough = (runs >= 3 and spent > BUDGET_SECONDS) or (runs >= 2 and spent > LONG_SECONDS)
-        if fastest > LONG_SECONDS or enough:
+        if fastest > 5 * LONG_SECONDS or enough:
             return fastest * 1e3, result
 
 

@@ -1,7 +1,6 @@
 //! Our side of `benches/peers/run`: `ours WORKLOAD FOLDER` reads the inputs in the folder, prints
 //! the time in milliseconds, and leaves its answers beside the inputs.
 
-mod fan;
 mod fra;
 mod job;
 mod models;
@@ -20,10 +19,8 @@ fn main() -> Result {
     let areas = [
         signals::WORKLOADS,
         models::WORKLOADS,
-        
         thermal::WORKLOADS,
         fra::WORKLOADS,
-        fan::WORKLOADS,
         recipes::WORKLOADS,
     ];
     let (_, workload) = areas

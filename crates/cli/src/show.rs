@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 use trafodiag::diagnosis::{
     Assessment, Diagnoser, Diagnosis, Evaluation, FeatureFiles, InputResult, ModelCard, Pipeline,
+    Severity,
 };
 use trafodiag::io::CsvWriter;
 
@@ -144,7 +145,10 @@ fn one_diagnosis(
         Ok(diagnosis) => diagnosis,
         Err(error) => return console.line(format_args!("{:8}  {}", "error", error.about(input))),
     };
-    console.line(format_args!("{}  {input}", diagnosis_row(&diagnosis)))?;
+    let reason =
+        diagnosis.evidence.first().filter(|_| !in_full && diagnosis.severity > Severity::Good);
+    let reason = reason.map(|evidence| format!("  {evidence}")).unwrap_or_default();
+    console.line(format_args!("{}  {input}{reason}", diagnosis_row(&diagnosis)))?;
     if in_full {
         diagnosis
             .evidence

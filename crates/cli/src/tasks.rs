@@ -164,9 +164,9 @@ pub enum Task<K: Kind> {
     Simulate {
         /// A new or empty folder
         dir: PathBuf,
-        /// The number of measurements
-        #[arg(long, value_name = "N", default_value_t = K::Pipeline::PRACTICE_COUNT as u32, value_parser = clap::value_parser!(u32).range(1..=5_000_000))]
-        count: u32,
+        /// The number of measurements [default: enough to practise on]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=5_000_000))]
+        count: Option<u32>,
     },
 }
 
@@ -216,8 +216,8 @@ impl<K: Kind> Task<K> {
                 show::diagnoses(console, &means.diagnoser(base)?, &inputs, evidence)
             }
             Self::Simulate { dir, count } => {
-                let set =
-                    K::Pipeline::default().write_set(&dir, count as usize, seed, &base.progress)?;
+                let count = count.map_or(K::Pipeline::PRACTICE_COUNT, |count| count as usize);
+                let set = K::Pipeline::default().write_set(&dir, count, seed, &base.progress)?;
                 show::facts(
                     console,
                     &serde_json::json!({ "set": set.display().to_string(), "count": count, "simulated": true }),

@@ -64,6 +64,10 @@ impl Evidence {
         Self { name: name.into(), value: None, unit: String::new(), note: note.into() }
     }
 
+    pub(crate) fn notes(notes: &[String]) -> impl Iterator<Item = Self> {
+        notes.iter().map(|note| Self::stated("note", note))
+    }
+
     /// Says what the figure means.
     pub fn noting(self, note: impl Into<String>) -> Self {
         Self { note: note.into(), ..self }

@@ -89,9 +89,7 @@ impl<P: Pipeline> Model<P> {
         self.pipeline.explain(self, &cases, &mut diagnoses)?;
         self.name_drivers(&cases, &mut diagnoses)?;
         for (case, diagnosis) in cases.iter().zip(&mut diagnoses) {
-            diagnosis
-                .evidence
-                .extend(case.observation.notes.iter().map(|note| Evidence::stated("note", note)));
+            diagnosis.evidence.extend(Evidence::notes(&case.observation.notes));
             if diagnosis.action.is_empty() {
                 diagnosis.action = P::advise(diagnosis);
             }

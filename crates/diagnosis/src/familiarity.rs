@@ -14,6 +14,8 @@ use crate::{Error, FeatureTable, Result};
 /// The most sets of groups, or stretches of time, that are left out in turn.
 const GROUP_FOLDS: usize = 10;
 const TIME_FOLDS: usize = 5;
+/// So many groups show how much groups differ.
+const ENOUGH_GROUPS: usize = 3;
 /// A column's spread counts as at least this share of its spread over all classes (if it has none,
 /// of the median column's), so that a column that happens to be constant does not decide alone.
 const SPREAD_FLOOR: f64 = 0.1;
@@ -203,7 +205,13 @@ fn compared<'a>(
 }
 
 impl Familiarity {
-    pub fn fit(table: &FeatureTable, params: &FamiliarityParams) -> Result<Self> {
+    /// `least` is the lowest threshold of a class with few groups, or whose groups are not `named`.
+    pub fn fit(
+        table: &FeatureTable,
+        params: &FamiliarityParams,
+        least: f64,
+        named: bool,
+    ) -> Result<Self> {
         if !(params.false_alarm_rate > 0.0 && params.false_alarm_rate < 1.0) {
             return Err(Error::unsuitable(
                 format!("a false-alarm rate of {}", params.false_alarm_rate),
@@ -223,11 +231,15 @@ impl Familiarity {
             let rows: Vec<usize> =
                 (0..table.labels.len()).filter(|&row| table.labels[row] == class).collect();
             let groups: Vec<usize> = rows.iter().map(|&row| table.groups[row]).collect();
-            (rows.len() > 1)
-                .then(|| {
-                    Baseline::fit(features.select(Axis(0), &rows).view(), &groups, &floors, params)
-                })
-                .transpose()
+            if rows.len() < 2 {
+                return Ok(None);
+            }
+            let mut baseline =
+                Baseline::fit(features.select(Axis(0), &rows).view(), &groups, &floors, params)?;
+            if !named || crate::folds::distinct(&groups) < ENOUGH_GROUPS {
+                baseline.threshold = baseline.threshold.max(least);
+            }
+            Ok(Some(baseline))
         };
         Ok(Self { classes: (0..table.classes).map(baseline).collect::<Result<_>>()?, columns })
     }

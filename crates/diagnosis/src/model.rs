@@ -144,8 +144,9 @@ impl<P: Pipeline> Learnt<P> {
     ) -> Result<Self> {
         let set = TrainingSet::new(prepared, members, options)?;
         let mut params = P::familiarity(recipe, &prepared.extractor, set.is_healthy_only());
+        let mut least = P::least_distance(&prepared.extractor);
         if let Some(rate) = options.false_alarm_rate {
-            (params.false_alarm_rate, params.margin) = (rate, 1.0);
+            (params.false_alarm_rate, params.margin, least) = (rate, 1.0, 0.0);
         }
         let familiarity = {
             let table = set.table()?;
@@ -159,7 +160,7 @@ impl<P: Pipeline> Learnt<P> {
                     format!("at least {FEWEST_HEALTHY_WINDOWS} to set an alarm threshold"),
                 ));
             }
-            Familiarity::fit(&table, &params)?
+            Familiarity::fit(&table, &params, least, prepared.has_named_groups())?
         };
         let card = ModelCard {
             kind: P::KIND.to_owned(),

@@ -133,6 +133,12 @@ pub trait Pipeline: Clone + Default + Send + Sync + 'static {
         FamiliarityParams::default()
     }
 
+    /// The least threshold of distance for a class whose examples do not come in three named groups.
+    /// Such a set cannot show how much one day differs from another.
+    fn least_distance(_extractor: &Self::Extractor) -> f64 {
+        0.0
+    }
+
     /// Whether training also cross-validates, so that the model can state its score. A recipe that
     /// takes minutes says no.
     fn validates_when_trained(_recipe: &Self::Recipe) -> bool {

@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use trafodiag_dsp::Waveform;
+use trafodiag_io::{Recording, WaveformOptions};
+
 use crate::Result;
 
 /// One measurement from a file, or the reason why that row could not be read.
@@ -37,5 +40,13 @@ impl<M> Reading<M> {
     /// The readings of a file that holds one measurement.
     pub fn whole_file(path: &Path, measurement: M) -> Vec<Self> {
         vec![Self::new(path.display().to_string(), Ok(measurement))]
+    }
+}
+
+impl Reading<Waveform> {
+    /// The readings of a sound file or an oscilloscope's export.
+    pub fn recording(path: &Path, options: &WaveformOptions) -> Result<Vec<Self>> {
+        let Recording { waveform, notes, .. } = Recording::read(path, options)?;
+        Ok(vec![Self { notes, ..Self::new(path.display().to_string(), Ok(waveform)) }])
     }
 }

@@ -2,7 +2,9 @@
 
 mod assess;
 mod contract;
+mod discharge;
 mod fra;
+mod oil;
 mod report;
 mod thermal;
 

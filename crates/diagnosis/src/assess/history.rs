@@ -222,7 +222,7 @@ fn of_part<P: Pipeline>(
                 .noting(format!("{counts}; {which}")),
         );
     }
-    diagnosis.evidence.extend(read[index].notes.iter().map(|note| Evidence::stated("note", note)));
+    diagnosis.evidence.extend(Evidence::notes(&read[index].notes));
     let draw = || run.pipeline.charts(history[index], &history);
     findings.insert(
         0,

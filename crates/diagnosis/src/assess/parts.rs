@@ -102,9 +102,12 @@ fn of_part<P: Pipeline>(
     let (mut diagnosed, mut findings) = (Vec::new(), Vec::new());
     for (file, results) in files.iter().zip(results) {
         let results = results.unwrap_or_else(|error| InputResult::failed(file, error));
-        for (index, InputResult { input, result, .. }) in results.into_iter().enumerate() {
+        for (index, InputResult { input, result, notes }) in results.into_iter().enumerate() {
             match result {
-                Ok(diagnosis) => diagnosed.push(Diagnosed { file, index, input, diagnosis }),
+                Ok(mut diagnosis) => {
+                    diagnosis.evidence.extend(Evidence::notes(&notes));
+                    diagnosed.push(Diagnosed { file, index, input, diagnosis });
+                }
                 Err(error) => findings.push(Finding::failed(P::KIND, input, &error)),
             }
         }

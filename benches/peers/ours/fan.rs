@@ -1,3 +1,0 @@
-use crate::Workload;
-
-pub const WORKLOADS: &[Workload] = &[];
