@@ -76,7 +76,8 @@ impl Table {
         // A damaged row belongs to the data too, so that it is reported and not passed over.
         let is_data = |row: Row<'_>| {
             let (values, first) = (count(row, |cell| cell.is_value()), row.cell(first_column));
-            let is_rule = first.text().starts_with("--");
+            // Dashes without any number beside them are a rule, or part of a row of units.
+            let is_rule = values == 0 && first.text().trim_matches('-').is_empty();
             !row.is_comment()
                 && (first.is_value()
                     || 2 * values > columns.len()
@@ -86,7 +87,13 @@ impl Table {
         let mut start = 0;
         loop {
             start += self.rows().skip(start).position(is_data)?;
-            let run = || self.rows().skip(start).take(NUMBERS_IN_NOTES + 1);
+            // Any number of settings may follow one another, each with its name to the left.
+            let is_named = |row: &Row<'_>| {
+                first_column > 0
+                    && row.cell(first_column - 1).text().starts_with(char::is_alphabetic)
+            };
+            let named = self.rows().skip(start).take(HEAD_ROWS).take_while(is_named).count();
+            let run = || self.rows().skip(start).take(named.max(NUMBERS_IN_NOTES) + 1);
             let Some(length) = run().position(|row| !is_data(row) && !row.is_comment()) else {
                 break;
             };
@@ -155,9 +162,8 @@ impl Table {
                     && !texts().any(is_name)
                     && texts().any(|text| text.len() > 1 && looks_like_unit(text)))
         };
-        let is_rule =
-            |row: &Row<'_>| row.cells().all(|cell| cell.text().chars().all(|c| "-=_ ".contains(c)));
-        let mut above = self.rows().take(start).rev().filter(|row| !is_rule(row)).take(4);
+
+        let mut above = self.rows().take(start).rev().filter(|row| !row.is_rule()).take(4);
         let nearest = above.find(|row| is_header(row) || has_units(row)).filter(is_wordy);
         match (above.next().filter(is_header), nearest) {
             (Some(names), Some(units)) if are_units(names, units) => (Some(names), Some(units)),

@@ -98,6 +98,11 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// A row of dashes, which is a rule or a row of units that states none.
+    pub(super) fn is_rule(self) -> bool {
+        self.cells().all(|cell| cell.text.chars().all(|c| "-–—=_ ".contains(c)))
+    }
+
     /// A row of totals or averages.
     pub(super) fn is_summary(self) -> bool {
         let first = self.cells().find(|cell| !cell.is_empty());

@@ -4,6 +4,9 @@ use super::{Row, Table, plain};
 use crate::error::quoted;
 use crate::{Error, Place, Quantity, Result, Unit};
 
+/// How much of a header is looked at, in characters.
+const LONGEST_HEADER: usize = 400;
+
 /// A column of a table, with what its header says.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Column {
@@ -90,7 +93,7 @@ impl Column {
 /// Splits a header into its name and what stands in each pair of brackets.
 pub(super) fn split_header(header: &str) -> (String, Vec<String>) {
     let (mut name, mut bracketed, mut depth) = (String::new(), Vec::<String>::new(), 0);
-    for c in header.trim_start_matches(['#', '!']).chars().map(plain) {
+    for c in header.trim_start_matches(['#', '!']).chars().take(LONGEST_HEADER).map(plain) {
         match (c, bracketed.last_mut()) {
             ('(' | '[' | '{', _) if depth == 0 => {
                 depth = 1;

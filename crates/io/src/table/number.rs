@@ -43,6 +43,9 @@ pub(super) fn is_number(text: &str) -> bool {
 }
 
 pub(super) fn parse(text: &str) -> Option<Number> {
+    if let Some(value) = parse_decimal_comma(text) {
+        return Some(Number::Certain(value, Some(Decimal::Comma)));
+    }
     let mut buffer = [0; LONGEST];
     let mut length = 0;
     for c in text.chars().map(plain) {
@@ -72,6 +75,19 @@ pub(super) fn parse(text: &str) -> Option<Number> {
         }
         (Some(value), Some(_)) => Number::Certain(value, None),
     })
+}
+
+/// The short way for a whole file of numbers like `-12,3456`, whose comma cannot group thousands.
+fn parse_decimal_comma(text: &str) -> Option<f64> {
+    let comma = text.bytes().position(|byte| byte == b',')?;
+    if matches!(text.len() - comma - 1, 0 | 3) {
+        return None;
+    }
+    let mut buffer = [0; LONGEST];
+    let copy = buffer.get_mut(..text.len())?;
+    copy.copy_from_slice(text.as_bytes());
+    copy[comma] = b'.';
+    fast_float2::parse::<f64, _>(copy).ok().filter(|value| value.is_finite())
 }
 
 /// The value with `mark` as the decimal mark, if every other mark then groups thousands.

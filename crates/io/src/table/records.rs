@@ -147,7 +147,10 @@ impl<'a> Records<'a> {
     fn data(&self) -> impl Iterator<Item = Row<'a>> {
         let texts = |row: Row<'a>| row.cells().map(|cell| cell.text());
         (self.table.rows().skip(self.first_row)).filter(move |&row| {
-            !(row.is_comment() || row.is_summary() || texts(row).eq(texts(self.header)))
+            !(row.is_comment()
+                || row.is_rule()
+                || row.is_summary()
+                || texts(row).eq(texts(self.header)))
         })
     }
 }

@@ -45,6 +45,13 @@ fn check_unpacked_size(path: &Path, bytes: &[u8], limits: &Limits) -> Result<()>
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(|e| unreadable(path, e))?;
         let stated = part.size();
+        // These parts are held in memory, where they take many times their size.
+        let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
+        if name.ends_with("sharedstrings.xml") {
+            Limits::check(path, "bytes of shared text", stated, limits.unpacked_bytes / 8)?;
+        } else if name.ends_with("styles.xml") {
+            Limits::check(path, "bytes of styles", stated, limits.unpacked_bytes / 30)?;
+        }
         let found = io::copy(&mut part.take(stated.saturating_add(1)), &mut io::sink());
         let found = found.map_err(|e| unreadable(path, e))?;
         if found > stated {

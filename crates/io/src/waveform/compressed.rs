@@ -11,7 +11,7 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 
 use super::stream::{Opened, Source};
-use super::{WaveformOptions, cut_short};
+use super::{NO_LENGTH, WaveformOptions, cut_short};
 use crate::read::reserve;
 use crate::{Error, Result};
 
@@ -44,12 +44,14 @@ pub(super) fn open(path: &Path, options: &WaveformOptions) -> Result<Opened<'sta
     let no_sound = || Error::content(path, None, "the file holds no sound");
     let track = format.default_track(TrackType::Audio).ok_or_else(no_sound)?;
     let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or_else(no_sound)?;
-    let codecs = symphonia::default::get_codecs();
-    let decoder =
-        codecs.make_audio_decoder(codec, &AudioDecoderOptions::default()).map_err(failed)?;
+
     // Without an encoder's own header, the length of MP3 and AAC is only an estimate.
     let is_aac = codec.codec == CODEC_ID_AAC;
     let is_estimate = is_aac || (codec.codec == CODEC_ID_MP3 && track.delay.is_none());
+    // Gapless decoding would cut the sound off at that estimate.
+    let trimming = AudioDecoderOptions::default().gapless(!is_estimate);
+    let decoder =
+        symphonia::default::get_codecs().make_audio_decoder(codec, &trimming).map_err(failed)?;
     let (track, stated) = (track.id, track.num_frames.filter(|_| !is_estimate));
     let mut decoding = Decoding {
         format,
@@ -68,8 +70,10 @@ pub(super) fn open(path: &Path, options: &WaveformOptions) -> Result<Opened<'sta
     }
     let (rate, channels) = decoding.shape.ok_or_else(no_sound)?;
     decoding.channel = options.channel_index(path, channels)?;
+    // AAC that is cut short ends inside a frame, which is an error by itself.
+    let notes = Vec::from_iter((stated.is_none() && !is_aac).then(|| NO_LENGTH.to_owned()));
     let source = Box::new(decoding);
-    Ok(Opened { source, rate_hz: f64::from(rate), channels, length: stated, notes: Vec::new() })
+    Ok(Opened { source, rate_hz: f64::from(rate), channels, length: stated, notes })
 }
 
 impl Decoding {

@@ -22,6 +22,8 @@ pub const WAVEFORM_EXTENSIONS: &[&str] = &[
     "txt", "dat", "lvm", "xlsx", "xls",
 ];
 
+const NO_LENGTH: &str = "the file does not state its length, so it may have been cut short";
+
 /// How to read a waveform.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WaveformOptions {

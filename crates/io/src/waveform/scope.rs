@@ -6,7 +6,9 @@ use super::stream::Opened;
 use super::timing::{self, roundest};
 use super::{WaveformOptions, cut_short};
 use crate::read::reserve;
-use crate::{Block, Column, Error, Limits, Quantity, ReadOptions, Result, Table, Unit};
+use crate::{
+    Block, Column, Error, Limits, Quantity, ReadOptions, Result, Table, Unit, natural_order,
+};
 
 const AMPLITUDE: Quantity = Quantity::new(
     "amplitude",
@@ -94,13 +96,16 @@ impl Export<'_> {
     fn columns(&mut self) -> Result<(Vec<f32>, usize, f64)> {
         let block = self.table.block()?;
         self.check_length(&block)?;
-        let (axes, channels): (Vec<_>, Vec<_>) =
+        let (axes, mut channels): (Vec<_>, Vec<_>) =
             block.columns().iter().partition(|column| is_axis(&block, column));
         if !(1..=MOST_CHANNELS).contains(&channels.len()) {
             let found = channels.len();
             return Err(self.table.error(format!(
                 "found {found} columns of samples; 1 to {MOST_CHANNELS} are needed"
             )));
+        }
+        if channels.iter().all(|column| column.key().starts_with("ch")) {
+            channels.sort_by(|a, b| natural_order(a.key(), b.key()));
         }
         let channel = channels[self.options.channel_index(self.table.path(), channels.len())?];
         let samples = self.samples(&block, channel, !axes.is_empty())?;

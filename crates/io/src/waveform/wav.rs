@@ -11,7 +11,7 @@ use trafodiag_dsp::Waveform;
 
 use super::pcm::{Encoding, Layout, Pcm};
 use super::stream::Opened;
-use super::{WaveformOptions, compressed, cut_short};
+use super::{NO_LENGTH, WaveformOptions, compressed, cut_short};
 use crate::{Error, Limits, Result, write_atomically};
 
 const INTEGER: u16 = 1;
@@ -41,7 +41,8 @@ struct Header {
     data_bytes: Option<u64>,
 }
 
-fn read_header(reader: &mut impl Read) -> io::Result<Header> {
+/// `file_bytes` is zero for a pipe.
+fn read_header(reader: &mut impl Read, file_bytes: u64) -> io::Result<Header> {
     let mut read = |length: u64| {
         let mut fields = Fields([0; 40]);
         let kept = length.min(40);
@@ -63,12 +64,15 @@ fn read_header(reader: &mut impl Read) -> io::Result<Header> {
             };
             return Ok(Header { format, data_start: position, data_bytes });
         }
-        let fields = read(size + size % 2)?;
         position += size + size % 2;
+        if (1..position).contains(&file_bytes) || chunk.0.starts_with(&[0; 4]) {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let fields = read(size + size % 2)?;
         match &chunk.0[..4] {
             b"fmt " => format = Some(fields),
             b"ds64" => long_size = Some(fields.number(8, 8)),
-            [0, 0, 0, 0] => return Err(io::ErrorKind::UnexpectedEof.into()),
+
             _ => {}
         }
     }
@@ -81,7 +85,7 @@ pub(super) fn open(
     options: &WaveformOptions,
 ) -> Result<Opened<'static>> {
     let damaged = |problem: &str| Error::content(path, None, format!("the WAV file {problem}"));
-    let header = read_header(&mut reader).map_err(|cause| match cause.kind() {
+    let header = read_header(&mut reader, file_bytes).map_err(|cause| match cause.kind() {
         io::ErrorKind::UnexpectedEof => {
             damaged("is cut short or damaged: it ends before its samples")
         }
@@ -119,7 +123,7 @@ pub(super) fn open(
     let notes = match (held, stated) {
         (Some(held), Some(stated)) if held < stated => return Err(cut_short(path, held, stated)),
         (_, None) => {
-            vec!["the file does not state its length, so it was read to its end".to_owned()]
+            vec![NO_LENGTH.to_owned()]
         }
         _ => Vec::new(),
     };

@@ -11,6 +11,8 @@ fn notes_above_between_and_below_are_passed_over() {
     for text in [
         format!("Title\nPoints,5\nSerial,1234\n\nf,gain\n{DATA}"),
         format!("{long_notes}f,gain\n{DATA}"),
+        format!("f,gain\n-,-\n{DATA}"),
+        format!("f,gain\n-,dB\n{DATA}"),
         format!("2024,7\nf,gain\n{DATA}"),
         format!("sep=,\nf,gain\n---,---\n{DATA}Total,-17.5\nEnd of export\n"),
         format!("```\n{}```\n", DATA.replace("30,", "# probe moved, 2\n30,")),

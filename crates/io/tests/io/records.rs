@@ -29,6 +29,7 @@ fn dates(cells: &[&str], date_order: Option<DateOrder>) -> Result<Vec<Date>> {
 fn the_header_is_found_among_titles_units_and_totals() {
     for text in [
         "unit,acid\nT1,0.1\n#2,0.2",
+        "unit,acid\n,-\nT1,0.1\nT2,0.2\n",
         "Oil report\nUnit:,all\n\nWho,What\n UNIT , Acid (mg KOH/g) \nT1,0.1\n,\nT2,0.2\nTotal,0.3\n",
         "unit;acid\n;mg KOH/g\nT1;0,1\n# resampled\nunit;acid\nT2;0,2\n",
     ] {

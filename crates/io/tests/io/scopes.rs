@@ -65,6 +65,12 @@ fn every_layout_gives_the_same_signal() {
             rows(|_, t, v| format!("{:.4},{}", t * 1e3, v * 1e3)),
             1,
         ),
+        ("CH2,CH1,TIME\n", rows(|_, t, v| format!("0.5,{v},{t:e}")), 2),
+        (
+            "Scale,1\nDelay,0\nSample Interval,1e-6\nProbe,10\n,CH1\n",
+            rows(|_, _, v| format!(",{v}")),
+            1,
+        ),
         ("CH1 (V)\tTime (s)\n", rows(|_, t, v| format!("{v}\t{t:e}")), 1),
         (",time_s,value\n", rows(|n, t, v| format!("{n},{t:e},{v}")), 1),
         ("# t  v\n", rows(|_, t, v| format!("  {t:.6}   {v}")), 1),

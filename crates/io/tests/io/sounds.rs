@@ -132,6 +132,13 @@ fn compressed_files_hold_their_tones() {
 }
 
 #[test]
+fn an_mp3_without_a_length_is_read_to_its_end_with_a_note() {
+    let found = Recording::read(fixture("no-length.mp3"), &channel(1)).unwrap();
+    assert!(found.waveform.seconds() >= 3.0, "{}", found.waveform.seconds());
+    assert!(found.notes[0].contains("length"));
+}
+
+#[test]
 fn compressed_files_cut_short_are_refused() {
     let folder = tempdir().unwrap();
     for name in COMPRESSED {

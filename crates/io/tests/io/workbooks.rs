@@ -95,6 +95,13 @@ fn a_workbook_that_unpacks_past_the_limit_is_refused_even_if_it_understates_its_
 }
 
 #[test]
+fn parts_that_swell_in_memory_have_a_share_of_the_limit() {
+    let limits = Limits { unpacked_bytes: 3000, ..Limits::default() };
+    let options = ReadOptions { limits, ..ReadOptions::default() };
+    assert_refused(Table::from_bytes("x", &workbook(&[""]), &options), &["bytes of styles", "100"]);
+}
+
+#[test]
 fn a_workbook_cut_short_is_refused() {
     let bytes = workbook(&[&numbers(5)]);
     assert_refused(read(&bytes[..bytes.len() - 40]), &["cannot read this as an Excel workbook"]);
@@ -102,9 +109,12 @@ fn a_workbook_cut_short_is_refused() {
 
 #[test]
 fn old_and_new_workbooks_from_other_programs_read_alike() {
-    for bytes in [&include_bytes!("../fixtures/oil.xlsx")[..], include_bytes!("../fixtures/oil.xls")] {
+    for bytes in
+        [&include_bytes!("../fixtures/oil.xlsx")[..], include_bytes!("../fixtures/oil.xls")]
+    {
         let table = read(bytes).unwrap();
-        let texts: Vec<_> = table.rows().skip(1).flat_map(|row| row.cells()).map(|cell| cell.text()).collect();
+        let texts: Vec<_> =
+            table.rows().skip(1).flat_map(|row| row.cells()).map(|cell| cell.text()).collect();
         assert_eq!(texts, ["T1", "2024-01-31", "0.125", "12", "T2", "2023-06-01", "1.234", "<5"]);
     }
 }
