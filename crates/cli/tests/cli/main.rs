@@ -3,6 +3,7 @@
 mod assess;
 mod contract;
 mod discharge;
+mod files;
 mod fra;
 mod oil;
 mod report;
