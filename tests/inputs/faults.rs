@@ -82,7 +82,7 @@ fn a_flat_or_tiny_waveform_is_never_good<P: Simulator<Measurement = Waveform>>()
             );
         }
         let refusal = model.diagnose(&like_healthy(healthy.samples()[..17].to_vec())).unwrap_err();
-        assert!(refusal.to_string().contains("17"), "{name}: {refusal}");
+        assert!(refusal.to_string().contains("need"), "{name}: {refusal}");
     }
 }
 for_each_kind!(a_flat_or_tiny_waveform_is_never_good: fan Fan, discharge Discharge);

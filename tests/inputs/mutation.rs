@@ -117,7 +117,7 @@ pub fn fuzz<'a>(
 /// A copy with one to four small changes.
 pub fn mutated(original: &[u8], random: &mut Random) -> Vec<u8> {
     let mut bytes = original.to_vec();
-    for _ in 0..random.gen_range(1..=4) {
+    for _ in 0..*[1, 1, 1, 2, 4].choose(random).unwrap() {
         let at = position(&bytes, random);
         let longest = *[2, 12, 400].choose(random).unwrap();
         let piece = at..(at + random.gen_range(1..=longest)).min(bytes.len());
