@@ -15,7 +15,7 @@ macro_rules! quantities {
 quantities! {
     TENSION "interfacial tension":
         ["mN/m", "mN m-1", "mN per m", "mJ/m2", "mJ/m²"] = 1.0,
-        ["dyn/cm", "dyne/cm", "dynes/cm", "dyn per cm", "dynes per cm", "dyn", "dyne", "dynes"] = 1.0,
+        ["dyn/cm", "dyne/cm", "dynes/cm", "dyn cm-1", "dyn per cm", "dynes per cm", "dyn", "dyne", "dynes"] = 1.0,
         ["N/m"] = 1e3;
     ACIDITY "acidity":
         ["mg KOH/g", "mg KOH/gm", "mg KOH/gr", "mg KOH g-1", "mg KOH per g", "mg of KOH/g", "mg/g",
@@ -24,7 +24,7 @@ quantities! {
         ["mg KOH/kg", "µg KOH/g"] = 1e-3;
     WATER "water":
         ["mg/kg", "mg kg-1", "mg per kg", "µg/g", "g/t"] = 1.0,
-        ["ppm", "ppmw", "ppm wt", "ppm w/w"] = 1.0,
+        ["ppm", "ppmw", "ppm wt", "ppm w/w", "ppm by weight"] = 1.0,
         ["wt%", "% wt", "% w/w"] = 1e4;
     COLOUR "colour":
         ["ASTM units", "units"] = 1.0;
@@ -36,7 +36,7 @@ quantities! {
         ["abs", "absolute", "pu", "fraction"] = 100.0,
         ["‰"] = 0.1;
     GAS "dissolved gas":
-        ["ppm", "ppmv", "ppm v/v"] = 1.0,
+        ["ppm", "ppmv", "ppm v/v", "ppm by volume"] = 1.0,
         ["µl/l", "µl per l", "µmol/mol"] = 1.0,
         ["vol%", "% vol", "% v/v"] = 1e4;
 }

@@ -37,7 +37,7 @@ const WORDS: &[(Word, &str)] = &[
     (Word::Name(Test::Water), "water moisture moist h2o humidity kf karlfischer agua humedad wassergehalt \
         d1533 d1533a d1533b 60814"),
     (Word::Name(Test::Colour), "color colour couleur farbzahl farbe d1500 2049"),
-    (Word::Name(Test::Breakdown), "bdv dbv bd breakdown breakdownvoltage breakdownstrength dielectricstrength \
+    (Word::Name(Test::Breakdown), "bdv dbv bd bv breakdown breakdownvoltage breakdownstrength dielectricstrength \
         dielectricrigidity electricstrength dielstrength dielstr rigidity rigidezdielectrica \
         rigiditedielectrique durchschlagspannung"),
     (Word::Name(Test::BreakdownIec), "60156 iec156 is6792"),
