@@ -206,7 +206,7 @@ impl<'a> Lab<'a> {
         let categories = AUGMENTED_SHARES.map(|share| format!("{}%", 100.0 * share)).into();
         Ok(Chart::new(
             "Test scores",
-            "training clips with augmented copies",
+            "clips copied",
             "balanced accuracy",
             Plot::Bars { categories, series },
         ))

@@ -15,6 +15,8 @@ use crate::{Extractor, Fitted, Recipe, advice, charts, evidence, signature};
 
 /// Healthy days differ more than the few that a training set holds.
 const DISTANCE_MARGIN: f64 = 1.3;
+/// The limit when no groups show how much days differ: about 3 dB in each of the seven octaves.
+const DAY_TO_DAY_DB: f64 = 8.0;
 
 /// Cooling fan faults from sound. The fields are the settings of a run, which no model remembers.
 #[derive(Clone, Debug, Default)]
@@ -70,11 +72,7 @@ impl Pipeline for Fan {
     }
 
     fn read(&self, path: &Path, _references: &[PathBuf]) -> Result<Vec<Reading<Waveform>>> {
-        let recording = Recording::read(path, &self.waveform)?;
-        Ok(vec![Reading {
-            notes: recording.notes,
-            ..Reading::new(path.display().to_string(), Ok(recording.waveform))
-        }])
+        Reading::recording(path, &self.waveform)
     }
 
     fn read_set(&self, path: &Path) -> Result<Dataset<Waveform>> {
@@ -124,6 +122,10 @@ impl Pipeline for Fan {
             margin: DISTANCE_MARGIN,
             ..FamiliarityParams::default()
         }
+    }
+
+    fn least_distance(_extractor: &Extractor) -> f64 {
+        DAY_TO_DAY_DB
     }
 
     fn validates_when_trained(recipe: &Recipe) -> bool {

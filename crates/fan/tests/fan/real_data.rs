@@ -120,6 +120,25 @@ fn unseen_runs_are_told_apart_at_any_gain_and_in_weather() {
 }
 
 #[test]
+fn a_healthy_set_without_groups_allows_for_other_days() {
+    let Some(recordings) = Recordings::read() else { return };
+    let known = recordings
+        .fans
+        .examples
+        .iter()
+        .filter(|example| in_runs(example, &["run00", "run06", "run09"]));
+    let set =
+        known.map(|example| Example::new("normal", Waveform::clone(&example.load().unwrap())));
+    let mut tally = Tally::default();
+    recordings.test(
+        &train(&Recipe::default(), &set.collect()),
+        &["run01", "run02", "run10"],
+        &mut tally,
+    );
+    assert!(tally.good_shares()[0] >= 0.85 && tally.good[1] == 0, "{tally:?}");
+}
+
+#[test]
 #[ignore = "trains thirty models, to print the figures of docs/fan.md"]
 fn each_run_left_out_in_turn() {
     let Some(recordings) = Recordings::read() else { return };
