@@ -1,18 +1,12 @@
 //! A block of numbers under or beside an instrument's notes.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::finder::Finder;
 use super::records::MOST_COLUMNS;
-use super::{Cell, Column, HEAD_ROWS, Row, Separator, Table};
+use super::{Cell, Column, Row, Separator, Table};
 use crate::read::reserve;
-use crate::units::looks_like_unit;
 use crate::{Limits, Quantity, Result};
-
-/// How many rows are asked which columns hold the numbers.
-const SAMPLE_ROWS: usize = 15;
-/// The longest run of rows of numbers that is still taken as part of the notes.
-const NUMBERS_IN_NOTES: usize = 2;
 
 /// The columns of numbers in a [`Table`], from [`Table::block`].
 #[derive(Clone, Debug)]
@@ -37,138 +31,16 @@ impl Table {
     /// Finds the block of numbers, with its header and row of units if it has them. Notes may
     /// stand above, beside or below it. A gap or a word inside it is an error when it is read.
     pub fn block(&self) -> Result<Block<'_>> {
-        let indices = self.numeric_columns();
-        Limits::check(&self.path, "columns", indices.len() as u64, MOST_COLUMNS)?;
-        let Some(rows) = self.numeric_rows(&indices) else {
-            return Err(self.error("found no rows of numbers"));
-        };
-        let (names, units) = self.header_above(rows.start, &indices);
-        let columns = indices.iter().map(|&index| Column::new(self, index, names, units)).collect();
-        let block = Block { table: self, columns, rows };
+        let finder = Finder::new(self);
+        Limits::check(&self.path, "columns", finder.columns.len() as u64, MOST_COLUMNS)?;
+        let rows = finder.rows().ok_or_else(|| self.error("found no rows of numbers"))?;
+        let (names, units) = finder.header_above(rows.start);
+        let column = |&index: &usize| Column::new(self, index, names, units);
+        let block =
+            Block { table: self, columns: finder.columns.iter().map(column).collect(), rows };
         block.check_last_number()?;
         block.check_split_decimals()?;
         Ok(block)
-    }
-
-    /// The columns that most often hold numbers together, in the latter half of the table.
-    fn numeric_columns(&self) -> Vec<usize> {
-        let has_value = |row: &Row<'_>| row.cells().any(|cell| cell.is_value());
-        let end = self.rows().rposition(|row| has_value(&row)).map_or(0, |last| last + 1);
-        let mut votes = BTreeMap::<Vec<usize>, usize>::new();
-        for index in (end / 2..end).rev().step_by(end / (2 * SAMPLE_ROWS) + 1) {
-            let cells = self.row(index).cells().enumerate().filter(|(_, cell)| cell.is_value());
-            let columns: Vec<_> = cells.map(|(column, _)| column).take(MOST_COLUMNS + 1).collect();
-            let weight = columns.len() * columns.len();
-            *votes.entry(columns).or_default() += weight;
-        }
-        votes
-            .into_iter()
-            .max_by_key(|&(_, votes)| votes)
-            .map(|(columns, _)| columns)
-            .unwrap_or_default()
-    }
-
-    fn numeric_rows(&self, columns: &[usize]) -> Option<Range<usize>> {
-        let first_column = *columns.first()?;
-        let count = |row: Row<'_>, test: fn(&Cell<'_>) -> bool| {
-            columns.iter().filter(|&&column| test(&row.cell(column))).count()
-        };
-        // A damaged row belongs to the data too, so that it is reported and not passed over.
-        let is_data = |row: Row<'_>| {
-            let (values, first) = (count(row, |cell| cell.is_value()), row.cell(first_column));
-            // Dashes without any number beside them are a rule, or part of a row of units.
-            let is_rule = values == 0 && first.text().trim_matches('-').is_empty();
-            !row.is_comment()
-                && (first.is_value()
-                    || 2 * values > columns.len()
-                    || (first.is_failed_value() && !is_rule))
-        };
-        let is_full = |row: Row<'_>| count(row, |cell| cell.is_value()) == columns.len();
-        let mut start = 0;
-        loop {
-            start += self.rows().skip(start).position(is_data)?;
-            // Any number of settings may follow one another, each with its name to the left.
-            let is_named = |row: &Row<'_>| {
-                first_column > 0
-                    && row.cell(first_column - 1).text().starts_with(char::is_alphabetic)
-            };
-            let named = self.rows().skip(start).take(HEAD_ROWS).take_while(is_named).count();
-            let run = || self.rows().skip(start).take(named.max(NUMBERS_IN_NOTES) + 1);
-            let Some(length) = run().position(|row| !is_data(row) && !row.is_comment()) else {
-                break;
-            };
-            let more_data = self.rows().skip(start + length).take(HEAD_ROWS).any(is_full);
-            // One spoilt number is damage to report; a row without any digit is a header.
-            let spoilt = self
-                .row(start + length)
-                .cell(first_column)
-                .text()
-                .ends_with(|c: char| c.is_ascii_digit());
-            if !more_data || (spoilt && is_full(self.row(start))) || start > HEAD_ROWS {
-                break;
-            }
-            start += length;
-        }
-        let is_spoilt = |row: Row<'_>| {
-            let first = row.cell(first_column).text();
-            // `,0` is the header that pandas gives a single column.
-            let has_value = count(row, |cell| cell.is_value() && cell.text() != "0") > 0;
-            has_value
-                && !row.is_comment()
-                && first.chars().last().is_none_or(|c| c.is_ascii_digit())
-        };
-        start -= usize::from(start > 0 && is_spoilt(self.row(start - 1)));
-        let is_cut = |row: Row<'_>| {
-            row.is_unfinished()
-                && row
-                    .cell(first_column)
-                    .text()
-                    .starts_with(|c: char| c == '-' || c.is_ascii_digit())
-        };
-        let last = self.rows().rposition(|row| {
-            ((is_data(row) || is_spoilt(row)) && !row.is_summary()) || is_cut(row)
-        })?;
-        (start <= last).then_some(start..last + 1)
-    }
-
-    /// The rows of names and of units above the row `start`.
-    fn header_above(&self, start: usize, columns: &[usize]) -> (Option<Row<'_>>, Option<Row<'_>>) {
-        fn cells<'a>(row: Row<'a>, columns: &[usize]) -> impl Iterator<Item = Cell<'a>> {
-            columns.iter().map(move |&column| row.cell(column))
-        }
-        // A title fills one cell; a header may leave out only the name of a column of row numbers.
-        let is_header = |&row: &Row<'_>| {
-            let is_setting = |text: &str| {
-                text.split_once([':', '='])
-                    .is_some_and(|(_, value)| value.trim_start().starts_with(char::is_numeric))
-            };
-            let named = cells(row, columns)
-                .filter(|cell| !cell.is_empty() && !is_setting(cell.text()))
-                .count();
-            named == columns.len() || named > 1 || (named == 1 && row.cell(columns[0]).is_empty())
-        };
-        let is_wordy = |&row: &Row<'_>| !cells(row, columns).any(|cell| cell.is_number());
-        let has_units =
-            |&row: &Row<'_>| cells(row, columns).any(|cell| looks_like_unit(cell.text()));
-        // One odd word among units is an unknown unit, unless the row reads like `Time,Volt`.
-        let are_units = |names: Row<'_>, units: Row<'_>| {
-            let texts =
-                || cells(units, columns).map(|cell| cell.text()).filter(|text| !text.is_empty());
-            let is_name = |text: &str| {
-                ["time", "freq"].iter().any(|name| text.to_lowercase().starts_with(name))
-            };
-            texts().all(looks_like_unit)
-                || (is_wordy(&names)
-                    && !texts().any(is_name)
-                    && texts().any(|text| text.len() > 1 && looks_like_unit(text)))
-        };
-
-        let mut above = self.rows().take(start).rev().filter(|row| !row.is_rule()).take(4);
-        let nearest = above.find(|row| is_header(row) || has_units(row)).filter(is_wordy);
-        match (above.next().filter(is_header), nearest) {
-            (Some(names), Some(units)) if are_units(names, units) => (Some(names), Some(units)),
-            _ => (nearest, None),
-        }
     }
 }
 

@@ -62,10 +62,11 @@ impl Column {
     }
 
     /// The column's unit: in brackets, in the row of units, or at the end of its name
-    /// (`freq_kHz`, `t/ms`, `IFT mN/m`). None if it states none, and an error if it states one
+    /// (`freq_kHz`, `t/ms`, `CH1mV`, `IFT mN/m`). None if it states none, and an error if it states one
     /// that is not a unit of `quantity`.
     pub fn unit(&self, quantity: &Quantity) -> Result<Option<Unit>> {
-        let word_starts = self.name.match_indices([' ', '_', '/', ',', '-']).map(|(at, _)| at + 1);
+        let ends_word = |c: char| c.is_ascii_digit() || " _/,-".contains(c);
+        let word_starts = self.name.match_indices(ends_word).map(|(at, _)| at + 1);
         let endings = [0].into_iter().chain(word_starts).map(|at| &self.name[at..]);
         // `(mg/kg, D1533)` and `(% at 25 °C)` hold a unit among other things.
         let parts = self.units.iter().flat_map(|text| {

@@ -4,6 +4,7 @@ mod block;
 mod cell;
 mod column;
 mod date;
+mod finder;
 mod number;
 mod records;
 mod separator;

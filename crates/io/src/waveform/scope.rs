@@ -7,7 +7,7 @@ use super::timing::{self, roundest};
 use super::{WaveformOptions, cut_short};
 use crate::read::reserve;
 use crate::{
-    Block, Column, Error, Limits, Quantity, ReadOptions, Result, Table, Unit, natural_order,
+    Block, Cell, Column, Error, Limits, Quantity, ReadOptions, Result, Table, Unit, natural_order,
 };
 
 const AMPLITUDE: Quantity = Quantity::new(
@@ -131,16 +131,18 @@ impl Export<'_> {
         let unit =
             self.unit(channel, &AMPLITUDE, &["verticalunits", "verticalunit", "vunit", "yunits"])?;
         let cells = || block.rows().map(|row| row.cell(channel.index()));
-        // Some oscilloscopes leave a channel empty for a few rows before it has been triggered.
-        let late = cells().take_while(|cell| has_axis && cell.is_empty()).count();
-        if late > 0 {
-            self.notes.push(format!(
-                "the channel is empty in its first {late} rows, which were left out"
-            ));
+        // Some oscilloscopes leave a channel empty for a few rows at either end of the screen.
+        let is_blank = |cell: &Cell<'_>| has_axis && cell.is_empty();
+        let (late, early) =
+            (cells().take_while(is_blank).count(), cells().rev().take_while(is_blank).count());
+        if late + early > 0 {
+            self.notes.push(format!("the channel is empty in its first {late} and last {early} rows, which were left out"));
         }
+        let mut kept = cells();
+        kept.by_ref().rev().take(early).for_each(drop);
         let mut samples = Vec::new();
         reserve(&mut samples, self.table.rows().len(), self.table.path())?;
-        for cell in cells().skip(late) {
+        for cell in kept.skip(late) {
             samples.push(cell.value(&AMPLITUDE, unit)? as f32);
         }
         Ok(samples)

@@ -33,6 +33,8 @@ fn a_damaged_row_is_reported_wherever_it_is() {
             }
         }
     }
+    assert_refused(columns(&table("1.5\n-\n2.5\n3.5\n")), &["line 2"]);
+    assert_refused(columns(&table("a,1.5\nb,2.5\nc,3.5\nd,lost\ne,4.5\n")), &["line 4"]);
     assert_refused(columns(&table("NaN\n1.5\n2.5\n3.5\n")), &["line 1"]);
     assert_refused(columns(&table("1.5\nca. 2\n2.5\n3.5\n")), &["line 2"]);
     assert_refused(columns(&table("1.5\n2.5\n3.5\n-inf\n")), &["line 4"]);

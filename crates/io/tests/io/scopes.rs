@@ -65,6 +65,13 @@ fn every_layout_gives_the_same_signal() {
             rows(|_, t, v| format!("{:.4},{}", t * 1e3, v * 1e3)),
             1,
         ),
+        ("Time(s),CH1mV\n", rows(|_, t, v| format!("{t:e},{}", v * 1e3)), 1),
+        (
+            "Header Size,4\nModel,DLM2000\nHResolution,1.0E-06\nTime,10:00:00\n",
+            rows(|_, _, v| format!(",{v}")),
+            1,
+        ),
+        ("Bay 2 (north)\nRate of rise: 3\nFs = 1 MHz\n", bare.clone(), 1),
         ("CH2,CH1,TIME\n", rows(|_, t, v| format!("0.5,{v},{t:e}")), 2),
         (
             "Scale,1\nDelay,0\nSample Interval,1e-6\nProbe,10\n,CH1\n",
@@ -173,6 +180,6 @@ fn doubtful_exports_are_refused_or_noted() {
         &["0 columns of samples"],
     );
     assert!(read(&timed).unwrap().notes[0].contains("taken as seconds"));
-    let late = read(&format!("t (s),v\n-2.1e-5,\n{timed}")).unwrap();
-    assert!(late.waveform.samples().len() == COUNT && late.notes[0].contains("first 1 rows"));
+    let late = read(&format!("t (s),v\n-2.1e-5,\n{timed}1.8e-4,\n1.81e-4,\n")).unwrap();
+    assert!(late.waveform.samples().len() == COUNT && late.notes[0].contains("first 1 and last 2"));
 }
