@@ -82,11 +82,7 @@ impl Envelopes {
             let energies: Vec<f32> = steps.map(|step| step.iter().map(|c| c * c).sum()).collect();
             let mut power: Vec<f64> =
                 energies.windows(2).map(|pair| f64::from(pair[0] + pair[1])).collect();
-            let mean = power.iter().sum::<f64>() / power.len() as f64;
-            // Not the median: a strong source fires for more than half of the time.
-            let decile = *power.clone().select_nth_unstable_by(power.len() / 10, f64::total_cmp).1;
-            // A converter that is too coarse for the noise leaves nothing between the bursts.
-            let background = decile.max(1e-6 * mean).max(f64::MIN_POSITIVE);
+            let background = background(&power);
             power.iter_mut().for_each(|power| *power /= background);
             power
         };
@@ -112,6 +108,19 @@ impl Envelopes {
             (2..=levels).map(at).fold(at(1), |best, next| if next.2 > best.2 { next } else { best })
         })
     }
+}
+
+/// The lowest decile of the powers. The median would not do: a strong source fires most of the time.
+fn background(powers: &[f64]) -> f64 {
+    let floor = 1e-6 * powers.iter().sum::<f64>() / powers.len() as f64;
+    let mut live: Vec<f64> = powers.iter().copied().filter(|&power| power > 0.01 * floor).collect();
+    // Padding and dropouts are no background. But when nearly all is flat, the converter is too
+    // coarse for the noise, and what remains are the bursts.
+    if 4 * live.len() < powers.len() {
+        return floor.max(f64::MIN_POSITIVE);
+    }
+    let decile = live.len() / 10;
+    floor.max(*live.select_nth_unstable_by(decile, f64::total_cmp).1)
 }
 
 /// A ratio of powers in dB, from −120.

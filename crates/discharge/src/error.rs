@@ -23,7 +23,7 @@ pub enum Error {
         needed_hz: f64,
     },
     /// The record is too short for six wavelet levels.
-    #[error("found {found} samples, but six wavelet levels need at least {needed}")]
+    #[error("found {found} samples, but six wavelet levels need at least {needed} at this rate")]
     TooShort {
         /// Samples in the record.
         found: usize,

@@ -1,5 +1,5 @@
 use trafodiag_diagnosis::{Dataset, Example, Pipeline, Severity};
-use trafodiag_discharge::{Discharge, Recipe, Waveform};
+use trafodiag_discharge::{Discharge, Recipe, Waveform, bursts};
 use trafodiag_dsp::Moments;
 
 use crate::{MODEL, changed, evidence, simulated, train};
@@ -60,12 +60,27 @@ fn clipped_stuck_and_brief_records_are_never_good() {
 }
 
 #[test]
+fn padding_makes_no_bursts_and_a_flat_baseline_hides_none() {
+    let padded = changed(&simulated("none", 1), |x| x[14_000..].fill(0.0));
+    assert_eq!(bursts(&padded).unwrap(), []);
+    assert_ne!(MODEL.diagnose(&padded).unwrap().severity, Severity::Act);
+
+    let record = simulated("needle-plate", 1);
+    let step = Moments::of(record.samples()).maximum as f32;
+    let coarse = changed(&record, |x| x.iter_mut().for_each(|x| *x = (*x / step / 1.5).round()));
+    assert!((1..=2).contains(&bursts(&coarse).unwrap().len()));
+}
+
+#[test]
 fn a_record_too_short_for_six_levels_is_refused_with_both_lengths() {
     let message = |len, rate_hz| {
         MODEL.diagnose(&Waveform::new(vec![1.0; len], rate_hz).unwrap()).unwrap_err().to_string()
     };
-    assert_eq!(message(1983, 1e6), "found 1983 samples, but six wavelet levels need at least 1984");
-    assert!(message(3000, 2e6).ends_with("at least 3968"));
+    assert_eq!(
+        message(1983, 1e6),
+        "found 1983 samples, but six wavelet levels need at least 1984 at this rate"
+    );
+    assert!(message(3000, 2e6).contains("at least 3968"));
     assert!(MODEL.diagnose(&changed(&simulated("surface", 1), |x| x.truncate(1984))).is_ok());
 }
 
