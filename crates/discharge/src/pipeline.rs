@@ -45,8 +45,7 @@ impl Pipeline for Discharge {
     }
 
     fn read(&self, path: &Path, _references: &[PathBuf]) -> Result<Vec<Reading<Waveform>>> {
-        let Recording { waveform, notes, .. } = Recording::read(path, &self.waveform)?;
-        Ok(vec![Reading { notes, ..Reading::new(path.display().to_string(), Ok(waveform)) }])
+        Reading::recording(path, &self.waveform)
     }
 
     fn read_set(&self, path: &Path) -> Result<Dataset<Waveform>> {
