@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use ndarray::ArrayView2;
 use serde_json::json;
 use trafodiag_diagnosis::{
-    Case, Chart, Dataset, Diagnosis, FamiliarityParams, Memory, Model, Observation, Pipeline,
-    Predictions, Reading, ReferenceUse, Result, Severity, TableClassifier, TrainingSet,
+    Case, Chart, Dataset, Diagnosis, Driver, FamiliarityParams, Memory, Model, Observation,
+    Pipeline, Predictions, Reading, ReferenceUse, Result, Severity, TableClassifier, TrainingSet,
 };
 use trafodiag_features::fra::Index;
 use trafodiag_io::ReadOptions;
@@ -102,6 +102,14 @@ impl Pipeline for Fra {
 
     fn predict(fitted: &TableClassifier, features: ArrayView2<'_, f64>) -> Result<Predictions> {
         fitted.predict(features)
+    }
+
+    fn drivers(
+        fitted: &TableClassifier,
+        features: ArrayView2<'_, f64>,
+        classes: &[usize],
+    ) -> Result<Vec<Vec<Driver>>> {
+        fitted.drivers(features, classes)
     }
 
     fn familiarity(_: &Recipe, extractor: &Extractor, _healthy_only: bool) -> FamiliarityParams {
