@@ -2,9 +2,6 @@
 
 use std::path::Path;
 
-use trafodiag_dsp::Waveform;
-use trafodiag_io::{Recording, WaveformOptions};
-
 use crate::Result;
 
 /// One measurement from a file, or the reason why that row could not be read.
@@ -43,10 +40,12 @@ impl<M> Reading<M> {
     }
 }
 
-impl Reading<Waveform> {
+#[cfg(feature = "audio")]
+impl Reading<trafodiag_dsp::Waveform> {
     /// The readings of a sound file or an oscilloscope's export.
-    pub fn recording(path: &Path, options: &WaveformOptions) -> Result<Vec<Self>> {
-        let Recording { waveform, notes, .. } = Recording::read(path, options)?;
+    pub fn recording(path: &Path, options: &trafodiag_io::WaveformOptions) -> Result<Vec<Self>> {
+        let trafodiag_io::Recording { waveform, notes, .. } =
+            trafodiag_io::Recording::read(path, options)?;
         Ok(vec![Self { notes, ..Self::new(path.display().to_string(), Ok(waveform)) }])
     }
 }
