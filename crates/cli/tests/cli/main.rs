@@ -3,6 +3,7 @@
 mod assess;
 mod contract;
 mod discharge;
+mod fan;
 mod files;
 mod fra;
 mod oil;
