@@ -96,9 +96,12 @@ fn a_workbook_that_unpacks_past_the_limit_is_refused_even_if_it_understates_its_
 
 #[test]
 fn parts_that_swell_in_memory_have_a_share_of_the_limit() {
-    let limits = Limits { unpacked_bytes: 3000, ..Limits::default() };
+    let limits = Limits { unpacked_bytes: 2400, ..Limits::default() };
     let options = ReadOptions { limits, ..ReadOptions::default() };
-    assert_refused(Table::from_bytes("x", &workbook(&[""]), &options), &["bytes of styles", "100"]);
+    assert_refused(
+        Table::from_bytes("x", &workbook(&[""]), &options),
+        &["bytes of styles", "limit of 80"],
+    );
 }
 
 #[test]
