@@ -103,6 +103,17 @@ impl AntColony {
         fitness: impl Fn(&[usize]) -> Result<f64, E> + Sync,
     ) -> Result<Selection, E> {
         self.check(items, size)?;
+        // Led from inside the thread pool, so that no tour waits for a thread to wake.
+        rayon::scope(|_| self.run(items, size, seed, &fitness))
+    }
+
+    fn run<E: From<Error> + Send>(
+        &self,
+        items: usize,
+        size: usize,
+        seed: u64,
+        fitness: impl Fn(&[usize]) -> Result<f64, E> + Sync,
+    ) -> Result<Selection, E> {
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut ants: Vec<_> =
             (0..self.ants).map(|_| Xoshiro256PlusPlus::seed_from_u64(seeds.r#gen())).collect();

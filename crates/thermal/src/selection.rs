@@ -1,6 +1,7 @@
 //! The paper's feature selection: an ant colony whose fitness is a classifier's accuracy.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView2};
+use rayon::prelude::*;
 use trafodiag_models::{AnyParams, Classifier, Fold, KnnParams, Learner, Training};
 use trafodiag_optim::{AntColony, Selection};
 
@@ -33,7 +34,7 @@ impl Default for RowSelection {
 
 /// Some rows of a table, stored by column so that a few columns are quick to gather.
 struct Part {
-    columns: Array2<f64>,
+    columns: Vec<Array1<f64>>,
     labels: Vec<usize>,
 }
 
@@ -46,10 +47,9 @@ impl Part {
                 format!("one below {count}"),
             ));
         }
+        let gathered = |column| rows.iter().map(|&row| x[[row, column]]).collect();
         Ok(Self {
-            columns: Array2::from_shape_fn((x.ncols(), rows.len()), |(column, row)| {
-                x[[rows[row], column]]
-            }),
+            columns: (0..x.ncols()).into_par_iter().map(gathered).collect(),
             labels: rows.iter().map(|&row| data.y()[row]).collect(),
         })
     }
@@ -57,7 +57,7 @@ impl Part {
     fn gather(&self, subset: &[usize]) -> Array2<f64> {
         let mut rows = Array2::zeros((self.labels.len(), subset.len()));
         for (mut gathered, &column) in rows.columns_mut().into_iter().zip(subset) {
-            gathered.assign(&self.columns.row(column));
+            gathered.assign(&self.columns[column]);
         }
         rows
     }
