@@ -8,6 +8,9 @@ use crate::{Error, Result};
 /// The most classes that a model can have.
 pub const MAX_CLASSES: usize = 4096;
 
+/// The most features that a model can have.
+pub const MAX_FEATURES: usize = 1 << 24;
+
 /// Refuses NaN and infinity, naming the first position.
 pub(crate) fn finite(x: ArrayView2<f64>) -> Result<()> {
     if x.as_slice_memory_order().is_some_and(all_finite) {
@@ -21,7 +24,10 @@ pub(crate) fn finite(x: ArrayView2<f64>) -> Result<()> {
 
 #[multiversion(targets = "simd")]
 pub(crate) fn all_finite(values: &[f64]) -> bool {
-    values.iter().fold(true, |all, value| all & value.is_finite())
+    // One more than the largest exponent carries into the sign bit.
+    let carries =
+        values.iter().fold(0, |carries, value| carries | (value.abs().to_bits() + (1 << 52)));
+    carries >> 63 == 0
 }
 
 /// A table to fit on: at least one row and one column, all finite.
@@ -34,7 +40,7 @@ pub(crate) fn shape(x: ArrayView2<f64>) -> Result<()> {
     at_least("the number of rows", x.nrows(), 1)?;
     at_least("the number of features", x.ncols(), 1)?;
     at_most("the number of rows", x.nrows(), i32::MAX as usize)?;
-    at_most("the number of features", x.ncols(), i32::MAX as usize)
+    at_most("the number of features", x.ncols(), MAX_FEATURES)
 }
 
 /// Rows given to a fitted model: `features` columns, all finite.

@@ -63,7 +63,7 @@ mod vote;
 
 pub use any::{AnyModel, AnyParams};
 pub use bayes::{NaiveBayes, NaiveBayesParams};
-pub use check::MAX_CLASSES;
+pub use check::{MAX_CLASSES, MAX_FEATURES};
 pub use classifier::{Classifier, Learner, argmax};
 pub use error::{Error, Result};
 pub use folds::{Fold, grouped_folds, stratified_folds};

@@ -7,6 +7,9 @@ use crate::{Result, check};
 /// The score of a class that was absent from training: finite, yet of probability 0.
 pub(crate) const ABSENT_SCORE: f64 = -1e300;
 
+/// Adding this, 1.5 × 2²³, rounds a number to a whole one and leaves that in the low bits.
+pub(crate) const ROUNDER: f32 = 12_582_912.0;
+
 /// Turns each row of scores into probabilities. Subtracting the row's largest score first keeps
 /// them finite far from the training data.
 pub(crate) fn softmax(mut scores: Array2<f64>) -> Result<Array2<f64>> {
@@ -34,12 +37,6 @@ pub(crate) fn normalise(mut shares: Array2<f64>) -> Result<Array2<f64>> {
     Ok(shares)
 }
 
-/// The nearest finite `f32`.
-#[inline(always)]
-pub(crate) fn narrow(value: f64) -> f32 {
-    (value as f32).clamp(f32::MIN, f32::MAX)
-}
-
 /// `x ln x`, and 0 at 0, without a branch or a call so that loops over it vectorise.
 #[inline(always)]
 pub(crate) fn x_ln_x(x: f32) -> f32 {
@@ -56,8 +53,6 @@ pub(crate) fn x_ln_x(x: f32) -> f32 {
 /// `e^x` for `x` up to 0, shaped to vectorise. It stays above e⁻⁴⁰, clear of slow subnormal products.
 #[inline(always)]
 pub(crate) fn exp_of_negative(x: f32) -> f32 {
-    // Adding 1.5 × 2²³ rounds to a whole number and leaves it in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
     let x = if x > -40.0 { x } else { -40.0 };
     let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
     let r = x - (shifted - ROUNDER) * std::f32::consts::LN_2;

@@ -128,11 +128,8 @@ fn box_keys<M: Metric>(bounds: &[[Lanes; 2]], query: &[f32]) -> [u32; LANES] {
     let mut sums = [0.0; LANES];
     for ([low, high], &value) in bounds.iter().zip(query) {
         for lane in 0..LANES {
-            sums[lane] = M::add(
-                sums[lane],
-                larger(larger(low[lane] - value, value - high[lane]), 0.0),
-                false,
-            );
+            sums[lane] =
+                M::add(sums[lane], larger(larger(low[lane] - value, value - high[lane]), 0.0));
         }
     }
     let mut keys = [0; LANES];
@@ -147,7 +144,7 @@ fn block_sums<M: Metric>(block: &[Lanes], query: &[f32]) -> Lanes {
     let mut sums = [0.0; LANES];
     for (values, &value) in block.iter().zip(query) {
         for lane in 0..LANES {
-            sums[lane] = M::add(sums[lane], values[lane] - value, false);
+            sums[lane] = M::add(sums[lane], values[lane] - value);
         }
     }
     sums

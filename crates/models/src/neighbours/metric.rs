@@ -32,8 +32,8 @@ pub(super) type Lanes = [f32; LANES];
 
 /// A distance that rises with a sum over the features.
 pub(super) trait Metric {
-    /// Adds one feature's term. `fused` says that the processor can multiply and add in one step.
-    fn add(sum: f32, difference: f32, fused: bool) -> f32;
+    /// Adds one feature's term.
+    fn add(sum: f32, difference: f32) -> f32;
 
     fn distance(sum: f64) -> f64;
 }
@@ -42,8 +42,8 @@ pub(super) struct Squared;
 
 impl Metric for Squared {
     #[inline(always)]
-    fn add(sum: f32, difference: f32, fused: bool) -> f32 {
-        if fused { difference.mul_add(difference, sum) } else { sum + difference * difference }
+    fn add(sum: f32, difference: f32) -> f32 {
+        sum + difference * difference
     }
 
     fn distance(sum: f64) -> f64 {
@@ -55,7 +55,7 @@ pub(super) struct Absolute;
 
 impl Metric for Absolute {
     #[inline(always)]
-    fn add(sum: f32, difference: f32, _: bool) -> f32 {
+    fn add(sum: f32, difference: f32) -> f32 {
         sum + difference.abs()
     }
 
@@ -75,6 +75,14 @@ impl Nearest<'_> {
     #[inline(always)]
     pub fn reach(&self) -> f32 {
         f32::from_bits((self.0[self.0.len() - 1] >> 32) as u32)
+    }
+
+    /// As [`offer`](Self::offer), for a row that is unlikely to enter.
+    #[inline(always)]
+    pub fn consider(&mut self, sum: f32, row: usize) {
+        if sum <= self.reach() {
+            self.offer(sum, row as u32);
+        }
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
-//! Nearest-neighbour search: a tree of boxes in few dimensions, and a tiled scan in many.
+//! Nearest-neighbour search: a tree of boxes in few dimensions, and a screened scan in many.
 
 mod box_tree;
+mod coarse;
 mod knn;
 mod metric;
 mod points;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, check};
 use box_tree::BoxTree;
+use coarse::Coarse;
 pub use knn::{Knn, KnnParams};
 pub use metric::Distance;
 use metric::{Absolute, Metric, Nearest, Squared};
@@ -39,7 +41,13 @@ pub struct Neighbour {
 #[serde(from = "Saved")]
 pub struct Neighbours {
     points: Points,
-    tree: Option<BoxTree>,
+    index: Index,
+}
+
+#[derive(Clone, Debug)]
+enum Index {
+    Boxes(BoxTree),
+    Screen(Coarse),
 }
 
 #[derive(Deserialize)]
@@ -48,7 +56,11 @@ struct Saved(#[serde(deserialize_with = "check::validated")] Points);
 
 impl From<Saved> for Neighbours {
     fn from(Saved(points): Saved) -> Self {
-        Self { tree: (points.features() <= FEW_FEATURES).then(|| BoxTree::new(&points)), points }
+        let index = match points.features() {
+            ..=FEW_FEATURES => Index::Boxes(BoxTree::new(&points)),
+            features => Index::Screen(Coarse::new(points.values(), features)),
+        };
+        Self { points, index }
     }
 }
 
@@ -102,8 +114,8 @@ impl Neighbours {
         let placed = self.points.place(queries)?;
         let mut found = vec![Neighbour::default(); queries.nrows() * k];
         match distance {
-            Distance::Euclidean => self.search::<Squared>(&placed, k, &mut found),
-            Distance::Manhattan => self.search::<Absolute>(&placed, k, &mut found),
+            Distance::Euclidean => self.search::<Squared>(&placed, k, true, &mut found),
+            Distance::Manhattan => self.search::<Absolute>(&placed, k, false, &mut found),
             Distance::Chebyshev => self.search_with_linfa(&placed, k, LInfDist, &mut found)?,
             Distance::Minkowski(p) => self.search_with_linfa(&placed, k, LpDist(p), &mut found)?,
         }
@@ -118,14 +130,23 @@ impl Neighbours {
         distance.check()
     }
 
-    fn search<M: Metric>(&self, queries: &[f32], k: usize, found: &mut [Neighbour]) {
-        const QUERIES_PER_TASK: usize = 20;
+    fn search<M: Metric>(
+        &self,
+        queries: &[f32],
+        k: usize,
+        euclidean: bool,
+        found: &mut [Neighbour],
+    ) {
+        const QUERIES_PER_TASK: usize = 18;
         let tasks = queries.par_chunks(QUERIES_PER_TASK * self.feature_count());
         tasks.zip(found.par_chunks_mut(QUERIES_PER_TASK * k)).for_each(|(queries, found)| {
             let mut keys = vec![Nearest::NONE; found.len()];
-            match &self.tree {
-                Some(tree) => box_tree::search::<M>(tree, queries, k, &mut keys),
-                None => scan::search::<M>(&self.points, queries, k, &mut keys),
+            match &self.index {
+                Index::Boxes(tree) => box_tree::search::<M>(tree, queries, k, &mut keys),
+                Index::Screen(coarse) if euclidean => {
+                    scan::search_screened(&self.points, coarse, queries, k, &mut keys)
+                }
+                Index::Screen(_) => scan::search::<M>(&self.points, queries, k, &mut keys),
             }
             found
                 .iter_mut()
@@ -152,9 +173,9 @@ impl Neighbours {
             })
         };
         let (rows, queries) = (widen(self.points.values()), widen(queries));
-        let kind = match self.tree {
-            Some(_) => CommonNearestNeighbour::KdTree,
-            None => CommonNearestNeighbour::LinearSearch,
+        let kind = match self.index {
+            Index::Boxes(_) => CommonNearestNeighbour::KdTree,
+            Index::Screen(_) => CommonNearestNeighbour::LinearSearch,
         };
         let index = kind.from_batch(&rows, metric.clone()).map_err(Error::linfa)?;
         found.par_chunks_mut(k).enumerate().try_for_each(|(query, found)| {

@@ -1,7 +1,7 @@
 //! Rows in single precision.
 
 use multiversion::multiversion;
-use ndarray::{ArrayView1, ArrayView2, s};
+use ndarray::{Array1, ArrayView1, ArrayView2, Zip};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -32,20 +32,15 @@ impl Validate for Points {
 
 impl Points {
     pub fn new(rows: ArrayView2<f64>) -> Result<Self> {
-        // Medians over a few rows are quick to find, and a wild row or two does not move them.
-        let sample = rows.slice(s![..;rows.nrows().div_ceil(9), ..]);
-        let origin: Vec<f64> =
-            sample.columns().into_iter().map(|column| median(column.iter().copied())).collect();
-        let spread = |row: ArrayView1<f64>| {
-            row.iter()
-                .zip(&origin)
-                .fold(0.0_f64, |most, (value, origin)| most.max((value - origin).abs()))
-        };
-        let typical = median(
-            sample.outer_iter().chain(rows.outer_iter()).map(spread).filter(|&spread| spread > 0.0),
-        );
+        let origin = typical_row(rows);
+        let spread = |row: ArrayView1<f64>| (&row - &origin).abs().sum();
+        let sample = rows.outer_iter().step_by(rows.nrows().div_ceil(5)).chain(rows.outer_iter());
+        let mut spreads: Vec<f64> =
+            sample.map(spread).filter(|&spread| spread > 0.0).take(5).collect();
+        spreads.sort_by(f64::total_cmp);
+        let typical = spreads.get(spreads.len().saturating_sub(1) / 2).copied().unwrap_or(1.0);
         let unit = typical.log2().round().clamp(-1000.0, 1000.0).exp2();
-        let mut points = Self { origin, unit, values: Vec::new() };
+        let mut points = Self { origin: origin.to_vec(), unit, values: Vec::new() };
         points.values = points.place(rows)?;
         Ok(points)
     }
@@ -54,9 +49,10 @@ impl Points {
     pub fn place(&self, rows: ArrayView2<f64>) -> Result<Vec<f32>> {
         let standard = rows.as_standard_layout();
         let values = standard.as_slice().expect("the layout is standard");
-        let (placed, finite) = shift_and_scale(values, &self.origin, 1.0 / self.unit);
-        if !finite {
+        let (mut placed, near) = shift_and_scale(values, &self.origin, 1.0 / self.unit);
+        if !near {
             check::finite(rows)?;
+            placed.iter_mut().for_each(|value| *value = value.clamp(-FARTHEST, FARTHEST));
         }
         Ok(placed)
     }
@@ -83,29 +79,30 @@ impl Points {
     }
 }
 
-/// The lower median of the first nine values, or 1 if there are none.
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut first = [1.0; 9];
-    let count = first.iter_mut().zip(values).map(|(kept, value)| *kept = value).count().max(1);
-    // Counting ranks needs no branch, which matters with thousands of features.
-    let rank = |value: f64| first[..count].iter().filter(|&&other| other < value).count();
-    first[..count].iter().fold(f64::MIN, |best, &value| {
-        best.max(if 2 * rank(value) < count { value } else { f64::MIN })
-    })
+/// Each column's median of three medians of three, over nine rows spread through the table: quick
+/// to find, and not moved by three wild rows.
+fn typical_row(rows: ArrayView2<f64>) -> Array1<f64> {
+    let middle = |[a, b, c]: [ArrayView1<f64>; 3]| {
+        Zip::from(a).and(b).and(c).map_collect(|&a, &b, &c| a.min(b).max(a.max(b).min(c)))
+    };
+    let thirds = [0, 1, 2]
+        .map(|start| middle([0, 3, 6].map(|step| rows.row((start + step) * rows.nrows() / 9))));
+    middle(thirds.each_ref().map(Array1::view))
 }
 
-/// Also says whether all values were finite, which saves a second pass over them.
+/// Also says whether all results are within [`FARTHEST`], which saves a second pass over them.
 #[multiversion(targets = "simd")]
 fn shift_and_scale(values: &[f64], origin: &[f64], factor: f64) -> (Vec<f32>, bool) {
-    let mut placed = vec![0.0; values.len()];
-    let mut finite = true;
-    for (row, placed) in
-        values.chunks_exact(origin.len()).zip(placed.chunks_exact_mut(origin.len()))
-    {
-        for ((value, origin), placed) in row.iter().zip(origin).zip(placed) {
-            finite &= value.is_finite();
-            *placed = (((value - origin) * factor) as f32).clamp(-FARTHEST, FARTHEST);
+    let mut placed = Vec::with_capacity(values.len());
+    let mut largest = 0;
+    for row in values.chunks_exact(origin.len()) {
+        let start = placed.len();
+        placed.extend(
+            row.iter().zip(origin).map(|(value, origin)| ((value - origin) * factor) as f32),
+        );
+        for placed in &placed[start..] {
+            largest = largest.max(placed.abs().to_bits());
         }
     }
-    (placed, finite)
+    (placed, largest <= FARTHEST.to_bits())
 }

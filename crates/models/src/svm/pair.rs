@@ -17,10 +17,10 @@ pub(super) const TOLERANCE: f64 = 1e-3;
 
 /// The kernel of this many rows takes 800 MB.
 const LARGEST_WORKING_SET: usize = 10_000;
-const FIRST_ROWS_PER_CLASS: usize = 16;
+const FIRST_ROWS_PER_CLASS: usize = 8;
 
 /// After this many rounds no row leaves the working set, so the search must end.
-const ROUNDS_THAT_DROP: usize = 12;
+const ROUNDS_THAT_DROP: usize = 20;
 
 pub(super) struct Solution {
     /// The row and the signed coefficient of each support vector.
@@ -47,8 +47,8 @@ pub(super) fn solve(
     for round in 0.. {
         check::require(working.len() <= LARGEST_WORKING_SET, || {
             format!(
-                "two classes overlap in over {LARGEST_WORKING_SET} of their {} rows, too many for an SVM; train on fewer rows, or use trees",
-                rows.len()
+                "two classes overlap so much that the SVM needs {} of their rows at once, but can hold {LARGEST_WORKING_SET}; train on fewer rows, or use trees",
+                working.len()
             )
         })?;
         let targets: Array1<bool> = working.iter().map(|&at| at < firsts).collect();
@@ -114,13 +114,13 @@ fn next_working_set(
         return None;
     }
     // A fair sample of the violators steers better than the worst, which are mostly outliers.
-    let room = (2 * support.len()).clamp(2 * FIRST_ROWS_PER_CLASS, LARGEST_WORKING_SET / 4);
+    let room = support.len().clamp(2 * FIRST_ROWS_PER_CLASS, LARGEST_WORKING_SET / 8);
     let mut next: Vec<usize> = spread(violators.len(), room).map(|at| violators[at]).collect();
     if may_drop {
         // Rows just outside the margin are the likeliest to violate it next.
         let mut near: Vec<usize> =
             (0..margins.len()).filter(|&row| margins[row] >= 1.0 - TOLERANCE).collect();
-        let wanted = FIRST_ROWS_PER_CLASS + support.len() / 3;
+        let wanted = FIRST_ROWS_PER_CLASS / 2 + support.len() / 3;
         if near.len() > wanted {
             near.select_nth_unstable_by(wanted, |&a, &b| margins[a].total_cmp(&margins[b]));
             near.truncate(wanted);

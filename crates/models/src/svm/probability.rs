@@ -10,7 +10,7 @@ pub(super) fn sigmoid(log_odds: f64) -> f64 {
 /// classes. It has no offset, so that the likelier class is always the one that the machine chose.
 pub(super) fn slope(classes: [(&[f64], f64); 2]) -> f64 {
     const LEAST: f64 = 1e-3;
-    // The likelihood's derivative is convex enough that Newton's steps rise to its root from 0.
+    // The curvature is greatest at 0, so Newton's steps from there rise without overshooting.
     let mut slope = 0.0;
     for _ in 0..50 {
         let (mut gradient, mut curvature) = (0.0, f64::MIN_POSITIVE);

@@ -1,5 +1,7 @@
 use super::class_split::ClassTrees;
-use super::ensemble::{Sum, narrow_rows};
+use super::ensemble::Sum;
+use super::key::row_keys;
+use super::walk::Walkers;
 use super::{ShapScale, TreeEnsemble, TreeParams};
 use crate::math::ABSENT_SCORE;
 use crate::random::seeded;
@@ -33,7 +35,7 @@ impl Learner for AdaBoostParams {
         check::share("the learning rate", self.learning_rate, 10.0)?;
         let data = data.weighted_by(&self.tree.class_weights)?;
         let trees = ClassTrees::new(&self.tree, &data)?;
-        let (x, features) = (narrow_rows(data.x()), data.x().ncols());
+        let (x, features) = (row_keys(data.x()), data.x().ncols());
         let offsets = data
             .class_totals()
             .into_iter()
@@ -46,7 +48,9 @@ impl Learner for AdaBoostParams {
         for round in 0..self.rounds {
             let mut grown = trees.grow(&weights, seeded(derive_seed(seed, round as u64)));
             grown.tree = grown.tree.voting();
-            grown.tree.walk(&x, features, |row, votes| wrong[row] = votes[data.y()[row]] == 0.0);
+            Walkers::new().walk(&grown.tree, &x, features, |row, leaf| {
+                wrong[row] = grown.tree.pure_class(leaf) != Some(data.y()[row])
+            });
             let missed: f64 =
                 weights.iter().zip(&wrong).map(|(weight, &wrong)| weight * f64::from(wrong)).sum();
             let error = missed / weights.iter().sum::<f64>();

@@ -3,7 +3,7 @@
 use ndarray::{ArrayView1, ArrayView2};
 use rayon::prelude::*;
 
-use crate::math::narrow;
+use super::key::{from_key, key_of};
 
 pub(super) const BINS: usize = 256;
 
@@ -22,11 +22,10 @@ pub(super) fn bin_columns(x: ArrayView2<f64>) -> Vec<Column> {
 impl Column {
     fn new(values: ArrayView1<f64>) -> Self {
         let mut keyed: Vec<u64> = (values.iter().zip(0..))
-            .map(|(&value, row)| u64::from(sort_key(narrow(value))) << 32 | row)
+            .map(|(&value, row)| u64::from(key_of(value)) << 32 | row)
             .collect();
         keyed.sort_unstable();
-        let sorted: Vec<f32> =
-            keyed.iter().map(|entry| from_sort_key((entry >> 32) as u32)).collect();
+        let sorted: Vec<f32> = keyed.iter().map(|entry| from_key((entry >> 32) as u32)).collect();
 
         let mut column = Self { bins: vec![0; sorted.len()], ranges: Vec::new() };
         let mut start = 0;
@@ -62,14 +61,4 @@ fn cuts(sorted: &[f32]) -> Vec<usize> {
     };
     let edge = |cut: usize| cut * steps.len() / (BINS - 1);
     (0..BINS - 1).map(|cut| widest(&steps[edge(cut)..edge(cut + 1)])).collect()
-}
-
-/// An integer that sorts as the number does.
-fn sort_key(value: f32) -> u32 {
-    let bits = value.to_bits();
-    bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
-}
-
-fn from_sort_key(key: u32) -> f32 {
-    f32::from_bits(key ^ ((!key as i32 >> 31) as u32 | 1 << 31))
 }

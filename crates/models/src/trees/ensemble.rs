@@ -3,10 +3,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::grow::Grown;
+use super::key::row_keys;
 use super::shap::{self, Shap, ShapScale};
 use super::tree::Tree;
+use super::walk::Walkers;
 use crate::check::{self, Validate};
-use crate::math::{narrow, normalise, softmax};
+use crate::math::{normalise, softmax};
 use crate::{Classifier, Result};
 
 /// A fitted tree, forest or boosted model: a weighted sum of trees.
@@ -36,7 +38,10 @@ impl Validate for Sum {
     fn validate(&self) -> Result<()> {
         let (classes, features) = (self.offsets.len(), self.importances.len());
         check::saved_classes(classes)?;
-        check::intact(features > 0, "the trees have no features")?;
+        check::intact(
+            (1..=crate::MAX_FEATURES).contains(&features),
+            "the number of features is out of range",
+        )?;
         check::intact(check::all_finite(&self.offsets), "a class's offset is not finite")?;
         self.members.iter().try_for_each(|Member { tree, weight, class }| {
             check::intact(weight.is_finite(), "a tree's weight is not finite")?;
@@ -44,8 +49,7 @@ impl Validate for Sum {
                 class.saturating_add(tree.width) <= classes,
                 "a tree's class is out of range",
             )?;
-            let known = tree.nodes.iter().all(|node| (node.feature as usize) < features);
-            check::intact(known, "a split's feature is out of range")
+            check::intact(tree.features <= features, "a split's feature is out of range")
         })
     }
 }
@@ -76,31 +80,28 @@ impl Sum {
 
     fn scores(&self, x: ArrayView2<f64>) -> Array2<f64> {
         let (classes, features) = (self.offsets.len(), x.ncols());
-        // A block and one tree should fit in the second-level cache together.
-        let most = (65_536 / features).clamp(16, 4096);
+        // Large blocks repay fetching each tree, and must still fit in the caches themselves.
+        let most = (131_072 / features).clamp(16, 8192);
         let blocks = x.nrows().div_ceil(most).max(1).next_multiple_of(rayon::current_num_threads());
         let rows = x.nrows().div_ceil(blocks).max(16).next_multiple_of(16);
         let mut scores = self.offsets.repeat(x.nrows());
         scores.par_chunks_mut(rows * classes).enumerate().for_each(|(block, scores)| {
             let start = block * rows;
-            let block = narrow_rows(x.slice(s![start..start + scores.len() / classes, ..]));
+            let block = row_keys(x.slice(s![start..start + scores.len() / classes, ..]));
+            let mut walkers = Walkers::new();
             for Member { tree, weight, class } in &self.members {
-                tree.walk(&block, features, |row, values| {
-                    for (score, &value) in scores[row * classes + class..].iter_mut().zip(values) {
+                walkers.walk(tree, &block, features, |row, leaf| {
+                    let first = row * classes + class;
+                    if let Some(pure) = tree.pure_class(leaf) {
+                        return scores[first + pure] += weight;
+                    }
+                    for (score, &value) in scores[first..].iter_mut().zip(tree.values(leaf)) {
                         *score += weight * f64::from(value);
                     }
                 });
             }
         });
         Array2::from_shape_vec((x.nrows(), classes), scores).expect("one score per row and class")
-    }
-}
-
-/// The rows as trees compare them, in row-major order.
-pub(super) fn narrow_rows(x: ArrayView2<f64>) -> Vec<f32> {
-    match x.as_slice() {
-        Some(values) => values.iter().map(|&value| narrow(value)).collect(),
-        None => x.iter().map(|&value| narrow(value)).collect(),
     }
 }
 

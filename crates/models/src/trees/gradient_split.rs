@@ -25,7 +25,7 @@ impl Cell {
 }
 
 /// Features whose histograms are filled together; theirs fit in the first-level cache.
-const GROUP: usize = 8;
+const GROUP: usize = 5;
 type Histograms = [[Cell; BINS]; GROUP];
 
 /// A side with less curvature than this would take a step that the data does not support.
@@ -43,7 +43,9 @@ pub(super) struct GradientTrees<'a> {
 impl<'a> GradientTrees<'a> {
     pub fn new(columns: &'a [Column], l2: f64, rows_in_leaf: usize) -> Self {
         let interleave = |columns: &[Column]| {
-            let mut rows = vec![[0; GROUP]; columns[0].bins.len()];
+            // Unused places get changing bins, since sums into one bin would each wait for the last.
+            let mut rows: Vec<_> =
+                (0..columns[0].bins.len()).map(|row| [row as u8; GROUP]).collect();
             for (place, column) in columns.iter().enumerate() {
                 rows.iter_mut().zip(&column.bins).for_each(|(row, &bin)| row[place] = bin);
             }

@@ -12,9 +12,12 @@ mod forest;
 mod gradient_split;
 mod grow;
 mod impurity;
+mod key;
 mod params;
+mod saved;
 mod shap;
 mod tree;
+mod walk;
 
 pub use adaboost::AdaBoostParams;
 pub use boosting::GradientBoostingParams;

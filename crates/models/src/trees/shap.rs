@@ -15,8 +15,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::ensemble::{Member, Sum};
+use super::key::row_keys;
 use super::tree::Tree;
-use crate::math::narrow;
 
 /// How much each feature moved each prediction away from the average one.
 ///
@@ -40,42 +40,61 @@ pub enum ShapScale {
     LogOdds,
 }
 
-/// Rows that are explained together, one in each vector lane.
-const ROWS: usize = 8;
-type Lanes = [f64; ROWS];
-
 pub(super) fn explain(sum: &Sum, x: ArrayView2<f64>) -> Shap {
     let (features, classes) = (x.ncols(), sum.offsets.len());
     let depth = sum.members.iter().map(|member| member.tree.depth).max().unwrap_or(0);
-    let points = gauss_legendre(depth.min(features).div_ceil(2).max(1));
     let mut values = vec![0.0; x.nrows() * features * classes];
-    values.par_chunks_mut(ROWS * features * classes).enumerate().for_each(|(block, values)| {
-        let row = |lane: usize| (block * ROWS + lane).min(x.nrows() - 1);
-        let columns = x.columns().into_iter();
-        let mut walk = Walk {
-            points: &points,
-            x: columns
-                .map(|column| std::array::from_fn(|lane| f64::from(narrow(column[row(lane)]))))
-                .collect(),
-            passage: vec![Passage { weight: 1.0, row: [1.0; ROWS] }; features],
-            classes,
-            values: vec![[0.0; ROWS]; features * classes],
-        };
-        let mut levels = vec![[0.0; ROWS]; (depth + 1) * points.len() * (classes + 2)];
-        for member in sum.members.iter().filter(|member| member.tree.depth > 0) {
-            levels[..points.len()].fill([member.weight; ROWS]);
-            descend(&mut walk, member, 0, &mut levels);
-        }
-        for (lane, row) in values.chunks_mut(features * classes).enumerate() {
-            row.iter_mut().zip(&walk.values).for_each(|(value, lanes)| *value = lanes[lane]);
-        }
-    });
+    // Each point takes a vector lane, and n points are exact for paths of 2n different features.
+    match depth.min(features).div_ceil(2) {
+        ..=4 => explain_rows::<4>(sum, x, depth, 4, &mut values),
+        5..=8 => explain_rows::<8>(sum, x, depth, 8, &mut values),
+        points => explain_rows::<12>(sum, x, depth, points.next_multiple_of(12), &mut values),
+    }
     let mut base = sum.offsets.clone();
     for Member { tree, weight, class } in &sum.members {
         add_mean(tree, *weight, &mut base[*class..]);
     }
     let values = Array3::from_shape_vec((x.nrows(), features, classes), values);
     Shap { base: base.into(), values: values.expect("sized from the same shape"), scale: sum.scale }
+}
+
+fn explain_rows<const N: usize>(
+    sum: &Sum,
+    x: ArrayView2<f64>,
+    depth: usize,
+    points: usize,
+    values: &mut [f64],
+) {
+    let (features, classes) = (x.ncols(), sum.offsets.len());
+    let (keys, points) = (row_keys(x), gauss_legendre(points));
+    values.par_chunks_mut(features * classes).zip(keys.par_chunks(features)).for_each(
+        |(values, keys)| {
+            let mut sums = vec![[0.0; N]; (depth + 1) * classes];
+            let mut passage = vec![1.0; features];
+            let mut parts = vec![[0.0; 4]; values.len()];
+            for points in points.as_chunks::<N>().0 {
+                let (t, weights) = (points.map(|point| point.0), points.map(|point| point.1));
+                let mut walk = Walk {
+                    t,
+                    failed_credit: t.map(|t| -1.0 / (1.0 - t)),
+                    keys,
+                    passage: &mut passage,
+                    classes,
+                    values: &mut parts,
+                };
+                for member in sum.members.iter().filter(|member| member.tree.depth > 0) {
+                    descend(
+                        &mut walk,
+                        member,
+                        0,
+                        &weights.map(|weight| weight * member.weight),
+                        &mut sums,
+                    );
+                }
+            }
+            values.iter_mut().zip(parts).for_each(|(value, parts)| *value = parts.iter().sum());
+        },
+    );
 }
 
 /// The share of a split's weight that goes to `child`, one of `left` and the node after it.
@@ -101,96 +120,98 @@ fn add_mean(tree: &Tree, weight: f64, base: &mut [f64]) {
     }
 }
 
-/// What has passed the splits on one feature along the current path: z and o.
-#[derive(Clone, Copy)]
-struct Passage {
-    weight: f64,
-    row: Lanes,
-}
-
-struct Walk<'a> {
-    /// The quadrature's places and weights.
-    points: &'a [(f64, f64)],
-    /// By feature, as is `passage`.
-    x: Vec<Lanes>,
-    passage: Vec<Passage>,
+/// One row on its way through the trees, at `N` of the quadrature's points.
+struct Walk<'a, const N: usize> {
+    t: [f64; N],
+    /// (o − z) / f where o is 0.
+    failed_credit: [f64; N],
+    keys: &'a [u32],
+    /// For each feature, z along the current path; or [`FAILED`] once o is 0, when z no longer matters.
+    passage: &'a mut [f64],
     classes: usize,
-    /// By feature and class.
-    values: Vec<Lanes>,
+    /// By feature and class, each in parts that are added at the end.
+    values: &'a mut [[f64; 4]],
 }
 
-/// Visits the subtree of a split. Each level of `levels` holds, by point: the product of f down to
-/// its node, the credit of the edge being visited, and for each class the sum over the leaves below.
-#[multiversion(targets = "simd")]
-fn descend(walk: &mut Walk<'_>, member: &Member, node: usize, levels: &mut [Lanes]) {
-    let (tree, count) = (&member.tree, walk.points.len());
-    let (products, rest) = levels.split_at_mut(count);
-    let (credits, rest) = rest.split_at_mut(count);
-    let (sums, below) = rest.split_at_mut(count * tree.width);
-    sums.fill([0.0; ROWS]);
+const FAILED: f64 = -1.0;
 
+/// Visits the subtree of a split, given the product of f down to it. For each class, the sum over
+/// its leaves of value times product is left at the start of `sums`.
+#[multiversion(targets = "simd")]
+fn descend<const N: usize>(
+    walk: &mut Walk<'_, N>,
+    member: &Member,
+    node: usize,
+    product: &[f64; N],
+    sums: &mut [[f64; N]],
+) {
+    let tree = &member.tree;
+    let (sums, below) = sums.split_at_mut(tree.width);
+    sums.fill([0.0; N]);
     let split = tree.nodes[node];
     let (feature, left) = (split.feature as usize, split.left as usize);
+    let taken = left + usize::from(walk.keys[feature] > split.threshold);
     let before = walk.passage[feature];
-    for child in [left, left + 1] {
-        let share = share(tree, left, child);
-        let mut after = Passage { weight: before.weight * share, row: before.row };
-        for (passes, &value) in after.row.iter_mut().zip(&walk.x[feature]) {
-            *passes =
-                if (value > f64::from(split.threshold)) == (child == left) { 0.0 } else { *passes };
-        }
-        // A feature met again replaces its earlier factor, and its earlier credit.
-        for (point, &(t, weight)) in walk.points.iter().enumerate() {
-            let (old, new) = (before.weight * (1.0 - t), after.weight * (1.0 - t));
-            let over_old = 1.0 / (old + t);
-            let old_credit = (1.0 - before.weight) * over_old;
-            let kept =
-                ((new + t) * over_old, weight * ((1.0 - after.weight) / (new + t) - old_credit));
-            let lost = (new * over_old, weight * (-1.0 / (1.0 - t) - old_credit));
-            let (mut product, mut credit) = (products[point], [0.0; ROWS]);
-            for lane in 0..ROWS {
-                let (passes, fails) = (after.row[lane], before.row[lane] - after.row[lane]);
-                product[lane] *=
-                    passes * kept.0 + fails * lost.0 + (1.0 - before.row[lane]) * share;
-                credit[lane] = passes * kept.1 + fails * lost.1;
-            }
-            (below[point], credits[point]) = (product, credit);
-        }
+    let first = feature * walk.classes + member.class;
 
-        let values = &mut walk.values[feature * walk.classes + member.class..][..tree.width];
-        if tree.is_leaf(child) {
-            for (class, &value) in
-                tree.values(child).iter().enumerate().filter(|(_, value)| **value != 0.0)
-            {
-                let sums = &mut sums[class * count..][..count];
-                collect(&below[..count], f64::from(value), credits, sums, &mut values[class]);
+    for child in [taken, 2 * left + 1 - taken] {
+        let share = share(tree, left, child);
+        let (mut product, mut credit, mut after) = (*product, [0.0; N], FAILED);
+        // A feature met again replaces its earlier factor, and its earlier credit.
+        if before == FAILED {
+            product.iter_mut().for_each(|product| *product *= share);
+        } else if child == taken {
+            after = before * share;
+            for (lane, &t) in walk.t.iter().enumerate() {
+                let (old, new) = (before * (1.0 - t) + t, after * (1.0 - t) + t);
+                let inverse = 1.0 / (old * new);
+                product[lane] *= new * new * inverse;
+                credit[lane] = (before - after) * inverse;
             }
         } else {
+            for (lane, &t) in walk.t.iter().enumerate() {
+                let inverse = 1.0 / (before * (1.0 - t) + t);
+                product[lane] *= before * share * (1.0 - t) * inverse;
+                credit[lane] = walk.failed_credit[lane] - (1.0 - before) * inverse;
+            }
+        }
+
+        if !tree.is_leaf(child) {
             walk.passage[feature] = after;
-            descend(walk, member, child, below);
-            let values = &mut walk.values[feature * walk.classes + member.class..][..tree.width];
-            for (class, value) in values.iter_mut().enumerate() {
-                let sums = &mut sums[class * count..][..count];
-                collect(&below[(2 + class) * count..][..count], 1.0, credits, sums, value);
+            descend(walk, member, child, &product, below);
+            for ((sum, below), value) in sums.iter_mut().zip(&*below).zip(&mut walk.values[first..])
+            {
+                collect(sum, *below, credit, value);
+            }
+        } else if let Some(class) = tree.pure_class(child) {
+            collect(&mut sums[class], product, credit, &mut walk.values[first + class]);
+        } else {
+            for ((sum, &leaf), value) in
+                sums.iter_mut().zip(tree.values(child)).zip(&mut walk.values[first..])
+            {
+                let mut scaled = product;
+                scaled.iter_mut().for_each(|product| *product *= f64::from(leaf));
+                collect(sum, scaled, credit, value);
             }
         }
     }
     walk.passage[feature] = before;
 }
 
-/// Adds a child's sums, times `factor`, to its parent's, and their credited integral to `value`.
+/// Adds a child's sum to its parent's, and its integral against the credit to `value`.
 #[inline(always)]
-fn collect(child: &[Lanes], factor: f64, credits: &[Lanes], sums: &mut [Lanes], value: &mut Lanes) {
-    let mut total = *value;
-    for ((&child, &credit), sum) in child.iter().zip(credits).zip(sums) {
-        let mut updated = *sum;
-        for lane in 0..ROWS {
-            updated[lane] += factor * child[lane];
-            total[lane] += factor * child[lane] * credit[lane];
-        }
-        *sum = updated;
+fn collect<const N: usize>(
+    parent: &mut [f64; N],
+    child: [f64; N],
+    credit: [f64; N],
+    value: &mut [f64; 4],
+) {
+    let (mut sum, mut integral) = (*parent, *value);
+    for lane in 0..N {
+        sum[lane] += child[lane];
+        integral[lane % 4] += child[lane] * credit[lane];
     }
-    *value = total;
+    (*parent, *value) = (sum, integral);
 }
 
 /// The places and weights on 0..1 that integrate every polynomial of degree below `2 * count`.

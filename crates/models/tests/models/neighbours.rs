@@ -74,6 +74,17 @@ fn a_few_wild_rows_do_not_blur_the_rest() {
 }
 
 #[test]
+fn screening_keeps_close_neighbours_in_far_clusters() {
+    let clustered = |rows, seed| {
+        let mut x = noise(rows, 40, seed);
+        x.indexed_iter_mut()
+            .for_each(|((row, feature), value)| *value += 30.0 * (row % 4 * feature % 5) as f64);
+        x
+    };
+    matches_sorting(&clustered(200, 13), &clustered(25, 14), 5, 3.0);
+}
+
+#[test]
 fn ties_go_to_the_earlier_row() {
     for features in [2, 20] {
         let rows = Array2::from_shape_fn((600, features), |(row, _)| (row % 3) as f64);
