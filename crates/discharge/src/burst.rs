@@ -13,6 +13,8 @@ use crate::features::{WAVELET_ORDER, Wavelets};
 const STEP: usize = 128;
 /// Steady broadband noise stays well below this much over its background.
 pub(crate) const BURST_DB: f64 = 12.0;
+/// The fall and the new rise that part one burst from the next.
+const SWING_DB: f64 = 8.0;
 /// Below this, voices and machines make bursts too.
 const ULTRASOUND_HZ: f64 = 20e3;
 
@@ -43,24 +45,20 @@ pub(crate) fn find(record: &Waveform, windows: Vec<Range<usize>>) -> Result<Vec<
     for window in windows {
         wavelets.analyse(&samples[window.clone()])?;
         let envelopes = Envelopes::of(wavelets.levels(), window.len());
-        for (step, level, ratio) in envelopes.ultrasound(rate_hz) {
-            if decibels(ratio) >= BURST_DB {
-                let (start, peak) =
-                    (window.start + step * STEP, peak(wavelets.levels(), level, step));
-                let seconds = (window.start + peak.min(window.len() - 1)) as f64 / rate_hz;
-                found.push((
-                    start..start + 2 * STEP,
-                    Burst { seconds, prominence_db: decibels(ratio) },
-                ));
-            }
+        let steps: Vec<(usize, f64)> = envelopes.ultrasound(rate_hz).collect();
+        for (span, top) in swells(&steps, window.start == 0) {
+            let (level, prominence_db) = (steps[top].0, decibels(steps[top].1));
+            let peak = peak(wavelets.levels(), level, top).min(window.len() - 1);
+            let burst = Burst { seconds: (window.start + peak) as f64 / rate_hz, prominence_db };
+            found.push((window.start + span.start * STEP..window.start + span.end * STEP, burst));
         }
     }
-    // Neighbouring steps, and overlapping windows, see the same burst.
+    // Overlapping windows see the same burst.
     found.sort_by_key(|(span, _)| span.start);
     found.dedup_by(|(span, burst), (kept_span, kept)| {
-        let touches = span.start <= kept_span.end;
+        let touches = span.start < kept_span.end;
         if touches {
-            kept_span.end = span.end;
+            kept_span.end = kept_span.end.max(span.end);
             if burst.prominence_db > kept.prominence_db {
                 *kept = *burst;
             }
@@ -68,6 +66,29 @@ pub(crate) fn find(record: &Waveform, windows: Vec<Range<usize>>) -> Result<Vec<
         touches
     });
     Ok(found.into_iter().map(|(_, burst)| burst).collect())
+}
+
+/// The steps of each burst, and its highest. A burst ends once it has fallen by `SWING_DB`, so that
+/// the next can be told from its echo. What is loud from the first step only counts at the start of
+/// the record; otherwise the window before saw it begin.
+fn swells(steps: &[(usize, f64)], starts_record: bool) -> Vec<(Range<usize>, usize)> {
+    let (swing, least) = (10f64.powf(SWING_DB / 10.0), 10f64.powf(BURST_DB / 10.0));
+    let mut trough = if starts_record { 0.0 } else { f64::INFINITY };
+    let (mut swells, mut open) = (Vec::new(), None::<(usize, usize)>);
+    for (step, &(_, ratio)) in steps.iter().enumerate() {
+        match open {
+            None if ratio >= least.max(trough * swing) => open = Some((step, step)),
+            None => trough = trough.min(ratio),
+            Some((start, top)) if ratio > steps[top].1 => open = Some((start, step)),
+            Some((start, top)) if ratio * swing < steps[top].1 => {
+                swells.push((start..step + 1, top));
+                (open, trough) = (None, ratio);
+            }
+            Some(_) => {}
+        }
+    }
+    swells.extend(open.map(|(start, top)| (start..steps.len() + 1, top)));
+    swells
 }
 
 /// For each wavelet level, its power over time divided by its background.
@@ -96,16 +117,16 @@ impl Envelopes {
 
     /// The highest that the ultrasound gets above its background, in dB.
     pub(crate) fn prominence_db(&self, rate_hz: f64) -> f64 {
-        decibels(self.ultrasound(rate_hz).map(|(_, _, ratio)| ratio).fold(1.0, f64::max))
+        decibels(self.ultrasound(rate_hz).map(|(_, ratio)| ratio).fold(1.0, f64::max))
     }
 
-    /// Each step, the ultrasonic level that stands out most in it, and that level's ratio.
-    fn ultrasound(&self, rate_hz: f64) -> impl Iterator<Item = (usize, usize, f64)> {
+    /// For each step, the ultrasonic level that stands out most, and that level's ratio.
+    fn ultrasound(&self, rate_hz: f64) -> impl Iterator<Item = (usize, f64)> {
         let is_ultrasonic = |&level: &usize| band_hz(level, rate_hz).end > ULTRASOUND_HZ;
         let levels = (1..=self.0.len()).take_while(is_ultrasonic).count();
         (0..self.0[0].len()).map(move |step| {
-            let at = |level: usize| (step, level, self.0[level - 1][step]);
-            (2..=levels).map(at).fold(at(1), |best, next| if next.2 > best.2 { next } else { best })
+            let at = |level: usize| (level, self.0[level - 1][step]);
+            (2..=levels).map(at).fold(at(1), |best, next| if next.1 > best.1 { next } else { best })
         })
     }
 }

@@ -39,6 +39,19 @@ fn bursts_are_timed_in_every_band_and_noise_has_none() {
 }
 
 #[test]
+fn a_burst_in_the_echo_of_another_is_counted() {
+    let mut samples = noise::white(20_000, 1);
+    for start in [8000, 10_000] {
+        for (n, sample) in samples[start..].iter_mut().enumerate() {
+            *sample += 300.0 * (-(n as f32) / 500.0).exp() * (1.1 * n as f32).sin();
+        }
+    }
+    let found = bursts(&Waveform::new(samples, 1e6).unwrap()).unwrap();
+    let milliseconds: Vec<f64> = found.iter().map(|burst| (1e3 * burst.seconds).round()).collect();
+    assert_eq!(milliseconds, [8.0, 10.0]);
+}
+
+#[test]
 fn one_cycle_with_a_discharge_in_a_second_of_quiet_is_found_and_timed() {
     let diagnosis = MODEL.diagnose(&long_record(50, "needle-plate", 31, 1)).unwrap();
     assert_eq!(diagnosis.severity, Severity::Act, "{diagnosis}");
