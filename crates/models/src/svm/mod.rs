@@ -19,7 +19,7 @@ use kernel::{as_columns, likeness};
 /// Scale the features first.
 ///
 /// Time and memory grow with the square of the number of support vectors, and a pair of classes
-/// that needs more than 10,000 rows at once is refused. Probabilities come from a sigmoid fitted to
+/// that needs more than about 7,000 of them is refused. Probabilities come from a sigmoid fitted to
 /// each pair's training margins, and so are on the confident side. Class weights are exact; weights
 /// that differ within a class are met by repeating rows, to the nearest third of their mean.
 #[derive(Clone, Debug, PartialEq)]

@@ -114,7 +114,8 @@ fn next_working_set(
         return None;
     }
     // A fair sample of the violators steers better than the worst, which are mostly outliers.
-    let room = support.len().clamp(2 * FIRST_ROWS_PER_CLASS, LARGEST_WORKING_SET / 8);
+    let free = LARGEST_WORKING_SET.saturating_sub(3 * support.len() / 2);
+    let room = support.len().min(free).max(2 * FIRST_ROWS_PER_CLASS);
     let mut next: Vec<usize> = spread(violators.len(), room).map(|at| violators[at]).collect();
     if may_drop {
         // Rows just outside the margin are the likeliest to violate it next.
