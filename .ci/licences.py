@@ -25,12 +25,19 @@ ALLOWED = {
 def is_allowed(expression: str) -> bool:
     """Whether an SPDX expression can be met with allowed licences."""
     while inner := re.search(r"\(([^()]*)\)", expression):
-        expression = expression.replace(inner[0], "MIT" if is_allowed(inner[1]) else "other")
+        expression = expression.replace(
+            inner[0], "MIT" if is_allowed(inner[1]) else "other"
+        )
     choices = re.split(r" OR |/", expression)
-    return any(all(name.strip() in ALLOWED for name in choice.split(" AND ")) for choice in choices)
+    return any(
+        all(name.strip() in ALLOWED for name in choice.split(" AND "))
+        for choice in choices
+    )
 
 
 packages = {line.strip().removesuffix(" (*)") for line in sys.stdin if "|" in line}
-refused = sorted(package for package in packages if not is_allowed(package.split("|")[1]))
+refused = sorted(
+    package for package in packages if not is_allowed(package.split("|")[1])
+)
 print(f"{len(packages)} packages, {len(refused)} with another licence")
 sys.exit("\n".join(refused) or 0)

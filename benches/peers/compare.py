@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import numpy as np
+
 from harness import Draw, Workload, run_ours, time_peer
 from workloads import discharge, fan, fra, models, oil, signals, thermal
 

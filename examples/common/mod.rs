@@ -26,20 +26,40 @@ pub struct Study {
 
 impl Study {
     pub fn options(&self) -> TrainOptions {
-        TrainOptions { seed: self.seed, normal: self.normal.clone(), validate: false, ..TrainOptions::default() }
+        TrainOptions {
+            seed: self.seed,
+            normal: self.normal.clone(),
+            validate: false,
+            ..TrainOptions::default()
+        }
     }
 
     /// Reads or simulates the set, lets `fill` add the experiments to a page, and saves the page.
-    pub fn run<P: Simulator>(&self, pipeline: &P, title: &str, fill: impl FnOnce(&Dataset<P::Measurement>, &mut Page) -> Result) -> Result {
+    pub fn run<P: Simulator>(
+        &self,
+        pipeline: &P,
+        title: &str,
+        fill: impl FnOnce(&Dataset<P::Measurement>, &mut Page) -> Result,
+    ) -> Result {
         let out = self.out.clone().unwrap_or_else(|| format!("{}_study.html", P::KIND).into());
         Html::check_destination(&out)?;
         let (set, origin) = match &self.set {
             Some(path) => (pipeline.read_set(path)?, path.display().to_string()),
-            None => (pipeline.simulated_set(P::PRACTICE_COUNT, self.seed), "the simulator".to_owned()),
+            None => {
+                (pipeline.simulated_set(P::PRACTICE_COUNT, self.seed), "the simulator".to_owned())
+            }
         };
         let mut page = Page::new(title);
-        let caution = if set.simulated { " The data is simulated, so no figure here says how real equipment would score." } else { "" };
-        page.paragraph(format!("The paper's experiments on {} examples from {origin}, with seed {}.{caution}", set.examples.len(), self.seed));
+        let caution = if set.simulated {
+            " The data is simulated, so no figure here says how real equipment would score."
+        } else {
+            ""
+        };
+        page.paragraph(format!(
+            "The paper's experiments on {} examples from {origin}, with seed {}.{caution}",
+            set.examples.len(),
+            self.seed
+        ));
         fill(&set, &mut page)?;
         page.to_html()?.save(&out)?;
         println!("wrote {}", out.display());

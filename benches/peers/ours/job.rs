@@ -46,7 +46,8 @@ impl Job {
             let before = Instant::now();
             let result = black_box(work()?);
             fastest = fastest.min(before.elapsed());
-            if fastest > 5 * long || (runs >= 3 && start.elapsed() > budget)
+            if fastest > 5 * long
+                || (runs >= 3 && start.elapsed() > budget)
                 || (runs >= 2 && start.elapsed() > long)
             {
                 println!("{}", fastest.as_secs_f64() * 1e3);

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
+
 from harness import Answers, Case, Draw, Workload, check_accuracy, run_ours
 
 # Trains on the first set and returns the true and the given labels of the second, in its order.

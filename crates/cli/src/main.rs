@@ -87,7 +87,8 @@ enum FanTask {
 fn run(Cli { command, seed, threads, .. }: Cli, console: &mut Console) -> Result {
     if let Some(threads) = threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
-        pool.build_global().map_err(|error| Error::Usage(format!("could not start {threads} threads: {error}")))?;
+        pool.build_global()
+            .map_err(|error| Error::Usage(format!("could not start {threads} threads: {error}")))?;
     }
     match command {
         Command::Demo(demo) => demo.run(seed, console),

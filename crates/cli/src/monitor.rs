@@ -11,8 +11,8 @@ use trafodiag::io::WaveformStream;
 
 use crate::console::Console;
 use crate::error::{Error, Result};
-use crate::kinds::fan::FanOptions;
-use crate::show::{DIAGNOSIS_HEADING, diagnosis_row};
+use crate::kinds::FanOptions;
+use crate::show::{DIAGNOSIS_HEADING, diagnosis_row, model_notes};
 use crate::tasks::Means;
 
 #[derive(Args)]
@@ -43,10 +43,7 @@ impl Monitor {
         let mut stream = self.open()?;
         let diagnoser = self.means.diagnoser(TrainOptions { seed, ..TrainOptions::default() })?;
         let model = diagnoser.model().ok_or(diagnosis::Error::NoModel { kind: Fan::KIND })?;
-        console.notes(model.notes());
-        console.notes(
-            model.card().simulated.then_some("the model was trained on simulated data only"),
-        );
+        model_notes(console, model);
         let failed = |error: fan::Error| diagnosis::Error::from(error).about(self.source.display());
         let mut monitor =
             fan::Monitor::new(model.clone(), stream.rate_hz()).map_err(failed)?.with_alarm(alarm);

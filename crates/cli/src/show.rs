@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 use trafodiag::diagnosis::{
-    Assessment, Diagnoser, Diagnosis, Evaluation, FeatureFiles, InputResult, ModelCard, Pipeline,
-    Severity,
+    Assessment, Diagnoser, Diagnosis, Evaluation, FeatureFiles, InputResult, Model, ModelCard,
+    Pipeline, Severity,
 };
 use trafodiag::io::CsvWriter;
 
@@ -159,6 +159,12 @@ fn one_diagnosis(
     Ok(())
 }
 
+/// What whoever relies on a model's diagnoses should know of it.
+pub fn model_notes<P: Pipeline>(console: &Console, model: &Model<P>) {
+    console.notes(model.notes());
+    console.notes(model.card().simulated.then_some("the model was trained on simulated data only"));
+}
+
 pub fn diagnoses<P: Pipeline>(
     console: &mut Console,
     diagnoser: &Diagnoser<P>,
@@ -166,10 +172,7 @@ pub fn diagnoses<P: Pipeline>(
     evidence: bool,
 ) -> Result {
     if let Some(model) = diagnoser.model() {
-        console.notes(model.notes());
-        console.notes(
-            model.card().simulated.then_some("the model was trained on simulated data only"),
-        );
+        model_notes(console, model);
     }
     let progress = console.progress_beside_output();
     let (mut seen, mut failed, mut held) = (0, 0, Vec::new());

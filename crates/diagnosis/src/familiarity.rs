@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use serde::{Deserialize, Serialize};
-use trafodiag_models::Neighbours;
+use trafodiag_models::{Neighbours, quantile};
 
 use crate::{Error, FeatureTable, Result};
 
@@ -77,8 +77,8 @@ fn moments(rows: ArrayView2<'_, f64>) -> (Array1<f64>, Array1<f64>) {
     (means.into(), deviations.into())
 }
 
-/// The value that `share` of the sorted `values` do not exceed.
-fn quantile(sorted: &[f64], share: f64) -> f64 {
+/// The value that a new draw stays within with probability `share`, as far as the `sorted` ones can show.
+fn upper_bound(sorted: &[f64], share: f64) -> f64 {
     let rank = ((sorted.len() + 1) as f64 * share).ceil() as usize;
     sorted[rank.clamp(1, sorted.len()) - 1]
 }
@@ -175,7 +175,7 @@ impl Baseline {
         let upper = &distances[distances.len() * 3 / 4..];
         Ok(Self {
             cloud: Cloud::fit(rows, floors, params)?,
-            threshold: (quantile(&distances, 1.0 - params.false_alarm_rate) * params.margin)
+            threshold: (upper_bound(&distances, 1.0 - params.false_alarm_rate) * params.margin)
                 .max(1e-9),
             tail: upper.iter().map(|distance| distance - upper[0]).sum::<f64>()
                 / upper.len() as f64,
@@ -223,8 +223,7 @@ impl Familiarity {
         let overall = moments(features).1;
         let mut varying: Vec<f64> =
             overall.iter().copied().filter(|&spread| spread > 1e-12).collect();
-        varying.sort_by(f64::total_cmp);
-        let typical = varying.get(varying.len() / 2).copied().unwrap_or(1.0);
+        let typical = if varying.is_empty() { 1.0 } else { quantile(&mut varying, 0.5) };
         let floors =
             overall.mapv(|spread| SPREAD_FLOOR * if spread > 1e-12 { spread } else { typical });
         let baseline = |class| {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use trafodiag_dsp::{Decomposition, Waveform};
 use trafodiag_features::wavelet::band_hz;
+use trafodiag_models::quantile;
 
 use crate::Result;
 use crate::extractor::{longest_window, windows};
@@ -140,8 +141,7 @@ fn background(powers: &[f64]) -> f64 {
     if 4 * live.len() < powers.len() {
         return floor.max(f64::MIN_POSITIVE);
     }
-    let decile = live.len() / 10;
-    floor.max(*live.select_nth_unstable_by(decile, f64::total_cmp).1)
+    floor.max(quantile(&mut live, 0.1))
 }
 
 /// A ratio of powers in dB, from −120.

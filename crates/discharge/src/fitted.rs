@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{
     Class, Driver, Error, FeatureTable, Predictions, Result, TableClassifier,
 };
-use trafodiag_models::{AnyParams, MAX_CLASSES, argmax, derive_seed};
+use trafodiag_models::{AnyParams, MAX_CLASSES, argmax, derive_seed, quantile};
 
 use crate::burst::BURST_DB;
 use crate::features::prominence_db;
@@ -16,7 +16,7 @@ use crate::source::is_discharge;
 /// A class's probability is that of its side in the first step, times its own among that side's
 /// sources in the second. So the steps cannot contradict each other.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct TwoSteps {
+pub struct Fitted {
     /// Its classes are the indices of `sides`. `None` when there is only one.
     first_step: Option<TableClassifier>,
     /// No discharge and then discharge, as far as the training set had them.
@@ -90,8 +90,7 @@ fn without_pauses(table: &FeatureTable, classes: &[Class]) -> FeatureTable {
 /// The burst that vetoes a harmless class whose windows had these prominences: their 95th percentile,
 /// so that one contaminated record does not set it, plus a margin that grows with their spread.
 fn too_strong_db(mut seen: Vec<f64>) -> f64 {
-    seen.sort_by(f64::total_cmp);
-    let (median, high) = (seen[seen.len() / 2], seen[seen.len() * 95 / 100]);
+    let [median, high] = [0.5, 0.95].map(|share| quantile(&mut seen, share));
     (high + (high - median).clamp(2.0, 6.0)).max(BURST_DB)
 }
 
@@ -116,7 +115,7 @@ impl Side {
     }
 }
 
-impl TwoSteps {
+impl Fitted {
     pub(crate) fn fit(
         step: &Step,
         table: &FeatureTable,

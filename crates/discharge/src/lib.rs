@@ -40,7 +40,7 @@ mod source;
 pub use burst::{Burst, bursts};
 pub use error::{Error, Result};
 pub use extractor::Extractor;
-pub use fitted::TwoSteps;
+pub use fitted::Fitted;
 pub use pipeline::Discharge;
 pub use recipe::{PaperClassifier, Recipe};
 pub use sensor::Sensor;

@@ -13,7 +13,7 @@ use trafodiag_io::{Recording, WAVEFORM_EXTENSIONS, WaveformOptions};
 
 use crate::fitted::Step;
 use crate::source::{self, Mechanical};
-use crate::{Extractor, Recipe, Sensor, TwoSteps, advice, charts, evidence};
+use crate::{Extractor, Fitted, Recipe, Sensor, advice, charts, evidence};
 
 /// The discharge pipeline, with the settings of a run.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,7 @@ impl Pipeline for Discharge {
     type Measurement = Waveform;
     type Recipe = Recipe;
     type Extractor = Extractor;
-    type Fitted = TwoSteps;
+    type Fitted = Fitted;
 
     fn recipes() -> Vec<(&'static str, Recipe)> {
         Recipe::ALL.map(|recipe| (recipe.name(), recipe)).into()
@@ -68,20 +68,20 @@ impl Pipeline for Discharge {
         Ok(extractor.observe(record, self.sensor.as_ref())?)
     }
 
-    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<TwoSteps> {
+    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
         let step = Step {
             candidates: recipe.candidates(set.tune),
             columns: set.extractor().feature_names().len(),
         };
-        TwoSteps::fit(&step, &set.table()?, set.classes(), set.seed)
+        Fitted::fit(&step, &set.table()?, set.classes(), set.seed)
     }
 
-    fn predict(fitted: &TwoSteps, features: ArrayView2<'_, f64>) -> Result<Predictions> {
+    fn predict(fitted: &Fitted, features: ArrayView2<'_, f64>) -> Result<Predictions> {
         fitted.predict(features)
     }
 
     fn drivers(
-        fitted: &TwoSteps,
+        fitted: &Fitted,
         features: ArrayView2<'_, f64>,
         classes: &[usize],
     ) -> Result<Vec<Vec<Driver>>> {

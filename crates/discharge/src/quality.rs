@@ -1,6 +1,6 @@
 //! Signs that a record does not show what the sensor heard.
 
-use trafodiag_dsp::Moments;
+use trafodiag_dsp::clipped_share;
 
 /// More than this share of samples at the record's two extremes is clipping.
 const CLIPPED: f64 = 0.01;
@@ -15,11 +15,9 @@ pub(crate) fn why_unusable(samples: &[f32]) -> Option<String> {
 
 /// Why a record in which no discharge is found should not be called good.
 pub(crate) fn doubt(samples: &[f32], window: usize) -> Option<String> {
-    let range = Moments::of(samples);
-    let (low, high) = (range.minimum as f32, range.maximum as f32);
-    let share = |count: usize| count as f64 / samples.len() as f64;
-    let repeats = share(samples.iter().zip(&samples[1..]).filter(|(a, b)| a == b).count());
-    let extremes = share(samples.iter().filter(|&&x| (x == low) | (x == high)).count());
+    let repeats = samples.iter().zip(&samples[1..]).filter(|(a, b)| a == b).count() as f64
+        / samples.len() as f64;
+    let extremes = clipped_share(samples);
     if repeats > STUCK {
         Some(format!(
             "{:.0}% of the samples repeat the one before: raise the gain",

@@ -45,7 +45,7 @@ mod window;
 pub use dwt::{Decomposition, Dwt, Wavelet};
 pub use error::{Error, Result};
 pub use fir::Fir;
-pub use moments::{Moments, mean_square};
+pub use moments::{Moments, clipped_share, mean_square};
 pub use resample::{Resampler, ResamplerStream};
 pub use rustfft::num_complex::Complex32;
 pub use smooth::GaussianSmoother;

@@ -15,6 +15,21 @@ pub fn mean_square(samples: &[f32]) -> f64 {
     sum / samples.len().max(1) as f64
 }
 
+/// The share of samples, from 0 to 1, that sit at the lowest or the highest value. It is tiny unless
+/// the signal is clipped or coarsely quantised, and 0 for a constant signal.
+///
+/// ```
+/// assert_eq!(trafodiag_dsp::clipped_share(&[-1.0, -1.0, 0.2, 1.0]), 0.75);
+/// ```
+pub fn clipped_share(samples: &[f32]) -> f64 {
+    if samples.is_empty() {
+        return 0.0;
+    }
+    let (low, high) = range(samples);
+    let clipped = samples.iter().filter(|&&sample| (sample == low) | (sample == high)).count();
+    if low < high { clipped as f64 / samples.len() as f64 } else { 0.0 }
+}
+
 /// The range and central moments of some samples, in their unit and its powers.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]

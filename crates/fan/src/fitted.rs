@@ -3,13 +3,13 @@
 use ndarray::{ArrayView1, ArrayView2, s};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{Driver, FeatureTable, Predictions, TrainingSet};
-use trafodiag_models::{argmax, derive_seed};
+use trafodiag_models::{argmax, derive_seed, quantile};
 use trafodiag_optim::Roc;
 
 use crate::classifier::Classifier;
 use crate::extractor::Columns;
 use crate::forest::LeftOut;
-use crate::signature::{self, quantile};
+use crate::signature;
 use crate::veto::Veto;
 use crate::{Error, Fan, Recipe, Result, augment};
 

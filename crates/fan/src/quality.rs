@@ -1,6 +1,6 @@
 //! Signs that the microphone, and not the fan, is at fault.
 
-use trafodiag_dsp::Moments;
+use trafodiag_dsp::{Moments, clipped_share};
 
 /// −140 dB of full scale, below the last bit of a 24-bit recording.
 const NOTHING: f64 = 1e-14;
@@ -25,10 +25,7 @@ pub(crate) fn silence(window: &[f32], power: f64, tone_db: f64) -> Option<&'stat
 
 /// Says so if many samples sit at the two extremes.
 pub(crate) fn clipping(samples: &[f32]) -> Option<String> {
-    let moments = Moments::of(samples);
-    let (least, most) = (moments.minimum as f32, moments.maximum as f32);
-    let clipped = samples.iter().filter(|&&sample| (sample == least) | (sample == most)).count();
-    let share = clipped as f64 / samples.len() as f64;
-    (least < most && share > CLIPPED_SHARE)
+    let share = clipped_share(samples);
+    (share > CLIPPED_SHARE)
         .then(|| format!("{:.0}% of the samples are clipped: lower the gain", 100.0 * share))
 }

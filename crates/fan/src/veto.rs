@@ -9,12 +9,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{FeatureTable, TableClassifier};
 use trafodiag_dsp::Moments;
-use trafodiag_models::{ClassWeights, ForestParams};
+use trafodiag_models::{ClassWeights, ForestParams, quantile};
 
 use crate::Result;
 use crate::augment::recolour_at_random;
 use crate::extractor::{Columns, SHORTEST_SECONDS};
-use crate::signature::{self, Signature, TONE_DB, quantile};
+use crate::signature::{self, Signature, TONE_DB};
 use crate::sounds::Synthesiser;
 
 pub(crate) const NO_FAN: &str = "no fan is to be heard, only noise or hum";
@@ -77,7 +77,7 @@ impl Veto {
         let as_recorded =
             (0..labels.len()).filter(|&row| labels[row] == HEALTHY && !table.augmented[row]);
         let mut tones: Vec<f64> = as_recorded.map(|row| fans[[row, TONE_DB]]).collect();
-        let usual_tone_db = if tones.is_empty() { 0.0 } else { quantile(&mut tones, 0.05) };
+        let usual_tone_db = quantile(&mut tones, 0.05);
         labels.extend(std::iter::repeat_n(OTHER, others.nrows()));
         let rows = labels.len();
         let all = FeatureTable {

@@ -1,8 +1,8 @@
 //! Two sweeps on one grid.
 
 use trafodiag_features::fra::interpolate;
+use trafodiag_models::quantile;
 
-use crate::statistics::quantile;
 use crate::units::{hertz, hertz_range};
 use crate::{Error, Result, Sweep};
 
@@ -95,9 +95,9 @@ fn unwrapped(degrees: &[f64]) -> Vec<f64> {
 /// Where magnitudes agree, so do phases, unless two instruments differ in sign, zero or unit.
 fn same_convention(reference_db: &[f64], trace_db: &[f64], phase_change_deg: &[f64]) -> bool {
     let points = reference_db.iter().zip(trace_db).zip(phase_change_deg);
-    let alike: Vec<f64> = points
+    let mut alike: Vec<f64> = points
         .filter(|((x, y), _)| (*y - *x).abs() < 0.5)
         .map(|(_, change)| change.abs())
         .collect();
-    2 * alike.len() < phase_change_deg.len() || quantile(alike, 0.7) < 20.0
+    2 * alike.len() < phase_change_deg.len() || quantile(&mut alike, 0.7) < 20.0
 }

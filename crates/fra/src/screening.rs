@@ -1,9 +1,11 @@
 //! Pairs that no classifier should judge: a dead trace, or two different tests.
 
+use trafodiag_models::quantile;
+
 use crate::Result;
 use crate::overlap::Overlap;
 use crate::signature::{Profile, STEPS_PER_DECADE, smooth};
-use crate::statistics::{deviation, difference, highest, lowest, mean, quantile, rms};
+use crate::statistics::{deviation, difference, highest, lowest, mean, rms};
 use crate::units::rounded_db;
 
 /// A trace that hardly ever rises above this holds only the instrument's own noise.
@@ -43,7 +45,7 @@ impl Flaw {
 
 fn why_dead(db: &[f64]) -> Option<String> {
     let steps = difference(&db[1..], db);
-    let typical_step = quantile(steps.into_iter().map(f64::abs).collect(), 0.5);
+    let typical_step = quantile(&mut steps.into_iter().map(f64::abs).collect::<Vec<_>>(), 0.5);
     let above_floor = db.iter().filter(|&&db| db > NOISE_FLOOR_DB).count();
     // Between neighbours, pure noise steps by about its standard deviation, and a response far less.
     if 20 * above_floor < db.len() || typical_step > 0.7 * deviation(db).max(1e-3) {

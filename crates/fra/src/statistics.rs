@@ -29,12 +29,6 @@ pub(crate) fn largest(values: &[f64]) -> f64 {
     highest(values).max(-lowest(values))
 }
 
-/// The value that `share` of them lie below.
-pub(crate) fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
-    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
-    *values.select_nth_unstable_by((share * last as f64) as usize, f64::total_cmp).1
-}
-
 pub(crate) fn difference(from: &[f64], less: &[f64]) -> Vec<f64> {
     from.iter().zip(less).map(|(a, b)| a - b).collect()
 }

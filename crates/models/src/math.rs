@@ -10,6 +10,18 @@ pub(crate) const ABSENT_SCORE: f64 = -1e300;
 /// Adding this, 1.5 × 2²³, rounds a number to a whole one and leaves that in the low bits.
 pub(crate) const ROUNDER: f32 = 12_582_912.0;
 
+/// The value of nearest rank to `share` (0 to 1) among `values`, which are reordered. 0 for no values.
+///
+/// ```
+/// let mut values = [5.0, 1.0, 4.0, 2.0, 3.0];
+/// assert_eq!([0.0, 0.5, 0.7, 1.0].map(|share| trafodiag_models::quantile(&mut values, share)), [1.0, 3.0, 4.0, 5.0]);
+/// ```
+pub fn quantile(values: &mut [f64], share: f64) -> f64 {
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    let rank = ((last as f64 * share).round() as usize).min(last);
+    *values.select_nth_unstable_by(rank, f64::total_cmp).1
+}
+
 /// Turns each row of scores into probabilities. Subtracting the row's largest score first keeps
 /// them finite far from the training data.
 pub(crate) fn softmax(mut scores: Array2<f64>) -> Result<Array2<f64>> {

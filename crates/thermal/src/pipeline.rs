@@ -26,7 +26,7 @@ const CLASSIFIER_MARGIN: f64 = 2.5;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Thermal {
     /// How files are read.
-    pub options: PictureOptions,
+    pub picture: PictureOptions,
     /// Where the hot spot is looked for; everywhere by default. A model always sees the whole picture.
     pub region: Option<Region>,
     /// Where the like part is: in the reference picture, or without one in the picture itself. By
@@ -59,7 +59,7 @@ impl Pipeline for Thermal {
     }
 
     fn read(&self, path: &Path, references: &[PathBuf]) -> Result<Vec<Reading<Inspection>>> {
-        let mut inspection = Inspection::from(Picture::read(path, &self.options)?);
+        let mut inspection = Inspection::from(Picture::read(path, &self.picture)?);
         for reference in references {
             let files = list_files(reference, Self::EXTENSIONS)?;
             if files.is_empty() {
@@ -74,7 +74,7 @@ impl Pipeline for Thermal {
             for file in
                 files.iter().filter(|file| itself.is_none() || file.canonicalize().ok() != itself)
             {
-                inspection.references.push(Picture::read(file, &self.options)?);
+                inspection.references.push(Picture::read(file, &self.picture)?);
             }
         }
         // Checked here, so that a region which misses one picture fails that picture alone.
@@ -85,11 +85,11 @@ impl Pipeline for Thermal {
     }
 
     fn read_set(&self, path: &Path) -> Result<Dataset<Inspection>> {
-        Dataset::from_folder(self, path, &self.options.read)
+        Dataset::from_folder(self, path, &self.picture.read)
     }
 
     fn inspect(&self, path: &Path) -> Result<Value> {
-        let picture = Picture::read(path, &self.options)?;
+        let picture = Picture::read(path, &self.picture)?;
         let thousandths = |celsius: f32| (f64::from(celsius) * 1e3).round() / 1e3;
         let range = picture.celsius_range();
         Ok(json!({

@@ -1,7 +1,7 @@
 //! The options of each kind of measurement.
 
 mod discharge;
-pub mod fan;
+mod fan;
 mod fra;
 mod oil;
 mod thermal;

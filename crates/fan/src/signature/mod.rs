@@ -10,9 +10,9 @@ use std::ops::Range;
 use ndarray::Axis;
 use trafodiag_dsp::{Resampler, Stft, Window};
 use trafodiag_features::acoustic::{BandLevels, logarithmic_edges};
+use trafodiag_models::quantile;
 
 use self::beats::Beats;
-pub(crate) use self::peaks::quantile;
 use self::tones::Tones;
 use crate::Result;
 

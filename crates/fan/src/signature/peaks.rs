@@ -1,5 +1,7 @@
 //! How far the bins of a spectrum stand above their surroundings.
 
+use trafodiag_models::quantile;
+
 /// The bins on each side that make the floor under a bin.
 const REACH: usize = 10;
 
@@ -15,12 +17,6 @@ impl Peak {
     pub fn higher(self, other: Self) -> Self {
         if other.db > self.db { other } else { self }
     }
-}
-
-/// The value of nearest rank to `share` (0 to 1) among one or more `values`, which are reordered.
-pub(crate) fn quantile(values: &mut [f64], share: f64) -> f64 {
-    let rank = ((values.len() - 1) as f64 * share).round() as usize;
-    *values.select_nth_unstable_by(rank, f64::total_cmp).1
 }
 
 /// Each level above the median of its neighbours, less `chance_db`, and at least 0.

@@ -8,12 +8,13 @@ mod ladder;
 mod response;
 
 use std::path::Path;
+use trafodiag_models::quantile;
 
 use trafodiag_diagnosis::{self as diagnosis, Simulator, Written};
 use trafodiag_features::fra::{Extremum, resonances};
 use trafodiag_models::derive_seed;
 
-use crate::statistics::{difference, quantile, rms};
+use crate::statistics::{difference, rms};
 use crate::sweep::decibels;
 use crate::{Condition, Error, Fra, Result, SweepPair};
 use draw::Draw;
@@ -51,11 +52,11 @@ impl SweepPair {
         let (healthy, mut changed, weak_db) = loop {
             let healthy = design::winding(&mut Draw::new(derive_seed(design_seed, design)));
             let db = magnitudes_db(&healthy, &probe_hz);
-            if quantile(db.clone(), 0.5) > MEASURABLE_DB
+            if quantile(&mut db.clone(), 0.5) > MEASURABLE_DB
                 && let Some(changed) =
                     visibly_changed(condition, &healthy, &probe_hz, &db, &mut draw)
             {
-                break (healthy, changed, quantile(db, 0.1));
+                break (healthy, changed, quantile(&mut db.clone(), 0.1));
             }
             design += 1;
         };

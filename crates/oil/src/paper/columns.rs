@@ -2,6 +2,7 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
+use trafodiag_models::quantile;
 
 use crate::extractor::{INPUTS, column_of, inputs};
 use crate::sample::Sample;
@@ -57,8 +58,7 @@ impl Columns {
 
 fn median(column: ArrayView1<f64>) -> Option<f64> {
     let mut values: Vec<f64> = column.iter().copied().filter(|value| !value.is_nan()).collect();
-    let middle = values.len().checked_sub(1)? / 2;
-    Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
+    (!values.is_empty()).then(|| quantile(&mut values, 0.5))
 }
 
 /// The names and values of the paper's inputs as its recipe takes them, a row per sample.
