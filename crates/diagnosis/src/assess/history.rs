@@ -60,11 +60,17 @@ fn read_site<P: Pipeline>(pipeline: &P, site: &Site) -> Readings<P> {
     readings
 }
 
-/// The tables that lie in the assessed folder itself.
-fn loose_tables<P: Pipeline>(root: &Site) -> Vec<PathBuf> {
-    let mut files = list_files(&root.folder, P::EXTENSIONS).unwrap_or_default();
-    files.retain(|file| file.parent() == Some(&root.folder));
-    files
+/// The results of each table that lies in the assessed folder itself.
+fn loose_tables<P: Pipeline>(pipeline: &P, root: &Site) -> Vec<(PathBuf, Readings<P>)> {
+    match list_files(&root.folder, P::EXTENSIONS) {
+        Ok(mut files) => {
+            files.retain(|file| file.parent() == Some(&root.folder));
+            files.iter().map(|file| (file.clone(), read_file(pipeline, file))).collect()
+        }
+        Err(error) => {
+            vec![(root.folder.clone(), vec![Reading::new(&root.name, Err(error.into()))])]
+        }
+    }
 }
 
 fn units_of<M>(readings: &[Reading<M>]) -> BTreeSet<String> {
@@ -95,9 +101,8 @@ fn gather<'a, P: Pipeline>(run: &Run<'a, P>) -> Vec<(String, Option<&'a Site>, R
     };
     let mut units: Vec<_> = sites.par_iter().map(of_site).collect();
     let mut common = read_site(run.pipeline, root);
-    for table in loose_tables::<P>(root) {
+    for (table, readings) in loose_tables(run.pipeline, root) {
         // Nothing says that a loose file is a result at all, except that it names units.
-        let readings = read_file(run.pipeline, &table);
         if readings.iter().any(|reading| reading.unit.is_some()) {
             common.extend(readings);
         } else if let Some(error) =

@@ -66,14 +66,17 @@ impl Fleet {
         let root =
             Site::read(name_of(&folder.canonicalize().map_err(Error::at(folder))?), folder, kinds);
         let models = models.and_then(|models| models.canonicalize().ok());
+        let holds_models = |site: &Site| {
+            site.name.eq_ignore_ascii_case("models") || site.folder.canonicalize().ok() == models
+        };
         let mut sites: Vec<Site> = (subfolders(folder).map_err(Error::at(folder))?.iter())
             .filter(|&path| !root.kinds.values().flatten().any(|kind| kind == path))
             .map(|path| Site::read(name_of(path), path, kinds))
-            .filter(|site| !site.kinds.is_empty() || site.folder.canonicalize().ok() != models)
+            .filter(|site| !site.kinds.is_empty() || !holds_models(site))
             .collect();
         // In a fleet an empty folder is a transformer that nothing is known of. In a transformer's
         // folder it is just another folder.
-        if root.kinds.len() > 1 && sites.iter().all(|site| site.kinds.is_empty()) {
+        if !root.kinds.is_empty() && sites.iter().all(|site| site.kinds.is_empty()) {
             sites.clear();
         }
         Ok(Self { root, sites })

@@ -56,6 +56,7 @@ fn the_worst_finding_leads_and_the_fleet_is_ranked() {
     put(&root, "d-cracked/gauge", &[HEALTHY; 5]);
     put(&root, "d-cracked/picture", &[CRACKED]);
     std::fs::create_dir(root.path().join("fleet/e-empty")).unwrap();
+    std::fs::create_dir(root.path().join("fleet/models")).unwrap();
     let fleet = run(&root, "fleet").unwrap();
     assert_eq!(
         ranking(&fleet),
@@ -71,6 +72,7 @@ fn the_worst_finding_leads_and_the_fleet_is_ranked() {
         (fleet.transformers[0].findings[0].kind.as_str(), &fleet.transformers[0].not_measured),
         ("picture", &vec!["lab".to_owned()])
     );
+    put(&root, "c-noisy/photos", &[HEALTHY]);
     assert_eq!(ranking(&run(&root, "fleet/c-noisy").unwrap()), [("c-noisy", Watch)]);
     assert!(run(&root, "fleet/e-empty").unwrap_err().to_string().contains("gauge, picture, lab"));
 }
@@ -160,4 +162,11 @@ fn the_newest_result_counts_and_one_table_serves_a_fleet() {
         assert_eq!(ranking(&fleet), [("T4", Act), ("T3", Unknown), ("T2", Good), ("T1", Good)]);
         assert_eq!(fleet.transformers[3].not_measured, ["picture"]);
     }
+}
+
+#[test]
+fn a_row_that_says_nothing_yields_only_to_a_result_of_its_own_date() {
+    let root = workspace();
+    write(root.path(), "fleet/lab.dat", "10 10 T1 2024\n0 0 T1 2024\n10 10 T2 2023\n0 0 T2 2024\n");
+    assert_eq!(ranking(&run(&root, "fleet").unwrap()), [("T2", Unknown), ("T1", Good)]);
 }
