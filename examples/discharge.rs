@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Some(folder) => discharge.read_set(folder)?,
         None => discharge.simulated_set(Discharge::PRACTICE_COUNT, 1),
     };
-    let model = Model::train(&discharge, &Recipe::Default, &set, &TrainOptions::default())?;
+    let model = Model::train(&discharge, &Recipe::default(), &set, &TrainOptions::default())?;
     println!("{}\n", model.card());
 
     if paths.is_empty() {
@@ -34,7 +34,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("{}", model.diagnose(&Waveform::new(samples, 1e6)?)?);
     }
     for path in paths.iter().skip(1) {
-        let record = Recording::read(path, &discharge.waveform)?.waveform;
+        let record = Recording::read(path, &discharge.input)?.waveform;
         println!("{}\n{}\n", path.display(), model.diagnose(&record)?);
     }
     Ok(())

@@ -45,9 +45,8 @@ struct Arguments {
 fn main() -> Result {
     let Arguments { study, rate, sensor } = Arguments::parse();
     let mut discharge = Discharge::default();
-    discharge.waveform.rate_hz = rate;
-    discharge.sensor =
-        sensor.map(|path| Sensor::read(path, &discharge.waveform.read)).transpose()?;
+    discharge.input.rate_hz = rate;
+    discharge.sensor = sensor.map(|path| Sensor::read(path, &discharge.input.read)).transpose()?;
     study.run(&discharge, "Discharge study", |set, page| {
         let grouped = study.options();
         let shuffled = TrainOptions { folds: FOLDS.min(set.examples.len()), ..study.options() };
@@ -58,7 +57,7 @@ fn main() -> Result {
             let as_paper = cross_validate(&discharge, &recipe, &ungrouped, &shuffled)?;
             results.push((name, as_paper, cross_validate(&discharge, &recipe, set, &grouped)?));
         }
-        let default = cross_validate(&discharge, &Recipe::Default, set, &grouped)?;
+        let default = cross_validate(&discharge, &Recipe::default(), set, &grouped)?;
         accuracies(page, &results, &default);
         scatter_plots(page, &discharge, &ungrouped, &results[0].1)?;
         confusion_matrices(page, &results);
@@ -113,7 +112,7 @@ fn scatter_plots(
     set: &Dataset<Waveform>,
     classes: &Evaluation,
 ) -> Result {
-    let extractor = discharge.extractor(&Recipe::Paper(PaperClassifier::CubicSvm), set)?;
+    let extractor = discharge.extractor(&Recipe::paper(), set)?;
     let mut shares = Vec::new();
     for example in &set.examples {
         shares.push(discharge.observe(&extractor, &*example.load()?)?.usable_features());

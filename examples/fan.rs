@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     if let [_, clips @ ..] = paths.as_slice() {
         for path in clips {
-            let clip = Recording::read(path, &fan.waveform)?.waveform;
+            let clip = Recording::read(path, &fan.input)?.waveform;
             println!("{}\n{}\n", path.display(), model.diagnose(&clip)?);
         }
         return Ok(());

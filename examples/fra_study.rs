@@ -18,7 +18,7 @@ struct Arguments {
 fn main() -> common::Result {
     let (study, fra) = (Arguments::parse().study, Fra::default());
     study.run(&fra, "Winding faults from frequency response: one forest per index", |set, page| {
-        let forests = Index::PAPER.map(|index| (index.name(), Recipe::paper(index)));
+        let forests = Index::PAPER.map(|index| (index.name(), Recipe::paper_with(index)));
         let mut results: Vec<(&str, Evaluation)> = Vec::new();
         for (name, recipe) in forests.into_iter().chain([("default", Recipe::default())]) {
             results.push((name, cross_validate(&fra, &recipe, set, &study.options())?));

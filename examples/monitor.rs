@@ -18,7 +18,7 @@ fn main() -> Result {
 
 /// A file of any length is read in chunks, so memory stays constant.
 fn recorded(model: &str, recording: &str) -> Result {
-    let mut stream = WaveformStream::open(recording, &Fan::default().waveform)?;
+    let mut stream = WaveformStream::open(recording, &Fan::default().input)?;
     let mut monitor = Monitor::new(Model::load(model)?, stream.rate_hz())?;
     while let Some(chunk) = stream.next_chunk()? {
         show(monitor.push(chunk)?);

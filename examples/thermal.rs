@@ -10,7 +10,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let thermal = Thermal::default();
 
     // Temperatures need no model: the hot spot is graded by its rise over a like part.
-    let mut files = std::env::args_os().skip(1).map(|path| Picture::read(path, &thermal.picture));
+    let mut files = std::env::args_os().skip(1).map(|path| Picture::read(path, &thermal.input));
     if let Some(picture) = files.next() {
         let references = files.collect::<Result<_, _>>()?;
         let inspection = Inspection { picture: picture?, references };

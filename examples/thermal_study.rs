@@ -221,7 +221,7 @@ fn main() -> Result {
         experiments.number_of_features(page)?;
         experiments.choice_of_k(page)?;
         experiments.convergence(page)?;
-        for (name, recipe) in Thermal::recipes() {
+        for (name, recipe) in Thermal::named_recipes() {
             let evaluation = cross_validate(&thermal, &recipe, set, &study.options())?;
             page.heading(format!("Recipe {name}, cross-validated")).scores(&evaluation);
             page.charts([evaluation.confusion_chart(format!("Recipe {name}"))]);

@@ -14,7 +14,7 @@ pub fn benches(criterion: &mut Criterion) {
     group.bench_function("read 10,000 rows", |bencher| {
         let folder = tempfile::tempdir().unwrap();
         let path = oil.write_set(folder.path(), ROWS, 1, &Default::default()).unwrap();
-        bencher.iter(|| LabTable::read(&path, &oil.read).unwrap());
+        bencher.iter(|| LabTable::read(&path, &oil.input).unwrap());
     });
     group.bench_function("load the built-in model", |bencher| {
         bencher.iter(|| Model::<Oil>::built_in().unwrap())

@@ -25,7 +25,7 @@ fn small_model<P: Simulator>(recipe: &P::Recipe) -> Model<P> {
 
 /// The recipes that train in moments, which leaves out the neural network.
 fn quick_recipes<P: Simulator>() -> impl Iterator<Item = (&'static str, P::Recipe)> {
-    P::recipes().into_iter().filter(|(_, recipe)| P::validates_when_trained(recipe))
+    P::named_recipes().into_iter().filter(|(_, recipe)| P::validates_when_trained(recipe))
 }
 
 /// A test of each kind of measurement, for a check that is generic over the kind.

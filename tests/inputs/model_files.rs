@@ -120,7 +120,7 @@ fn no_model_file_causes_a_panic<P: Simulator>() {
     let pipeline = P::default();
     let simulate = |label| pipeline.simulate(label, 7, 7).unwrap();
     let measurements = [simulate(P::CLASSES[0]), simulate(P::CLASSES[P::CLASSES.len() - 1])];
-    let recipes = if is_long_run() { P::recipes() } else { quick_recipes::<P>().collect() };
+    let recipes = if is_long_run() { P::named_recipes() } else { quick_recipes::<P>().collect() };
     let mut models: Vec<Model<P>> = recipes.iter().map(|(_, recipe)| small_model(recipe)).collect();
     let mut healthy = pipeline.simulated_set(12 * P::CLASSES.len(), 2);
     healthy.examples.retain(|example| example.label == P::CLASSES[0]);

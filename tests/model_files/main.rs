@@ -38,7 +38,7 @@ fn training_set<P: Simulator>() -> trafodiag::Dataset<P::Measurement> {
 }
 
 fn check<P: Simulator>() {
-    for (recipe, _) in P::recipes() {
+    for (recipe, _) in P::named_recipes() {
         let path = path(CURRENT, P::KIND, recipe);
         let model = Model::<P>::load(&path).unwrap();
         assert!(
@@ -62,7 +62,7 @@ fn check<P: Simulator>() {
 
 fn add_missing<P: Simulator>(shrink: impl Fn(&mut P::Recipe)) {
     for (name, mut recipe) in
-        P::recipes().into_iter().filter(|(name, _)| !path(CURRENT, P::KIND, name).exists())
+        P::named_recipes().into_iter().filter(|(name, _)| !path(CURRENT, P::KIND, name).exists())
     {
         shrink(&mut recipe);
         let (pipeline, path) = (P::default(), path(CURRENT, P::KIND, name));

@@ -30,7 +30,7 @@ impl<K: Kind> Settings<K> {
 }
 
 fn recipe_names<P: Pipeline>() -> PossibleValuesParser {
-    PossibleValuesParser::new(P::recipes().into_iter().map(|(name, _)| name))
+    PossibleValuesParser::new(P::named_recipes().into_iter().map(|(name, _)| name))
 }
 
 #[derive(Args)]

@@ -66,11 +66,11 @@ pub trait Pipeline: Clone + Default + Send + Sync + 'static {
     type Fitted: Serialize + DeserializeOwned + Send + Sync;
 
     /// The recipes that can be chosen by name, `default` first.
-    fn recipes() -> Vec<(&'static str, Self::Recipe)> {
-        vec![("default", Self::Recipe::default())]
+    fn recipes() -> Vec<Self::Recipe> {
+        vec![Self::Recipe::default()]
     }
 
-    /// The name under which a model remembers this recipe.
+    /// The name by which this recipe is chosen, and under which a model remembers it.
     fn recipe_name(_recipe: &Self::Recipe) -> &'static str {
         "default"
     }
@@ -191,9 +191,14 @@ pub trait Pipeline: Clone + Default + Send + Sync + 'static {
         false
     }
 
+    /// Each of [`Pipeline::recipes`] with its name.
+    fn named_recipes() -> Vec<(&'static str, Self::Recipe)> {
+        Self::recipes().into_iter().map(|recipe| (Self::recipe_name(&recipe), recipe)).collect()
+    }
+
     /// The recipe of this name.
     fn recipe(name: &str) -> Result<Self::Recipe> {
-        let mut recipes = Self::recipes();
+        let mut recipes = Self::named_recipes();
         match recipes.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some(index) => Ok(recipes.swap_remove(index).1),
             None => {

@@ -31,7 +31,7 @@ pub struct Extractor {
 
 impl Extractor {
     /// Takes the lowest rate and the median length among a few records from all over the set.
-    pub(crate) fn for_set(
+    pub(crate) fn new(
         recipe: Recipe,
         sensor: Option<&Sensor>,
         set: &Dataset<Waveform>,
@@ -50,7 +50,7 @@ impl Extractor {
         let rate_hz = sizes.iter().map(|size| size.1).fold(f64::INFINITY, f64::min);
         let len = (sizes[sizes.len() / 2].0 * rate_hz).round() as usize;
         let features = match recipe {
-            Recipe::Default => FeatureSet::SpikinessAndSpectrum,
+            Recipe::SpikinessAndSpectrum => FeatureSet::SpikinessAndSpectrum,
             Recipe::Paper(_) => FeatureSet::EnergyShares,
         };
         let filter = sensor.map(|sensor| sensor.filter(rate_hz)).transpose()?;
@@ -72,7 +72,7 @@ impl Extractor {
         self.window.clamp(SHORTEST, WINDOW_LIMIT)
     }
 
-    pub(crate) fn feature_names(&self) -> Vec<String> {
+    pub(crate) fn names(&self) -> Vec<String> {
         self.features.names(self.rate_hz)
     }
 

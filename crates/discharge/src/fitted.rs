@@ -3,13 +3,14 @@
 use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{
-    Class, Driver, Error, FeatureTable, Predictions, Result, TableClassifier,
+    Class, Driver, Error, FeatureTable, Predictions, Result, TableClassifier, TrainingSet,
 };
 use trafodiag_models::{AnyParams, MAX_CLASSES, argmax, derive_seed, quantile};
 
 use crate::burst::BURST_DB;
 use crate::features::prominence_db;
 use crate::source::is_discharge;
+use crate::{Discharge, Recipe};
 
 /// The fitted classifiers of both steps.
 ///
@@ -34,9 +35,9 @@ struct Side {
 }
 
 /// How each step is trained: the best of some classifiers, on so many leading columns.
-pub(crate) struct Step {
-    pub(crate) candidates: Vec<AnyParams>,
-    pub(crate) columns: usize,
+struct Step {
+    candidates: Vec<AnyParams>,
+    columns: usize,
 }
 
 impl Step {
@@ -116,13 +117,10 @@ impl Side {
 }
 
 impl Fitted {
-    pub(crate) fn fit(
-        step: &Step,
-        table: &FeatureTable,
-        classes: &[Class],
-        seed: u64,
-    ) -> Result<Self> {
-        let table = without_pauses(table, classes);
+    pub(crate) fn fit(recipe: &Recipe, set: &TrainingSet<'_, Discharge>) -> Result<Self> {
+        let (candidates, columns) = (recipe.candidates(set.tune), set.extractor().names().len());
+        let (step, classes, seed) = (&Step { candidates, columns }, set.classes(), set.seed);
+        let table = without_pauses(&set.table()?, classes);
         let discharges: Vec<bool> =
             table.labels.iter().map(|&label| is_discharge(&classes[label])).collect();
         let mut sides = Vec::new();

@@ -3,7 +3,7 @@
 //! The method is that of "A Classification Method for Select Defects in Power Transformers Based on
 //! the Acoustic Signals": undo the [`Sensor`]'s response, split the record into six wavelet levels,
 //! and classify in two steps, first discharge or not and then the source. [`Recipe::Paper`] does
-//! exactly that. [`Recipe::Default`] adds the spectrum and the spikiness of each level.
+//! exactly that. The default recipe adds the spectrum and the spikiness of each level.
 //!
 //! A measurement is a [`Waveform`]. A long one is searched window by window, and its diagnosis lists
 //! the times of its [`bursts`].
@@ -15,7 +15,7 @@
 //! let discharge = Discharge::default();
 //! let set = discharge.simulated_set(160, 1);
 //! let options = TrainOptions { validate: false, ..TrainOptions::default() };
-//! let model = Model::train(&discharge, &Recipe::Default, &set, &options)?;
+//! let model = Model::train(&discharge, &Recipe::default(), &set, &options)?;
 //!
 //! let diagnosis = model.diagnose(&discharge.simulate("surface", 7, 7)?)?;
 //! assert_eq!(diagnosis.severity, Severity::Act);

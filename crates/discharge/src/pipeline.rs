@@ -11,7 +11,6 @@ use trafodiag_diagnosis::{
 use trafodiag_dsp::Waveform;
 use trafodiag_io::{Recording, WAVEFORM_EXTENSIONS, WaveformOptions};
 
-use crate::fitted::Step;
 use crate::source::{self, Mechanical};
 use crate::{Extractor, Fitted, Recipe, Sensor, advice, charts, evidence};
 
@@ -19,7 +18,7 @@ use crate::{Extractor, Fitted, Recipe, Sensor, advice, charts, evidence};
 #[derive(Clone, Debug, Default)]
 pub struct Discharge {
     /// How files are read: the channel, and the rate of those that state none.
-    pub waveform: WaveformOptions,
+    pub input: WaveformOptions,
     /// The sensor that made the records. A model remembers the one it was trained with, so at
     /// diagnosis this is only needed for another.
     pub sensor: Option<Sensor>,
@@ -36,8 +35,8 @@ impl Pipeline for Discharge {
     type Extractor = Extractor;
     type Fitted = Fitted;
 
-    fn recipes() -> Vec<(&'static str, Recipe)> {
-        Recipe::ALL.map(|recipe| (recipe.name(), recipe)).into()
+    fn recipes() -> Vec<Recipe> {
+        Recipe::ALL.into()
     }
 
     fn recipe_name(recipe: &Recipe) -> &'static str {
@@ -45,23 +44,23 @@ impl Pipeline for Discharge {
     }
 
     fn read(&self, path: &Path, _references: &[PathBuf]) -> Result<Vec<Reading<Waveform>>> {
-        Reading::recording(path, &self.waveform)
+        Reading::recording(path, &self.input)
     }
 
     fn read_set(&self, path: &Path) -> Result<Dataset<Waveform>> {
-        Dataset::from_folder(self, path, &self.waveform.read)
+        Dataset::from_folder(self, path, &self.input.read)
     }
 
     fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
-        Ok(serde_json::json!(Recording::read(path, &self.waveform)?.summary()))
+        Ok(serde_json::json!(Recording::read(path, &self.input)?.summary()))
     }
 
     fn extractor(&self, recipe: &Recipe, examples: &Dataset<Waveform>) -> Result<Extractor> {
-        Extractor::for_set(*recipe, self.sensor.as_ref(), examples)
+        Extractor::new(*recipe, self.sensor.as_ref(), examples)
     }
 
     fn feature_names(extractor: &Extractor) -> Vec<String> {
-        extractor.feature_names()
+        extractor.names()
     }
 
     fn observe(&self, extractor: &Extractor, record: &Waveform) -> Result<Observation> {
@@ -69,11 +68,7 @@ impl Pipeline for Discharge {
     }
 
     fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
-        let step = Step {
-            candidates: recipe.candidates(set.tune),
-            columns: set.extractor().feature_names().len(),
-        };
-        Fitted::fit(&step, &set.table()?, set.classes(), set.seed)
+        Fitted::fit(recipe, set)
     }
 
     fn predict(fitted: &Fitted, features: ArrayView2<'_, f64>) -> Result<Predictions> {

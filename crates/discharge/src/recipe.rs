@@ -8,11 +8,11 @@ use trafodiag_models::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Recipe {
-    /// Extra trees on the wavelet levels' energy and spikiness and on the shape of the spectrum. None
-    /// of those depends on gain, offset or polarity, or on where in the record a burst falls.
+    /// `default`: extra trees on the wavelet levels' energy and spikiness and on the shape of the spectrum.
+    /// None of those depends on gain, offset or polarity, or on where in the record a burst falls.
     #[default]
-    Default,
-    /// The six wavelet energy shares, and one of the paper's classifiers.
+    SpikinessAndSpectrum,
+    /// `paper`: the six wavelet energy shares, and one of the paper's classifiers.
     Paper(PaperClassifier),
 }
 
@@ -31,8 +31,13 @@ pub enum PaperClassifier {
 }
 
 impl Recipe {
+    /// The paper's method with its best classifier, the cubic SVM.
+    pub fn paper() -> Self {
+        Self::Paper(PaperClassifier::default())
+    }
+
     pub(crate) const ALL: [Self; 5] = [
-        Self::Default,
+        Self::SpikinessAndSpectrum,
         Self::Paper(PaperClassifier::CubicSvm),
         Self::Paper(PaperClassifier::FineTree),
         Self::Paper(PaperClassifier::NearestNeighbour),
@@ -41,7 +46,7 @@ impl Recipe {
 
     pub(crate) fn name(self) -> &'static str {
         match self {
-            Self::Default => "default",
+            Self::SpikinessAndSpectrum => "default",
             Self::Paper(PaperClassifier::CubicSvm) => "paper",
             Self::Paper(PaperClassifier::FineTree) => "paper-tree",
             Self::Paper(PaperClassifier::NearestNeighbour) => "paper-knn",
@@ -59,7 +64,7 @@ impl Recipe {
             })
         };
         let candidates: [AnyParams; 3] = match self {
-            Self::Default => forests(ForestParams::extra_trees(200)),
+            Self::SpikinessAndSpectrum => forests(ForestParams::extra_trees(200)),
             Self::Paper(PaperClassifier::CubicSvm) => {
                 [1.0, 10.0, 0.1].map(|c| standardised(SvmParams { c, ..SvmParams::cubic() }.into()))
             }

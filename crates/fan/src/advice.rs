@@ -4,7 +4,7 @@ use trafodiag_diagnosis::{ANOMALY, Diagnosis, Severity};
 
 use crate::veto::NO_FAN;
 
-pub(crate) fn next_action(diagnosis: &Diagnosis) -> &'static str {
+pub(crate) fn advise(diagnosis: &Diagnosis) -> &'static str {
     let no_fan = diagnosis.evidence.iter().any(|evidence| evidence.note == NO_FAN);
     match diagnosis.severity {
         Severity::Good => "Keep to the usual inspections.",

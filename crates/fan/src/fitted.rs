@@ -27,7 +27,7 @@ pub struct Fitted {
 }
 
 impl Fitted {
-    pub(crate) fn new(fan: &Fan, recipe: &Recipe, set: &TrainingSet<'_, Fan>) -> Result<Self> {
+    pub(crate) fn fit(fan: &Fan, recipe: &Recipe, set: &TrainingSet<'_, Fan>) -> Result<Self> {
         let [copying, classifying, vetoing] = [0, 1, 2].map(|step| derive_seed(set.seed, step));
         let columns = set.extractor().columns();
         let good: Vec<bool> = set.classes().iter().map(|class| class.good).collect();

@@ -22,7 +22,7 @@ const DAY_TO_DAY_DB: f64 = 8.0;
 #[derive(Clone, Debug, Default)]
 pub struct Fan {
     /// How files are read: the channel, the rate of files that state none, and limits.
-    pub waveform: WaveformOptions,
+    pub input: WaveformOptions,
     /// Recordings of weather and other noise without the fan, to mix into training clips. With none,
     /// synthetic rain and wind are used.
     pub noise: Arc<[Waveform]>,
@@ -31,7 +31,7 @@ pub struct Fan {
 impl Fan {
     /// Takes [`Fan::noise`] from the first channel of a sound file, or of each one in a folder.
     pub fn with_noise_from(self, path: impl AsRef<Path>) -> Result<Self> {
-        let options = WaveformOptions { channel: 1, ..self.waveform.clone() };
+        let options = WaveformOptions { channel: 1, ..self.input.clone() };
         let read = |file: PathBuf| Ok(Recording::read(file, &options)?.waveform);
         Ok(Self {
             noise: list_files(path.as_ref(), WAVEFORM_EXTENSIONS)?
@@ -55,32 +55,31 @@ impl Pipeline for Fan {
     type Extractor = Extractor;
     type Fitted = Fitted;
 
-    fn recipes() -> Vec<(&'static str, Recipe)> {
-        let recipes = [
+    fn recipes() -> Vec<Recipe> {
+        vec![
             Recipe::default(),
             Recipe::paper(),
             #[cfg(feature = "cnn")]
             Recipe::cnn(),
             #[cfg(feature = "cnn")]
             Recipe::vote(),
-        ];
-        recipes.map(|recipe| (recipe.method.name(), recipe)).into()
+        ]
     }
 
     fn recipe_name(recipe: &Recipe) -> &'static str {
-        recipe.method.name()
+        recipe.name()
     }
 
     fn read(&self, path: &Path, _references: &[PathBuf]) -> Result<Vec<Reading<Waveform>>> {
-        Reading::recording(path, &self.waveform)
+        Reading::recording(path, &self.input)
     }
 
     fn read_set(&self, path: &Path) -> Result<Dataset<Waveform>> {
-        Dataset::from_folder(self, path, &self.waveform.read)
+        Dataset::from_folder(self, path, &self.input.read)
     }
 
     fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
-        Ok(serde_json::json!(Recording::read(path, &self.waveform)?.summary()))
+        Ok(serde_json::json!(Recording::read(path, &self.input)?.summary()))
     }
 
     fn extractor(&self, recipe: &Recipe, examples: &Dataset<Waveform>) -> Result<Extractor> {
@@ -96,7 +95,7 @@ impl Pipeline for Fan {
     }
 
     fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
-        Ok(Fitted::new(self, recipe, set)?)
+        Ok(Fitted::fit(self, recipe, set)?)
     }
 
     fn predict(fitted: &Fitted, features: ArrayView2<'_, f64>) -> Result<Predictions> {
@@ -145,7 +144,7 @@ impl Pipeline for Fan {
     }
 
     fn advise(diagnosis: &Diagnosis) -> String {
-        advice::next_action(diagnosis).to_owned()
+        advice::advise(diagnosis).to_owned()
     }
 
     fn charts(&self, clip: &Waveform, _history: &[&Waveform]) -> Result<Vec<Chart>> {

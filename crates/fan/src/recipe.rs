@@ -69,6 +69,17 @@ impl Recipe {
     pub fn vote() -> Self {
         Method::Vote(ForestParams::default(), narrow_network()).into()
     }
+
+    pub(crate) fn name(&self) -> &'static str {
+        match self.method {
+            Method::Signature(_) => "default",
+            Method::Paper(_) => "paper",
+            #[cfg(feature = "cnn")]
+            Method::Cnn(_) => "cnn",
+            #[cfg(feature = "cnn")]
+            Method::Vote(..) => "vote",
+        }
+    }
 }
 
 #[cfg(feature = "cnn")]
@@ -77,17 +88,6 @@ fn narrow_network() -> CnnParams {
 }
 
 impl Method {
-    pub(crate) fn name(&self) -> &'static str {
-        match self {
-            Self::Signature(_) => "default",
-            Self::Paper(_) => "paper",
-            #[cfg(feature = "cnn")]
-            Self::Cnn(_) => "cnn",
-            #[cfg(feature = "cnn")]
-            Self::Vote(..) => "vote",
-        }
-    }
-
     pub(crate) fn columns(&self) -> Columns {
         let (has_statistics, has_image) = match self {
             Self::Signature(_) => (false, false),

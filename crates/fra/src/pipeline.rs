@@ -6,21 +6,20 @@ use ndarray::ArrayView2;
 use serde_json::json;
 use trafodiag_diagnosis::{
     Case, Chart, Dataset, Diagnosis, Driver, FamiliarityParams, Memory, Model, Observation,
-    Pipeline, Predictions, Reading, ReferenceUse, Result, Severity, TableClassifier, TrainingSet,
+    Pipeline, Predictions, Reading, ReferenceUse, Result, Severity, TrainingSet,
 };
-use trafodiag_features::fra::Index;
 use trafodiag_io::ReadOptions;
 
 use crate::{
-    Baseline, Condition, Extractor, Recipe, SWEEP_EXTENSIONS, Sweep, SweepPair, advice, built_in,
-    charts, evidence, pairing,
+    Baseline, Condition, Extractor, Fitted, Recipe, Sweep, SweepPair, advice, built_in, charts,
+    evidence, pairing,
 };
 
 /// Frequency response analysis, with the settings of a run.
 #[derive(Clone, Debug, Default)]
 pub struct Fra {
     /// Limits, and the decimal mark of files that leave it open.
-    pub read: ReadOptions,
+    pub input: ReadOptions,
     /// What the references are. If `None`, they are earlier sweeps, unless the names of two files
     /// are those of the two outer phases.
     pub baseline: Option<Baseline>,
@@ -33,9 +32,9 @@ impl Fra {
     /// # Errors
     /// If the names leave the reference open, a file cannot be read, or the two overlap too little.
     pub fn read_pair(&self, path: &Path, references: &[PathBuf]) -> crate::Result<SweepPair> {
-        let trace = Sweep::read(path, &self.read)?;
+        let trace = Sweep::read(path, &self.input)?;
         let (reference, baseline) = pairing::find(path, references, self.baseline)?;
-        let mut pair = SweepPair::new(Sweep::read(&reference, &self.read)?, trace)?;
+        let mut pair = SweepPair::new(Sweep::read(&reference, &self.input)?, trace)?;
         pair.reference_file = Some(reference);
         Ok(pair.with_baseline(baseline))
     }
@@ -43,7 +42,7 @@ impl Fra {
 
 impl Pipeline for Fra {
     const KIND: &'static str = "fra";
-    const EXTENSIONS: &'static [&'static str] = SWEEP_EXTENSIONS;
+    const EXTENSIONS: &'static [&'static str] = crate::read::EXTENSIONS;
     const REFERENCE: ReferenceUse = ReferenceUse::Paired;
     const URGENT: &'static [&'static str] = &["short-circuit", "open-circuit"];
     const BUILT_IN: Option<&'static [u8]> = Some(built_in::MODEL);
@@ -51,17 +50,14 @@ impl Pipeline for Fra {
     type Measurement = SweepPair;
     type Recipe = Recipe;
     type Extractor = Extractor;
-    type Fitted = TableClassifier;
+    type Fitted = Fitted;
 
-    fn recipes() -> Vec<(&'static str, Recipe)> {
-        vec![("default", Recipe::default()), ("paper", Recipe::paper(Index::Csd))]
+    fn recipes() -> Vec<Recipe> {
+        vec![Recipe::default(), Recipe::paper()]
     }
 
     fn recipe_name(recipe: &Recipe) -> &'static str {
-        match recipe {
-            Recipe::Physics(_) => "default",
-            Recipe::Paper { .. } => "paper",
-        }
+        recipe.name()
     }
 
     fn read(&self, path: &Path, references: &[PathBuf]) -> Result<Vec<Reading<SweepPair>>> {
@@ -69,11 +65,11 @@ impl Pipeline for Fra {
     }
 
     fn read_set(&self, path: &Path) -> Result<Dataset<SweepPair>> {
-        Dataset::from_folder(self, path, &self.read)
+        Dataset::from_folder(self, path, &self.input)
     }
 
     fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
-        let sweep = Sweep::read(path, &self.read)?;
+        let sweep = Sweep::read(path, &self.input)?;
         let (first_hz, last_hz) = sweep.range_hz();
         Ok(json!({
             "points": sweep.frequencies_hz().len(),
@@ -96,20 +92,20 @@ impl Pipeline for Fra {
         Ok(extractor.observe(pair)?)
     }
 
-    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<TableClassifier> {
-        recipe.fit(set)
+    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
+        Fitted::fit(recipe, set)
     }
 
-    fn predict(fitted: &TableClassifier, features: ArrayView2<'_, f64>) -> Result<Predictions> {
-        fitted.predict(features)
+    fn predict(fitted: &Fitted, features: ArrayView2<'_, f64>) -> Result<Predictions> {
+        fitted.classifier.predict(features)
     }
 
     fn drivers(
-        fitted: &TableClassifier,
+        fitted: &Fitted,
         features: ArrayView2<'_, f64>,
         classes: &[usize],
     ) -> Result<Vec<Vec<Driver>>> {
-        fitted.drivers(features, classes)
+        fitted.classifier.drivers(features, classes)
     }
 
     fn familiarity(_: &Recipe, extractor: &Extractor, _healthy_only: bool) -> FamiliarityParams {

@@ -1,19 +1,19 @@
-//! The methods, and what they learn.
+//! The methods and their parameters.
 
-use trafodiag_diagnosis::{self as diagnosis, TableClassifier, TrainingSet};
 use trafodiag_features::fra::Index;
 use trafodiag_models::{AnyParams, Criterion, ForestParams, GradientBoostingParams};
 
-use crate::{Extractor, Fra};
+use crate::Extractor;
 
 /// A way from a pair of sweeps to a class.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Recipe {
-    /// The default: boosted trees on what each class does to a trace. Its features are the change
+    /// `default`: boosted trees on what each class does to a trace. Its features are the change
     /// of magnitude and phase along the inductive slope, the shift and damping of the resonances,
     /// and how well one common shift explains them, all placed from the first anti-resonance.
     Physics(GradientBoostingParams),
-    /// The paper's: one index in each of four adaptive bands, and a forest of C4.5 trees.
+    /// `paper`: one index in each of four adaptive bands, and a forest of C4.5 trees.
     Paper {
         /// The index. The paper finds CSD best.
         index: Index,
@@ -35,11 +35,23 @@ impl Default for Recipe {
 }
 
 impl Recipe {
+    /// The paper's method with its best index, CSD.
+    pub fn paper() -> Self {
+        Self::paper_with(Index::Csd)
+    }
+
     /// The paper's method with this index, and 100 trees that split by gain ratio.
-    pub fn paper(index: Index) -> Self {
+    pub fn paper_with(index: Index) -> Self {
         let mut forest = ForestParams::random_forest(100);
         forest.tree.criterion = Criterion::GainRatio;
         Self::Paper { index, forest }
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::Physics(_) => "default",
+            Self::Paper { .. } => "paper",
+        }
     }
 
     pub(crate) fn extractor(&self) -> Extractor {
@@ -49,13 +61,10 @@ impl Recipe {
         }
     }
 
-    pub(crate) fn fit(&self, set: &TrainingSet<'_, Fra>) -> diagnosis::Result<TableClassifier> {
-        let mut candidates = vec![self.classifier(None)];
-        if set.tune {
-            candidates.extend([2, 3, 6].map(|depth| self.classifier(Some(depth))));
-        }
-        let named = 0..set.extractor().size_columns().start;
-        TableClassifier::fit_best(candidates, &set.table()?, named, set.seed)
+    /// The recipe's classifier, followed when tuning by variants of it.
+    pub(crate) fn candidates(&self, tune: bool) -> Vec<AnyParams> {
+        let depths = [None, Some(2), Some(3), Some(6)].into_iter();
+        depths.take(if tune { usize::MAX } else { 1 }).map(|depth| self.classifier(depth)).collect()
     }
 
     /// The classifier, with another depth of its trees if one is given.

@@ -10,7 +10,7 @@ pub enum Error {
     Models(#[from] trafodiag_models::Error),
     /// A search for parameters failed.
     #[error(transparent)]
-    Search(#[from] trafodiag_optim::Error),
+    Optim(#[from] trafodiag_optim::Error),
     /// There is too little to learn from.
     #[error(
         "found {found} samples of mineral oil with a measured interfacial tension, but need at least {needed} \
@@ -29,9 +29,6 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl From<Error> for trafodiag_diagnosis::Error {
     fn from(error: Error) -> Self {
-        match error {
-            Error::Io(error) => error.into(),
-            other => Self::pipeline(other),
-        }
+        Self::pipeline(error)
     }
 }

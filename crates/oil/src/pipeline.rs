@@ -23,7 +23,7 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct Oil {
     /// How tables are read.
-    pub read: ReadOptions,
+    pub input: ReadOptions,
     /// The highest voltage, in kV, of transformers whose row does not give it.
     pub voltage_kv: Option<f64>,
     /// What measured values are held to.
@@ -64,17 +64,12 @@ impl Pipeline for Oil {
     type Extractor = ();
     type Fitted = Fitted;
 
-    fn recipes() -> Vec<(&'static str, Recipe)> {
-        [Recipe::default(), Recipe::paper()]
-            .map(|recipe| (Self::recipe_name(&recipe), recipe))
-            .into()
+    fn recipes() -> Vec<Recipe> {
+        vec![Recipe::default(), Recipe::paper()]
     }
 
     fn recipe_name(recipe: &Recipe) -> &'static str {
-        match recipe {
-            Recipe::Tension => "default",
-            Recipe::Paper(_) => "paper",
-        }
+        recipe.name()
     }
 
     fn read(
@@ -82,7 +77,7 @@ impl Pipeline for Oil {
         path: &Path,
         _references: &[PathBuf],
     ) -> Result<Vec<diagnosis::Reading<Sample>>> {
-        let (table, file) = (LabTable::read(path, &self.read)?, path.display().to_string());
+        let (table, file) = (LabTable::read(path, &self.input)?, path.display().to_string());
         let reading = |row: LabRow| {
             let (unit, date) = row.identity();
             // Another compartment has a history of its own. A change of liquid continues the tank's.
@@ -105,11 +100,11 @@ impl Pipeline for Oil {
     }
 
     fn read_set(&self, path: &Path) -> Result<Dataset<Sample>> {
-        training_set::read(path, &self.read)
+        training_set::read(path, &self.input)
     }
 
     fn inspect(&self, path: &Path) -> Result<Value> {
-        let table = LabTable::read(path, &self.read)?;
+        let table = LabTable::read(path, &self.input)?;
         let named = table.columns.iter().filter(|column| !column.header.is_empty());
         let columns: Map<_, _> = named
             .map(|column| {

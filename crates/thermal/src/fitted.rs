@@ -29,7 +29,7 @@ impl Fitted {
         if self.selected { self.classifier.columns() } else { &[] }
     }
 
-    pub(crate) fn new(recipe: &Recipe, set: &TrainingSet<'_, Thermal>) -> Result<Self> {
+    pub(crate) fn fit(recipe: &Recipe, set: &TrainingSet<'_, Thermal>) -> Result<Self> {
         let (table, seed) = (set.table()?, set.seed);
         let named = set.extractor().names().len();
         if set.is_healthy_only() {

@@ -26,7 +26,7 @@ const CLASSIFIER_MARGIN: f64 = 2.5;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Thermal {
     /// How files are read.
-    pub picture: PictureOptions,
+    pub input: PictureOptions,
     /// Where the hot spot is looked for; everywhere by default. A model always sees the whole picture.
     pub region: Option<Region>,
     /// Where the like part is: in the reference picture, or without one in the picture itself. By
@@ -45,21 +45,16 @@ impl Pipeline for Thermal {
     type Extractor = Extractor;
     type Fitted = Fitted;
 
-    fn recipes() -> Vec<(&'static str, Recipe)> {
-        [Recipe::default(), Recipe::paper()]
-            .map(|recipe| (Self::recipe_name(&recipe), recipe))
-            .into()
+    fn recipes() -> Vec<Recipe> {
+        vec![Recipe::default(), Recipe::paper()]
     }
 
     fn recipe_name(recipe: &Recipe) -> &'static str {
-        match recipe {
-            Recipe::HeatPattern(_) => "default",
-            Recipe::Paper(_) => "paper",
-        }
+        recipe.name()
     }
 
     fn read(&self, path: &Path, references: &[PathBuf]) -> Result<Vec<Reading<Inspection>>> {
-        let mut inspection = Inspection::from(Picture::read(path, &self.picture)?);
+        let mut inspection = Inspection::from(Picture::read(path, &self.input)?);
         for reference in references {
             let files = list_files(reference, Self::EXTENSIONS)?;
             if files.is_empty() {
@@ -74,7 +69,7 @@ impl Pipeline for Thermal {
             for file in
                 files.iter().filter(|file| itself.is_none() || file.canonicalize().ok() != itself)
             {
-                inspection.references.push(Picture::read(file, &self.picture)?);
+                inspection.references.push(Picture::read(file, &self.input)?);
             }
         }
         // Checked here, so that a region which misses one picture fails that picture alone.
@@ -85,11 +80,11 @@ impl Pipeline for Thermal {
     }
 
     fn read_set(&self, path: &Path) -> Result<Dataset<Inspection>> {
-        Dataset::from_folder(self, path, &self.picture.read)
+        Dataset::from_folder(self, path, &self.input.read)
     }
 
     fn inspect(&self, path: &Path) -> Result<Value> {
-        let picture = Picture::read(path, &self.picture)?;
+        let picture = Picture::read(path, &self.input)?;
         let thousandths = |celsius: f32| (f64::from(celsius) * 1e3).round() / 1e3;
         let range = picture.celsius_range();
         Ok(json!({
@@ -116,7 +111,7 @@ impl Pipeline for Thermal {
     }
 
     fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
-        Fitted::new(recipe, set)
+        Fitted::fit(recipe, set)
     }
 
     fn predict(fitted: &Fitted, features: ArrayView2<'_, f64>) -> Result<Predictions> {

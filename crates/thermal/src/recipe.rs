@@ -6,6 +6,7 @@ use crate::RowSelection;
 
 /// How pictures become features, and what learns from them.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Recipe {
     /// `default`: the [heat pattern](trafodiag_features::image::heat_pattern) of the warm body and
     /// this forest. It survives a moved camera, another picture size and JPEG compression.
@@ -26,5 +27,12 @@ impl Recipe {
     /// The paper's method with the paper's values.
     pub fn paper() -> Self {
         Self::Paper(RowSelection::default())
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::HeatPattern(_) => "default",
+            Self::Paper(_) => "paper",
+        }
     }
 }

@@ -22,11 +22,11 @@ impl Kind for DischargeOptions {
     type Input = WaveformArgs;
 
     fn pipeline(&self, input: &WaveformArgs) -> Result<Discharge> {
-        let waveform = input.options();
-        let sensor = self.sensor.as_ref().map(|path| Sensor::read(path, &waveform.read));
+        let input = input.options();
+        let sensor = self.sensor.as_ref().map(|path| Sensor::read(path, &input.read));
         Ok(Discharge {
             sensor: sensor.transpose().map_err(trafodiag::diagnosis::Error::from)?,
-            waveform,
+            input,
         })
     }
 }

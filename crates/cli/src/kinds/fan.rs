@@ -21,7 +21,7 @@ impl Kind for FanOptions {
     type Input = WaveformArgs;
 
     fn pipeline(&self, input: &WaveformArgs) -> Result<Fan> {
-        let fan = Fan { waveform: input.options(), ..Fan::default() };
+        let fan = Fan { input: input.options(), ..Fan::default() };
         Ok(match &self.noise {
             Some(folder) => fan.with_noise_from(folder)?,
             None => fan,

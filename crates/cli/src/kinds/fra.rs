@@ -32,6 +32,6 @@ impl Kind for FraOptions {
             BaselineName::Earlier => Baseline::Earlier,
             BaselineName::OtherPhase => Baseline::OtherPhase,
         });
-        Ok(Fra { read: input.options(), baseline })
+        Ok(Fra { input: input.options(), baseline })
     }
 }

@@ -23,14 +23,14 @@ impl Kind for OilOptions {
     type Input = TableArgs;
 
     fn pipeline(&self, input: &TableArgs) -> Result<Oil> {
-        let read = input.options();
+        let input = input.options();
         let limits = match &self.limits {
             None => OilLimits::default(),
             Some(name) if name.as_os_str() == "ieee" => OilLimits::ieee_c57_106(),
             Some(file) => {
-                OilLimits::read(file, &read).map_err(trafodiag::diagnosis::Error::from)?
+                OilLimits::read(file, &input).map_err(trafodiag::diagnosis::Error::from)?
             }
         };
-        Ok(Oil { read, voltage_kv: self.kv, limits })
+        Ok(Oil { input, voltage_kv: self.kv, limits })
     }
 }

@@ -68,7 +68,7 @@ impl Kind for ThermalOptions {
             window_transmission: self.window_transmission,
         };
         Ok(Thermal {
-            picture: PictureOptions { read: input.options(), unit, overrides },
+            input: PictureOptions { read: input.options(), unit, overrides },
             region: self.region,
             reference_region: self.reference_region,
         })

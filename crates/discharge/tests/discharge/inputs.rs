@@ -104,6 +104,6 @@ fn a_set_of_mixed_rates_is_learnt_at_the_lowest() {
     let set: Dataset<Waveform> = (0..3)
         .flat_map(|seed| [example("none", 1e6, seed), example("surface", 5e5, seed)])
         .collect();
-    let model = train(Recipe::Default, &set);
+    let model = train(Recipe::default(), &set);
     assert_eq!((model.extractor().rate_hz(), model.extractor().window_seconds()), (5e5, 0.02));
 }

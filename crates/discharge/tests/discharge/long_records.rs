@@ -76,7 +76,7 @@ fn the_pauses_of_long_training_records_are_not_learnt_as_discharges() {
         .into_iter()
         .chain((0..4).map(|seed| example("surface", seed)))
         .collect();
-    let model = train(Recipe::Default, &set);
+    let model = train(Recipe::default(), &set);
     assert_eq!(model.diagnose(&long_record(12, "none", 0, 20)).unwrap().label, "none");
     assert_eq!(model.diagnose(&long_record(12, "surface", 2, 21)).unwrap().label, "surface");
 }
@@ -84,7 +84,7 @@ fn the_pauses_of_long_training_records_are_not_learnt_as_discharges() {
 #[test]
 fn one_long_healthy_recording_is_enough_for_a_baseline() {
     let set = [Example::new("none", long_record(60, "none", 0, 1))].into_iter().collect();
-    let model = train(Recipe::Default, &set);
+    let model = train(Recipe::default(), &set);
     assert_eq!(model.diagnose(&long_record(10, "none", 0, 2)).unwrap().severity, Severity::Good);
     assert_eq!(model.diagnose(&long_record(10, "needle-needle", 4, 2)).unwrap().label, ANOMALY);
 }

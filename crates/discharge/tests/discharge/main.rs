@@ -12,7 +12,7 @@ use trafodiag_diagnosis::{Dataset, Diagnosis, Evidence, Model, Simulator, TrainO
 use trafodiag_discharge::{Discharge, Recipe, Waveform};
 
 static MODEL: LazyLock<Model<Discharge>> =
-    LazyLock::new(|| train(Recipe::Default, &Discharge::default().simulated_set(320, 1)));
+    LazyLock::new(|| train(Recipe::default(), &Discharge::default().simulated_set(320, 1)));
 
 fn train(recipe: Recipe, set: &Dataset<Waveform>) -> Model<Discharge> {
     let options = TrainOptions { validate: false, ..TrainOptions::default() };

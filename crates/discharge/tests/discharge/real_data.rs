@@ -13,7 +13,7 @@ use crate::{changed, evidence, train};
 fn real_set(name: &str) -> Option<Dataset<Waveform>> {
     let folder = PathBuf::from(std::env::var_os("TRAFODIAG_SHARED")?).join("data").join(name);
     let mut discharge = Discharge::default();
-    discharge.waveform.rate_hz = (name == "pd-defects").then_some(1e6);
+    discharge.input.rate_hz = (name == "pd-defects").then_some(1e6);
     Some(subset(&discharge.read_set(&folder).unwrap(), |_| true))
 }
 
@@ -75,7 +75,8 @@ fn the_recipes_reach_their_accuracy_with_groups_kept_together() {
             println!("{name}, {recipe_name}: {evaluation}; step 1 {first:.3?}");
             evaluation
         };
-        let results: Vec<Evaluation> = Discharge::recipes().into_iter().map(evaluate).collect();
+        let results: Vec<Evaluation> =
+            Discharge::named_recipes().into_iter().map(evaluate).collect();
         assert!(results[0].score.accuracy >= default);
         assert!(results[1].score.accuracy >= paper - 0.04);
     }
@@ -85,7 +86,7 @@ fn the_recipes_reach_their_accuracy_with_groups_kept_together() {
 fn the_default_holds_when_records_are_moved_scaled_or_resampled() {
     for name in ["pd-96k", "pd-defects"] {
         let Some(set) = real_set(name) else { return };
-        let folds = leaving_groups_out(&set, Recipe::Default, |_| true);
+        let folds = leaving_groups_out(&set, Recipe::default(), |_| true);
         let moved = |record: &Waveform| {
             changed(record, |x| {
                 x.rotate_right(4321);
@@ -113,7 +114,7 @@ fn a_source_that_was_never_learnt_is_not_good_and_quiet_records_are() {
     type Labels = fn(&str) -> bool;
     let trials: [(&str, Labels); 2] =
         [("without corona", |label| label != "corona"), ("on none alone", |label| label == "none")];
-    for (name, recipe) in Discharge::recipes().into_iter().take(2) {
+    for (name, recipe) in Discharge::named_recipes().into_iter().take(2) {
         for (trial, learnt) in trials {
             let folds = leaving_groups_out(&set, recipe, learnt);
             let flagged = 1.0 - share(&folds, |label| !learnt(label), is_good);
@@ -129,7 +130,7 @@ fn a_source_that_was_never_learnt_is_not_good_and_quiet_records_are() {
 #[test]
 fn one_real_burst_in_a_long_quiet_record_is_found() {
     let Some(set) = real_set("pd-96k") else { return };
-    let folds = leaving_groups_out(&set, Recipe::Default, |_| true);
+    let folds = leaving_groups_out(&set, Recipe::default(), |_| true);
     let quiet = |model: &Model<Discharge>| {
         let left_out = &folds.iter().find(|fold| std::ptr::eq(&fold.0, model)).unwrap().1;
         let records = left_out.examples.iter().filter(|example| example.label == "none");

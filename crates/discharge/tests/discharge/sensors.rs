@@ -26,7 +26,7 @@ fn read(text: &str) -> Result<Sensor> {
 fn compensation_makes_another_sensor_familiar() {
     let record = through_sensor(&simulated("none", 1));
     let healthy = (10..40).map(|seed| Example::new("none", simulated("none", seed))).collect();
-    let model = train(Recipe::Default, &healthy);
+    let model = train(Recipe::default(), &healthy);
     assert!(!model.diagnose(&record).unwrap().familiar);
     let diagnosis = model.diagnose(&sensor().compensate(&record).unwrap()).unwrap();
     assert_eq!((diagnosis.label.as_str(), diagnosis.familiar), ("none", true));
@@ -38,7 +38,8 @@ fn a_model_remembers_its_sensor() {
     let set: Dataset<Waveform> =
         (0..4).flat_map(|seed| [example("none", seed), example("surface", seed)]).collect();
     let settings = Discharge { sensor: Some(sensor()), ..Discharge::default() };
-    let model = Model::train(&settings, &Recipe::Default, &set, &TrainOptions::default()).unwrap();
+    let model =
+        Model::train(&settings, &Recipe::default(), &set, &TrainOptions::default()).unwrap();
     let folder = tempfile::tempdir().unwrap();
     model.save(folder.path().join("model")).unwrap();
     let loaded = Model::<Discharge>::load(folder.path().join("model")).unwrap();

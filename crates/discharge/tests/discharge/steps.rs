@@ -44,7 +44,7 @@ fn every_recipe_gives_the_same_probabilities_after_saving() {
     let (set, record) =
         (set_of(&["none", "core", "surface", "needle-plate"], 8), simulated("surface", 50));
     let folder = tempfile::tempdir().unwrap();
-    for (name, recipe) in Discharge::recipes() {
+    for (name, recipe) in Discharge::named_recipes() {
         let (model, path) = (train(recipe, &set), folder.path().join(name));
         model.save(&path).unwrap();
         let probabilities =
@@ -68,7 +68,7 @@ fn a_set_of_discharges_alone_skips_the_first_step() {
 fn a_class_that_a_fold_lacks_keeps_its_column() {
     let mut set = set_of(&["none", "surface"], 6);
     set.examples.push(Example::new("fans", simulated("fans", 1)));
-    for (_, recipe) in Discharge::recipes() {
+    for (_, recipe) in Discharge::named_recipes() {
         let evaluation =
             cross_validate(&Discharge::default(), &recipe, &set, &TrainOptions::default()).unwrap();
         for outcome in &evaluation.outcomes {
@@ -115,7 +115,7 @@ fn the_model_file_does_not_depend_on_the_threads() {
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let path = folder.path().join(threads.to_string());
-        pool.install(|| train(Recipe::Default, &set)).save(&path).unwrap();
+        pool.install(|| train(Recipe::default(), &set)).save(&path).unwrap();
         std::fs::read(path).unwrap()
     });
     assert!(one == three);

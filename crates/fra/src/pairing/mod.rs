@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use trafodiag_io::list_files;
 
-use crate::{Baseline, Error, Result, SWEEP_EXTENSIONS};
+use crate::read::EXTENSIONS;
+use crate::{Baseline, Error, Result};
 use name::Name;
 
 /// How many candidates a message lists.
@@ -78,7 +79,7 @@ fn by_name(sweep: &Path, name: &Name, references: &[PathBuf]) -> Result<PathBuf>
             let is_nested = file != reference && file.parent() != Some(reference);
             (!is_nested || subfolder.is_empty() || subfolder == part) && !is_same_file(file, sweep)
         };
-        candidates.extend(list_files(reference, SWEEP_EXTENSIONS)?.into_iter().filter(serves));
+        candidates.extend(list_files(reference, EXTENSIONS)?.into_iter().filter(serves));
     }
     let keys: Vec<String> = candidates.iter().map(|file| Name::of(file.file_stem()).key).collect();
     let with_key = |wanted: &str| -> Vec<PathBuf> {
@@ -117,7 +118,7 @@ fn other_outer_phase(sweep: &Path, name: &Name) -> Result<PathBuf> {
     if let Some(ours) = name.terminal.filter(|terminal| terminal.is_outer()) {
         let folder =
             sweep.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        twins = list_files(folder, SWEEP_EXTENSIONS)?;
+        twins = list_files(folder, EXTENSIONS)?;
         twins.retain(|file| {
             let other = Name::of(file.file_stem());
             let is_opposite = other.terminal.is_some_and(|theirs| ours.is_opposite(theirs));

@@ -11,7 +11,7 @@ use crate::{Result, Sweep};
 
 /// The extensions of the files that a folder of sweeps is searched for. Touchstone files with other
 /// than two ports are among them so that they are refused by name, and not passed over.
-pub const SWEEP_EXTENSIONS: &[&str] =
+pub(crate) const EXTENSIONS: &[&str] =
     &["s2p", "ts", "s1p", "s3p", "s4p", "csv", "tsv", "txt", "dat", "xlsx", "xlsm", "xls"];
 
 /// A file's points in its own order, before [`Sweep::new`] has checked them.

@@ -29,7 +29,7 @@ fn the_papers_features_are_one_index_in_four_bands() {
 #[test]
 fn both_recipes_learn_the_classes_and_neither_learns_shuffled_labels() {
     let (fra, options) = (Fra::default(), TrainOptions { folds: 3, ..quick() });
-    for (recipe, least) in [(Recipe::default(), 0.75), (Recipe::paper(Index::Csd), 0.5)] {
+    for (recipe, least) in [(Recipe::default(), 0.75), (Recipe::paper(), 0.5)] {
         let mut set = fra.simulated_set(360, 2);
         let accuracy = cross_validate(&fra, &recipe, &set, &options).unwrap().score.accuracy;
         assert!((least..1.0).contains(&accuracy), "{recipe:?}: {accuracy}");
