@@ -3,7 +3,8 @@
 //!     cargo run --release --example building_blocks
 
 use trafodiag::dsp::{Stft, Window, augment, noise};
-use trafodiag::features::acoustic::{BandLevels, logarithmic_edges};
+use trafodiag::features::acoustic::BandLevels;
+use trafodiag::features::logarithmic_edges;
 use trafodiag::models::{
     AnyParams, Classifier, Confusion, ForeignParams, ForestParams, Learner, Scaling, SvmParams,
     Training, VoteParams, out_of_fold_probabilities, stratified_folds,

@@ -5,7 +5,8 @@ use trafodiag::dsp::augment::{self, SpecAugment, TimeStretch};
 use trafodiag::dsp::{
     Decomposition, Dwt, Fir, GaussianSmoother, Moments, Resampler, Stft, Wavelet, Window, noise,
 };
-use trafodiag::features::acoustic::{BandLevels, FrameFeatures, logarithmic_edges};
+use trafodiag::features::acoustic::{BandLevels, FrameFeatures};
+use trafodiag::features::logarithmic_edges;
 use trafodiag::features::wavelet;
 
 /// The fan paper's clips: 5.12 s at 44.1 kHz.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import Answers, Case, Draw, Workload, check_accuracy, run_ours
+from harness import Answers, Array, Case, Draw, Workload, check_accuracy, run_ours
 
 # Trains on the first set and returns the true and the given labels of the second, in its order.
 Peer = Callable[[Path, Path], tuple[Sequence[object], Sequence[object]]]
@@ -18,13 +18,17 @@ def labelled(folder: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
+def check_right(ours: Answers, theirs: Array) -> None:
+    """Compares the accuracies, given which test examples each side got right."""
+    check_accuracy(ours["right"], theirs, np.ones_like(theirs))
+
+
 def paper_recipe(kind: str, count: int, peer: Peer, scales: tuple[float, ...] = (0.1, 1.0, 10.0)) -> Workload:
     """The workload that trains on `count` simulated examples and labels as many others."""
     name = f"{kind} paper recipe"
 
     def check(ours: Answers, theirs: tuple[Sequence[object], Sequence[object]]) -> None:
-        right = np.asarray(theirs[0]) == np.asarray(theirs[1])
-        check_accuracy(ours["right"], right, np.ones_like(right))
+        check_right(ours, np.asarray(theirs[0]) == np.asarray(theirs[1]))
 
     def make(draw: Draw) -> Case:
         size, folders = draw.size(count), [draw.folder / "train", draw.folder / "test"]

@@ -10,6 +10,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
 
 from harness import Answers, Array, Case, Draw, Workload, check_accuracy
+from workloads.recipes import check_right
 
 CLASSES = 9
 Knn = Callable[[Array, Array, Array], Array]
@@ -117,7 +118,8 @@ def read_pictures(folder: Path) -> tuple[Array, Array]:
     return x, np.array([int(file.parent.name[-1]) for file in files])
 
 
-def paper_recipe(draw: Draw) -> Case:
+def from_pictures(draw: Draw) -> Case:
+    """The paper's method needs a fixed camera, which the simulator of `paper_recipe` does not have."""
     train, test, count = draw.folder / "train", draw.folder / "test", max(draw.size(270), 90)
     write_pictures(train, count, draw.rng)
     write_pictures(test, count // 3, draw.rng)
@@ -127,16 +129,13 @@ def paper_recipe(draw: Draw) -> Case:
         subset = select(x, y, list(StratifiedKFold(5).split(x, y)), knn)
         return np.asarray(knn(x[:, subset], y, unseen[:, subset]) == truth)
 
-    def check(ours: Answers, theirs: Array) -> None:
-        check_accuracy(ours["right"], theirs, np.ones_like(theirs))
-
     peers = {f"Pillow and {name}": partial(work, knn) for name, knn in KNNS.items()}
     params = {"train": str(train), "test": str(test)}
-    return Case(f"{count} + {count // 3} PNGs of 320×240", peers, check, params=params)
+    return Case(f"{count} + {count // 3} PNGs of 320×240", peers, check_right, params=params)
 
 
 WORKLOADS = [
     Workload("row statistics", rows),
     Workload("ant colony", colony, splits=True),
-    Workload("thermal paper recipe", paper_recipe, splits=True),
+    Workload("thermal paper recipe", from_pictures, splits=True),
 ]

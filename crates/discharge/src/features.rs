@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use ndarray::{Array1, ArrayView1, s};
 use serde::{Deserialize, Serialize};
 use trafodiag_dsp::{Decomposition, Dwt, Moments, Stft, Wavelet, Window};
-use trafodiag_features::acoustic::{BandLevels, linear_edges};
+use trafodiag_features::acoustic::BandLevels;
+use trafodiag_features::linear_edges;
 use trafodiag_features::wavelet;
 
 use crate::burst::{Envelopes, decibels};

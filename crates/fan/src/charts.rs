@@ -3,7 +3,8 @@
 use ndarray::s;
 use trafodiag_diagnosis::{Chart, Plot};
 use trafodiag_dsp::{Stft, Waveform, Window};
-use trafodiag_features::acoustic::{BandLevels, linear_edges};
+use trafodiag_features::acoustic::BandLevels;
+use trafodiag_features::linear_edges;
 
 use crate::Result;
 use crate::signature::{frame_len, highest_hz};

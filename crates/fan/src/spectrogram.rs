@@ -1,7 +1,8 @@
 //! Spectrograms of a fixed size, for the network and for people.
 
 use ndarray::{Array2, s};
-use trafodiag_features::acoustic::{BandLevels, logarithmic_edges};
+use trafodiag_features::acoustic::BandLevels;
+use trafodiag_features::logarithmic_edges;
 
 use crate::Result;
 use crate::signature::{LOWEST_HZ, stft};

@@ -1,8 +1,6 @@
 //! Summaries of a stretch of a curve. An empty stretch gives zero.
 
-pub(crate) fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len().max(1) as f64
-}
+pub(crate) use trafodiag_models::mean;
 
 pub(crate) fn mean_product(first: &[f64], second: &[f64]) -> f64 {
     first.iter().zip(second).map(|(a, b)| a * b).sum::<f64>() / first.len().max(1) as f64

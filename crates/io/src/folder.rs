@@ -12,7 +12,7 @@ const JUNK: &[&str] = &["thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", 
 const NOTES: &[&str] = &["readme", "note", "notes", "license", "licence", "info", "labels"];
 
 /// The measurements at `path`: the file itself, or every file under the folder that has one of
-/// the `extensions` (without the dot, in any letter case), in [`natural_order`].
+/// the `extensions` (without the dot, in any letter case), in the order that people expect: `fan2` before `fan10`.
 ///
 /// Hidden files, system litter, notes and `labels.csv` are passed over. Files in a format that is
 /// known not to be read are listed, so that they are refused by name and not silently left out.
@@ -24,6 +24,12 @@ pub fn list_files(path: impl AsRef<Path>, extensions: &[&str]) -> Result<Vec<Pat
     let mut files = Vec::new();
     walk(path, extensions, &mut HashSet::new(), &mut files)?;
     Ok(files)
+}
+
+/// As [`list_files`] for a folder, but without looking into the folders inside it.
+pub fn list_own_files(folder: impl AsRef<Path>, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+    let files = entries(folder.as_ref())?.into_iter().filter(|entry| !entry.is_folder);
+    Ok(files.map(|entry| entry.path).filter(|path| is_measurement(path, extensions)).collect())
 }
 
 fn walk(
@@ -89,7 +95,7 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<Entry>> {
 }
 
 /// Orders names as people do: letter case aside, and `fan2` before `fan10`.
-pub fn natural_order(a: &str, b: &str) -> Ordering {
+pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
     fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
         name.as_bytes().chunk_by(|x, y| x.is_ascii_digit() && y.is_ascii_digit()).map(|run| {
             if run[0].is_ascii_digit() {

@@ -39,7 +39,7 @@ fn unread_format(path: &Path) -> Option<(&'static str, &'static str)> {
 
 /// Refuses a file whose extension names a format that is not read, such as TDMS, MAT, `.frax` or
 /// `.sfra`, and says what to export instead. Every reader in this crate begins with it.
-pub fn refuse_unread_format(path: &Path) -> Result<()> {
+pub(crate) fn refuse_unread_format(path: &Path) -> Result<()> {
     match unread_format(path) {
         Some((format, advice)) => {
             Err(Error::UnreadFormat { path: path.to_owned(), format, advice })

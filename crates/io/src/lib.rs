@@ -36,14 +36,13 @@ mod waveform;
 mod write;
 
 pub use error::{Error, Place, Result};
-pub use folder::{list_files, natural_order};
-pub use formats::refuse_unread_format;
+pub use folder::{list_files, list_own_files};
 pub use jiff::civil::Date;
 pub use labels::{LabelledFile, LabelledFiles};
 pub use options::{DateOrder, Decimal, Limits, ReadOptions};
-pub use read::{decode_text, read_bytes, read_text};
+pub use read::{read_bytes, read_text};
 pub use table::{
-    Block, Cell, Column, Matrix, Reading, Records, Row, Setting, TABLE_EXTENSIONS, Table,
+    Block, Cell, Column, LabValue, Matrix, Records, Row, Setting, TABLE_EXTENSIONS, Table,
 };
 pub use units::{Quantity, Unit};
 #[cfg(feature = "audio")]

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::{Error, Limits, Result, refuse_unread_format};
+use crate::formats::refuse_unread_format;
+use crate::{Error, Limits, Result};
 
 /// Reads a whole file. Refuses one that is empty, larger than [`Limits::unpacked_bytes`], or in a
 /// format that is known not to be read.
@@ -24,13 +25,13 @@ pub fn read_bytes(path: impl AsRef<Path>, limits: &Limits) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Reads a whole file as [`read_bytes`] does, and decodes it as [`decode_text`] does.
+/// Reads a whole file as [`read_bytes`] does, and decodes UTF-8, or UTF-16 after a byte-order
+/// mark. Other bytes become U+FFFD.
 pub fn read_text(path: impl AsRef<Path>, limits: &Limits) -> Result<String> {
     Ok(decode_text(&read_bytes(path, limits)?))
 }
 
-/// Decodes UTF-8, or UTF-16 after a byte-order mark. Other bytes become U+FFFD.
-pub fn decode_text(bytes: &[u8]) -> String {
+pub(crate) fn decode_text(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 

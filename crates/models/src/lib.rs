@@ -69,7 +69,7 @@ pub use error::{Error, Result};
 pub use folds::{Fold, grouped_folds, stratified_folds};
 pub use foreign::{Foreign, ForeignParams};
 pub use logistic::{Logistic, LogisticParams};
-pub use math::quantile;
+pub use math::{mean, quantile};
 pub use metrics::{ClassScores, Confusion};
 pub use neighbours::{Distance, Knn, KnnParams, Neighbour, Neighbours};
 pub use random::derive_seed;

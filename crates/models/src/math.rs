@@ -10,6 +10,15 @@ pub(crate) const ABSENT_SCORE: f64 = -1e300;
 /// Adding this, 1.5 × 2²³, rounds a number to a whole one and leaves that in the low bits.
 pub(crate) const ROUNDER: f32 = 12_582_912.0;
 
+/// The arithmetic mean, and 0 for no values.
+///
+/// ```
+/// assert_eq!([&[1.0, 4.0][..], &[]].map(trafodiag_models::mean), [2.5, 0.0]);
+/// ```
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len().max(1) as f64
+}
+
 /// The value of nearest rank to `share` (0 to 1) among `values`, which are reordered. 0 for no values.
 ///
 /// ```

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use trafodiag_io::list_files;
+use trafodiag_io::{list_files, list_own_files};
 
 use super::assessor::Run;
 use super::layout::name_of;
@@ -62,11 +62,8 @@ fn read_site<P: Pipeline>(pipeline: &P, site: &Site) -> Readings<P> {
 
 /// The results of each table that lies in the assessed folder itself.
 fn loose_tables<P: Pipeline>(pipeline: &P, root: &Site) -> Vec<(PathBuf, Readings<P>)> {
-    match list_files(&root.folder, P::EXTENSIONS) {
-        Ok(mut files) => {
-            files.retain(|file| file.parent() == Some(&root.folder));
-            files.iter().map(|file| (file.clone(), read_file(pipeline, file))).collect()
-        }
+    match list_own_files(&root.folder, P::EXTENSIONS) {
+        Ok(files) => files.iter().map(|file| (file.clone(), read_file(pipeline, file))).collect(),
         Err(error) => {
             vec![(root.folder.clone(), vec![Reading::new(&root.name, Err(error.into()))])]
         }

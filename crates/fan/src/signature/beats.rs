@@ -2,7 +2,8 @@
 
 use ndarray::Axis;
 use trafodiag_dsp::{Stft, Window};
-use trafodiag_features::acoustic::{BandLevels, logarithmic_edges};
+use trafodiag_features::acoustic::BandLevels;
+use trafodiag_features::logarithmic_edges;
 
 use super::peaks::{Peak, prominences, summit};
 use super::{BEATS, frame_len, highest_hz};

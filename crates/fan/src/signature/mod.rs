@@ -9,7 +9,9 @@ use std::ops::Range;
 
 use ndarray::Axis;
 use trafodiag_dsp::{Resampler, Stft, Window};
-use trafodiag_features::acoustic::{BandLevels, logarithmic_edges};
+use trafodiag_features::acoustic::BandLevels;
+use trafodiag_features::logarithmic_edges;
+use trafodiag_models::mean;
 use trafodiag_models::quantile;
 
 use self::beats::Beats;
@@ -74,10 +76,6 @@ pub(crate) fn highest_hz(rate_hz: f64) -> f64 {
 
 fn octaves() -> impl Iterator<Item = Range<usize>> {
     OCTAVE_STARTS.windows(2).map(|starts| starts[0]..starts[1])
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
 }
 
 fn octave_means(thirds: &[f64], means: &mut [f64]) {

@@ -10,16 +10,6 @@ use crate::{Error, Result};
 /// No band is reported more than 120 dB below the strongest: there only rounding error is left.
 const FLOOR: f64 = 1e-12;
 
-/// The `count + 1` edges in Hz of bands that are equally wide.
-pub fn linear_edges(low_hz: f64, high_hz: f64, count: usize) -> Vec<f64> {
-    (0..=count).map(|edge| low_hz + (high_hz - low_hz) * edge as f64 / count as f64).collect()
-}
-
-/// The `count + 1` edges in Hz of bands that each span the same fraction of an octave.
-pub fn logarithmic_edges(low_hz: f64, high_hz: f64, count: usize) -> Vec<f64> {
-    linear_edges(low_hz.ln(), high_hz.ln(), count).into_iter().map(f64::exp).collect()
-}
-
 /// Levels in frequency bands: 10 log₁₀ of the mean power of a band's bins, in dB.
 ///
 /// A band has the bins from its lower edge up to, not including, its upper edge; one that is too narrow

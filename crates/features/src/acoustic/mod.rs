@@ -15,7 +15,7 @@ mod bands;
 mod frame;
 mod spectrum;
 
-pub use self::bands::{BandLevels, linear_edges, logarithmic_edges};
+pub use self::bands::BandLevels;
 pub use self::frame::FrameFeatures;
 use crate::{Error, Result};
 

@@ -1,6 +1,7 @@
 use trafodiag_dsp::{Stft, Window, noise};
 use trafodiag_features::Result;
-use trafodiag_features::acoustic::{BandLevels, linear_edges, logarithmic_edges};
+use trafodiag_features::acoustic::BandLevels;
+use trafodiag_features::{linear_edges, logarithmic_edges};
 
 use crate::{assert_near, reference};
 

@@ -4,7 +4,7 @@ mod name;
 
 use std::path::{Path, PathBuf};
 
-use trafodiag_io::list_files;
+use trafodiag_io::{list_files, list_own_files};
 
 use crate::read::EXTENSIONS;
 use crate::{Baseline, Error, Result};
@@ -118,11 +118,11 @@ fn other_outer_phase(sweep: &Path, name: &Name) -> Result<PathBuf> {
     if let Some(ours) = name.terminal.filter(|terminal| terminal.is_outer()) {
         let folder =
             sweep.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        twins = list_files(folder, EXTENSIONS)?;
+        twins = list_own_files(folder, EXTENSIONS)?;
         twins.retain(|file| {
             let other = Name::of(file.file_stem());
             let is_opposite = other.terminal.is_some_and(|theirs| ours.is_opposite(theirs));
-            file.parent() == Some(folder) && other.pattern == name.pattern && is_opposite
+            other.pattern == name.pattern && is_opposite
         });
     }
     match &twins[..] {

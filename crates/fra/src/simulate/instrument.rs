@@ -1,6 +1,7 @@
 //! Analysers: their frequency grids and their noise.
 
 use num_complex::Complex64;
+use trafodiag_features::logarithmic_edges;
 
 use super::draw::Draw;
 use super::ladder::Ladder;
@@ -16,12 +17,8 @@ pub(super) fn grid(draw: &mut Draw) -> Vec<f64> {
     let usual = draw.chance(0.9);
     let from = if usual { draw.one_of(&[5.0, 10.0, 20.0, 20.0]) } else { draw.log(50.0, 1e3) };
     let to = if usual { draw.one_of(&[1e6, 2e6, 2e6, 2e6]) } else { draw.log(400e3, 2e6) };
-    logarithmic(from, to, ((to / from).log10() * draw.log(40.0, 200.0)) as usize)
-}
-
-pub(super) fn logarithmic(from_hz: f64, to_hz: f64, points: usize) -> Vec<f64> {
-    let step = (to_hz / from_hz).ln() / (points - 1) as f64;
-    (0..points).map(|i| from_hz * (step * i as f64).exp()).collect()
+    let points = ((to / from).log10() * draw.log(40.0, 200.0)) as usize;
+    logarithmic_edges(from, to, points - 1)
 }
 
 pub(super) struct Instrument {

@@ -42,10 +42,10 @@ impl SweepPair {
         let second_grid =
             if draw.chance(0.7) { first_grid.clone() } else { instrument::grid(&mut draw) };
         let top_hz = first_grid[first_grid.len() - 1].min(second_grid[second_grid.len() - 1]);
-        let probe_hz = instrument::logarithmic(
+        let probe_hz = trafodiag_features::logarithmic_edges(
             first_grid[0].max(second_grid[0]),
             top_hz.min(1e6),
-            PROBE_POINTS,
+            PROBE_POINTS - 1,
         );
 
         let mut design = 0;

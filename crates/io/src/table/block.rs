@@ -56,11 +56,6 @@ impl<'a> Block<'a> {
         self.rows.clone().map(|index| table.row(index)).filter(|row| !row.is_comment())
     }
 
-    /// The rows above the numbers: titles, notes and the header.
-    pub fn preamble(&self) -> impl DoubleEndedIterator<Item = Row<'a>> + Clone + use<'a> {
-        self.table.rows().take(self.rows.start)
-    }
-
     /// A column's numbers as they are written.
     pub fn numbers(&self, column: &Column) -> Result<Vec<f64>> {
         self.collect(column, |cell| cell.number())

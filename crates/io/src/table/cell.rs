@@ -123,7 +123,7 @@ impl fmt::Debug for Row<'_> {
 
 /// A laboratory's result, which may be a bound or nothing at all.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reading {
+pub enum LabValue {
     /// Empty, `-`, `n/a` and the like.
     Missing,
     /// `ND`: tested for, and below a detection limit that is not stated.
@@ -175,7 +175,7 @@ impl<'a> Cell<'a> {
     }
 
     /// As [`Cell::value`], for a cell that may also hold a bound, `ND` or nothing.
-    pub fn reading(&self, quantity: &Quantity, unit: Option<Unit>) -> Result<Reading> {
+    pub fn reading(&self, quantity: &Quantity, unit: Option<Unit>) -> Result<LabValue> {
         // Laboratories star the values that are past a limit.
         let text = self.text.trim_end_matches(['*', ' ']);
         let value = |text: &str| self.value_in(text.trim_start_matches(['=', ' ']), quantity, unit);
@@ -184,19 +184,19 @@ impl<'a> Cell<'a> {
             rest.filter(|rest| rest.contains(char::is_numeric))
         };
         if let Some(rest) = text.strip_suffix('+') {
-            value(rest).map(Reading::Above)
+            value(rest).map(LabValue::Above)
         } else if text.starts_with(|c: char| c.is_ascii_digit()) {
-            value(text).map(Reading::Value)
+            value(text).map(LabValue::Value)
         } else if is_among(text, MISSING) || is_among(text, &["x"]) {
-            Ok(Reading::Missing)
+            Ok(LabValue::Missing)
         } else if is_among(text, NOT_DETECTED) {
-            Ok(Reading::NotDetected)
+            Ok(LabValue::NotDetected)
         } else if let Some(rest) = bound(&['<', '≤', '＜', 'L', 'l']) {
-            value(rest).map(Reading::Below)
+            value(rest).map(LabValue::Below)
         } else if let Some(rest) = bound(&['>', '≥', '＞', 'D', 'd']) {
-            value(rest).map(Reading::Above)
+            value(rest).map(LabValue::Above)
         } else {
-            value(text).map(Reading::Value)
+            value(text).map(LabValue::Value)
         }
     }
 

@@ -16,14 +16,15 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use block::{Block, Matrix};
-pub use cell::{Cell, Reading, Row};
+pub use cell::{Cell, LabValue, Row};
 pub use column::Column;
 pub(crate) use number::plain;
 pub use records::Records;
 pub use setting::Setting;
 
 use crate::error::quoted;
-use crate::{Decimal, Error, Place, ReadOptions, Result, decode_text, read_bytes};
+use crate::read::decode_text;
+use crate::{Decimal, Error, Place, ReadOptions, Result, read_bytes};
 use separator::Separator;
 
 /// The extensions of the files that [`Table`] reads.

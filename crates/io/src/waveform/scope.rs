@@ -5,10 +5,9 @@ use std::path::Path;
 use super::stream::Opened;
 use super::timing::{self, roundest};
 use super::{WaveformOptions, cut_short};
+use crate::folder::natural_order;
 use crate::read::reserve;
-use crate::{
-    Block, Cell, Column, Error, Limits, Quantity, ReadOptions, Result, Table, Unit, natural_order,
-};
+use crate::{Block, Cell, Column, Error, Limits, Quantity, ReadOptions, Result, Table, Unit};
 
 const AMPLITUDE: Quantity = Quantity::new(
     "amplitude",

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use trafodiag_io::{Decimal, Limits, Quantity, ReadOptions, Reading, Table, Unit};
+use trafodiag_io::{Decimal, LabValue, Limits, Quantity, ReadOptions, Table, Unit};
 
 use crate::{assert_refused, columns, table};
 
@@ -91,7 +91,7 @@ fn laboratory_cells_give_bounds_and_gaps() {
         Quantity::new("voltage", &[Unit::new(&["kV"], 1.0), Unit::new(&["V"], 1e-3)]);
     let table = table("<0,5;L1.5;> 60;60+;ND;ND <1;-;;n/a;42 kV;2000 V;7*;3 psi;about 3\n");
     let read = |column| table.rows().next().unwrap().cell(column).reading(&VOLTAGE, None);
-    use Reading::{Above, Below, Missing, NotDetected, Value};
+    use LabValue::{Above, Below, Missing, NotDetected, Value};
     let expected = [
         Below(0.5),
         Below(1.5),

@@ -46,6 +46,8 @@ fn folders_are_listed_in_natural_order_without_litter() {
     std::os::unix::fs::symlink(folder.path(), folder.path().join("b/loop")).unwrap();
     let found = list_files(folder.path(), &["wav", "txt", "csv"]).unwrap();
     assert_eq!(found, wanted.map(|name| folder.path().join(name)));
+    let own = trafodiag_io::list_own_files(folder.path(), &["wav", "txt", "csv"]).unwrap();
+    assert_eq!(own, [&found[..2], &found[3..]].concat());
     assert_eq!(list_files(&found[0], &[]).unwrap(), found[..1]);
     assert_refused(list_files(Path::new("no such folder"), &[]), &["no such folder"]);
 }

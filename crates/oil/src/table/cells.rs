@@ -11,12 +11,12 @@ pub(super) fn reading(cell: Cell, test: Test, unit: Option<Unit>) -> io::Result<
     // Rounded, so that 0.03 N/m is 30 mN/m and not a hair under the limit.
     let tidy = |value: f64| if value.abs() < 1e6 { (value * 1e9).round() / 1e9 } else { value };
     Ok(match cell.reading(quantity(test), unit)? {
-        io::Reading::Missing => None,
+        io::LabValue::Missing => None,
         // Of other tests, `ND` may as well mean "not determined".
-        io::Reading::NotDetected => test.is_gas().then_some(Reading::Exactly(0.0)),
-        io::Reading::Value(value) => Some(Reading::Exactly(tidy(value))),
-        io::Reading::Below(value) => Some(Reading::Below(tidy(value))),
-        io::Reading::Above(value) => Some(Reading::Above(tidy(value))),
+        io::LabValue::NotDetected => test.is_gas().then_some(Reading::Exactly(0.0)),
+        io::LabValue::Value(value) => Some(Reading::Exactly(tidy(value))),
+        io::LabValue::Below(value) => Some(Reading::Below(tidy(value))),
+        io::LabValue::Above(value) => Some(Reading::Above(tidy(value))),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::Condition;
-use crate::simulate::{design, draw::Draw, fault, instrument};
+use crate::simulate::{design, draw::Draw, fault};
 
 fn solve_dense(mut matrix: Vec<Vec<Complex64>>, unknown: usize) -> Complex64 {
     let size = matrix.len();
@@ -64,7 +64,7 @@ fn the_response_obeys_kirchhoffs_laws_with_every_fault() {
             ..ladder.core
         };
         fault::apply(condition, &mut ladder, 1e4, &mut draw);
-        let grid = instrument::logarithmic(10.0, 2e6, 2 + 2 * seed as usize);
+        let grid = trafodiag_features::logarithmic_edges(10.0, 2e6, 1 + 2 * seed as usize);
         let response = ladder.response(&grid);
         assert_eq!(response.len(), grid.len());
         for (&hz, found) in grid.iter().zip(response) {
