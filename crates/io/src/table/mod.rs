@@ -6,6 +6,7 @@ mod column;
 mod date;
 mod finder;
 mod number;
+mod percent;
 mod records;
 mod separator;
 mod setting;

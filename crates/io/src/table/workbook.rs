@@ -6,6 +6,7 @@ use std::path::Path;
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Xls, XlsOptions, Xlsx};
 
+use super::percent::{XlsFormats, is_percent};
 use super::split::{MOST_TEXT, trim};
 use super::{RowStart, Span, Table};
 use crate::read::reserve;
@@ -63,11 +64,12 @@ fn check_unpacked_size(path: &Path, bytes: &[u8], limits: &Limits) -> Result<()>
     Ok(())
 }
 
-fn visible_names(sheets: &[calamine::Sheet]) -> Vec<String> {
-    let shown = sheets
-        .iter()
-        .filter(|s| s.visible == SheetVisible::Visible && s.typ == SheetType::WorkSheet);
-    shown.map(|sheet| sheet.name.clone()).collect()
+/// The number among all sheets and the name of each visible one that has cells.
+fn visible(sheets: &[calamine::Sheet]) -> Vec<(usize, String)> {
+    let shown = (0..)
+        .zip(sheets)
+        .filter(|(_, s)| s.visible == SheetVisible::Visible && s.typ == SheetType::WorkSheet);
+    shown.map(|(number, sheet)| (number, sheet.name.clone())).collect()
 }
 
 /// Goes cell by cell: a dense range would fill the whole sheet for one cell in its far corner.
@@ -75,7 +77,7 @@ fn read_xlsx(bytes: &[u8], sheets: &mut Sheets<'_>) -> Result<()> {
     let path = sheets.path;
     let failed = |cause| unreadable(path, cause);
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(failed)?;
-    for name in visible_names(workbook.sheets_metadata()) {
+    for (_, name) in visible(workbook.sheets_metadata()) {
         let mut reader = workbook.worksheet_cells_reader(&name).map_err(failed)?;
         let formats = reader.styles().iter().map(|style| style.number_format.as_ref());
         let percent: Vec<_> =
@@ -95,23 +97,21 @@ fn read_xlsx(bytes: &[u8], sheets: &mut Sheets<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Whether a number format shows a hundred times the stored value. A quoted sign does not.
-fn is_percent(format: &str) -> bool {
-    format.split('"').step_by(2).any(|code| code.replace("\\%", "").contains('%'))
-}
-
 fn read_xls(bytes: &[u8], sheets: &mut Sheets<'_>) -> Result<()> {
     let path = sheets.path;
     let failed = |cause| unreadable(path, cause);
     let mut options = XlsOptions::default();
     options.max_cells = sheets.options.limits.unpacked_bytes / size_of::<Data>();
     let mut workbook = Xls::new_with_options(Cursor::new(bytes), options).map_err(failed)?;
-    for name in visible_names(workbook.sheets_metadata()) {
+    let formats = XlsFormats::read(bytes).map_err(|cause| unreadable(path, cause))?;
+    for (number, name) in visible(workbook.sheets_metadata()) {
+        let percent = formats.percent_cells(number);
         let range = workbook.worksheet_range(&name).map_err(failed)?;
         let (top, left) = range.start().unwrap_or_default();
         let mut table = sheets.begin(&name);
         for (row, column, value) in range.used_cells() {
-            sheets.push(&mut table, (top + row as u32, left + column as u32), value, false)?;
+            let place = (top + row as u32, left + column as u32);
+            sheets.push(&mut table, place, value, percent.contains(&place))?;
         }
         sheets.tables.push(table);
     }
@@ -177,6 +177,7 @@ impl Sheets<'_> {
 fn push_value(text: &mut String, value: &Data, percent: bool) {
     match value {
         Data::String(words) => text.push_str(trim(words)),
+        Data::Int(number) if percent => push_value(text, &Data::Float(*number as f64), true),
         Data::Float(number) if percent => {
             push_number(text, (number * 1e14).round() / 1e12);
             text.push('%');

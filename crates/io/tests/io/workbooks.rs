@@ -121,3 +121,17 @@ fn old_and_new_workbooks_from_other_programs_read_alike() {
         assert_eq!(texts, ["T1", "2024-01-31", "0.125", "12", "T2", "2023-06-01", "1.234", "<5"]);
     }
 }
+
+#[test]
+fn percentages_in_an_old_workbook_are_read_as_shown() {
+    let table = read(include_bytes!("../fixtures/percent.xls")).unwrap();
+    let line = |row: trafodiag_io::Row<'_>| {
+        row.cells().map(|cell| cell.text()).collect::<Vec<_>>().join(" ")
+    };
+    let shown = [
+        "25% 25% 0.25 0.25 0.25 25% 25%",
+        "0.05% 0.05% 0.0005 0.0005 0.0005 0.05% 0.05%",
+        "200% 200% 2 2 2 200% 200%",
+    ];
+    assert_eq!(table.rows().map(line).collect::<Vec<_>>(), shown);
+}
