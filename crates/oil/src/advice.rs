@@ -26,10 +26,6 @@ pub(crate) fn advice(grading: &Grading) -> String {
     let other = worse(Property::Dissipation, Property::Colour);
     let steps = [
         (
-            grading.doubtful_failure().is_some(),
-            "Head the column that was not understood with the plain name of its test.",
-        ),
-        (
             gas == Grade::Poor,
             "Gassing: sample again within days for the rate, have the fault located, and consider reducing load or taking the unit out of service.",
         ),

@@ -170,4 +170,5 @@ fn a_column_that_was_not_understood_cannot_hide_a_fault() {
     let text = "IFT,Acetylene (C2H2) online monitor\n40,0\n40,300\n";
     assert_eq!(severities(text), [Good, Unknown]);
     assert_says(&diagnose(text)[1], "it may give acetylene 300");
+    assert_eq!(diagnose(text)[1].action.matches("Head the column").count(), 1);
 }
