@@ -2,6 +2,7 @@
 
 use multiversion::multiversion;
 use ndarray::ArrayView2;
+use rayon::prelude::*;
 
 use crate::{Error, Result};
 
@@ -11,9 +12,13 @@ pub const MAX_CLASSES: usize = 4096;
 /// The most features that a model can have.
 pub const MAX_FEATURES: usize = 1 << 24;
 
+/// Values for which one pass is worth handing to another thread.
+pub(crate) const VALUES_PER_TASK: usize = 1 << 18;
+
 /// Refuses NaN and infinity, naming the first position.
 pub(crate) fn finite(x: ArrayView2<f64>) -> Result<()> {
-    if x.as_slice_memory_order().is_some_and(all_finite) {
+    if x.as_slice_memory_order().is_some_and(|all| all.par_chunks(VALUES_PER_TASK).all(all_finite))
+    {
         return Ok(());
     }
     match x.indexed_iter().find(|(_, value)| !value.is_finite()) {

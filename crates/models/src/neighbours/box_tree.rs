@@ -5,6 +5,9 @@ use multiversion::multiversion;
 use super::metric::{LANES, Lanes, Metric, Nearest};
 use super::points::Points;
 
+/// Rows that are worth arranging on another thread.
+const ROWS_PER_TASK: usize = 1024;
+
 /// Rows lie in blocks of sixteen. Each lane of a level's node bounds one node of the level below.
 #[derive(Clone, Debug)]
 pub(super) struct BoxTree {
@@ -61,8 +64,12 @@ fn arrange(points: &Points, order: &mut [(f32, u32)]) {
     let middle = order.len().div_ceil(node) / 2 * node;
     order.select_nth_unstable_by(middle, |a, b| a.0.total_cmp(&b.0));
     let (left, right) = order.split_at_mut(middle);
-    arrange(points, left);
-    arrange(points, right);
+    if middle < ROWS_PER_TASK {
+        arrange(points, left);
+        arrange(points, right);
+    } else {
+        rayon::join(|| arrange(points, left), || arrange(points, right));
+    }
 }
 
 /// The level above the given bounds.

@@ -12,13 +12,16 @@ const LENGTH: f32 = 32_000.0;
 /// Rows are multiplied three by three, which fills the vector registers and reuses each load.
 const TILE: usize = 3;
 
+/// Rows that are rounded together and stay in cache while every query passes by.
+pub(super) const BLOCK: usize = 8 * TILE;
+
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 struct Chunk([i16; 16]);
 
 type Dots = [[i32; TILE]; TILE];
 
-#[derive(Clone, Debug)]
+#[derive(Default)]
 pub(super) struct Coarse {
     features: usize,
     /// By row, each padded with zeros.
@@ -27,47 +30,57 @@ pub(super) struct Coarse {
     lengths: Vec<f32>,
 }
 
+/// A block of rows against some queries. Lanes past its last row mean nothing.
+pub(super) struct Products {
+    lengths: [f32; BLOCK],
+    /// By query.
+    dots: Vec<[i32; BLOCK]>,
+}
+
 impl Coarse {
-    pub fn new(rows: &[f32], features: usize) -> Self {
-        round(rows, features)
+    /// Takes these rows in place of the earlier ones.
+    pub fn refill(&mut self, rows: &[f32], features: usize) -> &Self {
+        round(self, rows, features);
+        self
     }
 
-    /// The rounded dot products of each of `queries` with each row, by query.
-    pub fn dots(&self, queries: &Self) -> Vec<i32> {
-        let (rows, count) = (self.lengths.len(), queries.lengths.len());
-        let mut dots = vec![0; count * rows];
-        for row in (0..rows).step_by(TILE) {
-            for query in (0..count).step_by(TILE) {
-                let found = multiply(queries.tile(query), self.tile(row));
-                for (dots, found) in dots[query * rows..].chunks_mut(rows).zip(found) {
-                    dots[row..].iter_mut().zip(found).for_each(|(dot, found)| *dot = found);
+    /// These queries against a block of at most [`BLOCK`] rows.
+    pub fn products(&self, block: &Self) -> Products {
+        let mut dots = vec![[0; BLOCK]; self.lengths.len()];
+        for (query, dots) in (0..).step_by(TILE).zip(dots.chunks_mut(TILE)) {
+            for row in (0..block.lengths.len()).step_by(TILE) {
+                for (dots, found) in
+                    dots.iter_mut().zip(multiply(self.tile(query), block.tile(row)))
+                {
+                    dots[row..][..TILE].copy_from_slice(&found);
                 }
             }
         }
-        dots
+        let mut lengths = [0.0; BLOCK];
+        lengths[..block.lengths.len()].copy_from_slice(&block.lengths);
+        Products { lengths, dots }
     }
 
-    /// For each row, the least and the greatest that its squared distance from a query can be.
-    pub fn bounds(
-        &self,
-        queries: &Self,
-        query: usize,
-        dots: &[i32],
-    ) -> impl Iterator<Item = [f32; 2]> {
+    /// The least and the greatest that the squared distance of each row from a query can be.
+    #[inline(always)]
+    pub fn bounds(&self, query: usize, products: &Products) -> [[f32; BLOCK]; 2] {
         // Rounding moves a stretched row by at most half of √features; the rest allows for f32 sums.
         let features = self.features as f32;
         let moved = 0.51 * features.sqrt() / LENGTH;
         let tolerance = moved * (2.0 + moved) + (features / 8.0 + 64.0) * f32::EPSILON;
-        let own = queries.lengths[query];
-        self.lengths.iter().zip(dots).map(move |(other, &dot)| {
+        let (own, dots) = (self.lengths[query], &products.dots[query]);
+        let [mut least, mut greatest] = [[0.0; BLOCK]; 2];
+        for (lane, other) in products.lengths.iter().enumerate() {
             let squares = own * own + other * other;
-            let estimate = squares - 2.0 * own * other * (dot as f32 / (LENGTH * LENGTH));
+            let estimate = squares - 2.0 * own * other * (dots[lane] as f32 / (LENGTH * LENGTH));
             let slack = tolerance * squares + 1e-24;
-            [estimate - slack, estimate + slack]
-        })
+            (least[lane], greatest[lane]) = (estimate - slack, estimate + slack);
+        }
+        [least, greatest]
     }
 
     /// Three rows from `first` on; past the end, the last row again.
+    #[inline(always)]
     fn tile(&self, first: usize) -> [&[Chunk]; TILE] {
         let width = self.features.div_ceil(16);
         [0, 1, 2]
@@ -76,26 +89,26 @@ impl Coarse {
 }
 
 #[multiversion(targets = "simd")]
-fn round(rows: &[f32], features: usize) -> Coarse {
-    let count = rows.len() / features;
-    let mut chunks = Vec::with_capacity(count * features.div_ceil(16));
-    let mut lengths = Vec::with_capacity(count);
+fn round(coarse: &mut Coarse, rows: &[f32], features: usize) {
+    let width = features.div_ceil(16);
+    coarse.features = features;
+    coarse.chunks.resize(rows.len() / features * width, Chunk::default());
+    coarse.lengths.clear();
     let origin = vec![0.0; features];
-    for row in rows.chunks_exact(features) {
+    for (row, chunks) in rows.chunks_exact(features).zip(coarse.chunks.chunks_exact_mut(width)) {
         let length = sum_over_features::<Squared>(row, &origin).sqrt();
         let factor = LENGTH / length.max(1e-15);
         let (whole, rest) = row.as_chunks();
-        for &values in whole {
-            chunks.push(round_chunk(values, factor));
+        for (chunk, &values) in chunks.iter_mut().zip(whole) {
+            *chunk = round_chunk(values, factor);
         }
         if !rest.is_empty() {
             let mut padded = [0.0; 16];
             padded[..rest.len()].copy_from_slice(rest);
-            chunks.push(round_chunk(padded, factor));
+            chunks[width - 1] = round_chunk(padded, factor);
         }
-        lengths.push(length);
+        coarse.lengths.push(length);
     }
-    Coarse { features, chunks, lengths }
 }
 
 #[inline(always)]
@@ -160,18 +173,18 @@ mod tests {
             let value =
                 |at: usize| (at as f32).powi(2).sin() * [1.0, 1e-18, 1e9, 0.0, 3.0][at / features];
             let rows: Vec<f32> = (0..5 * features).map(value).collect();
-            let coarse = Coarse::new(&rows, features);
+            let mut coarse = Coarse::default();
+            let coarse = coarse.refill(&rows, features);
             assert_eq!(
                 multiply(coarse.tile(0), coarse.tile(2)),
                 multiply_plainly(coarse.tile(0), coarse.tile(2))
             );
-            for (query, dots) in coarse.dots(&coarse).chunks(5).enumerate() {
-                for ([least, greatest], row) in
-                    coarse.bounds(&coarse, query, dots).zip(rows.chunks(features))
-                {
-                    let exact =
-                        sum_over_features::<Squared>(row, &rows[query * features..][..features]);
-                    assert!((least..=greatest).contains(&exact));
+            let products = coarse.products(coarse);
+            for (query, values) in rows.chunks(features).enumerate() {
+                let [least, greatest] = coarse.bounds(query, &products);
+                for (lane, row) in rows.chunks(features).enumerate() {
+                    let exact = sum_over_features::<Squared>(row, values);
+                    assert!((least[lane]..=greatest[lane]).contains(&exact));
                 }
             }
         }

@@ -15,7 +15,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, check};
 use box_tree::BoxTree;
-use coarse::Coarse;
 pub use knn::{Knn, KnnParams};
 pub use metric::Distance;
 use metric::{Absolute, Metric, Nearest, Squared};
@@ -23,6 +22,9 @@ use points::Points;
 
 /// With more features than this, boxes rule out too few rows to repay their cost.
 const FEW_FEATURES: usize = 16;
+/// So many queries repay rounding the rows, and the most share one rounding.
+const SCREENED_QUERIES: std::ops::RangeInclusive<usize> = 4..=192;
+const QUERIES_PER_TASK: usize = 18;
 
 /// One of the rows nearest to a query.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,13 +43,8 @@ pub struct Neighbour {
 #[serde(from = "Saved")]
 pub struct Neighbours {
     points: Points,
-    index: Index,
-}
-
-#[derive(Clone, Debug)]
-enum Index {
-    Boxes(BoxTree),
-    Screen(Coarse),
+    /// Only for few features.
+    boxes: Option<BoxTree>,
 }
 
 #[derive(Deserialize)]
@@ -56,11 +53,7 @@ struct Saved(#[serde(deserialize_with = "check::validated")] Points);
 
 impl From<Saved> for Neighbours {
     fn from(Saved(points): Saved) -> Self {
-        let index = match points.features() {
-            ..=FEW_FEATURES => Index::Boxes(BoxTree::new(&points)),
-            features => Index::Screen(Coarse::new(points.values(), features)),
-        };
-        Self { points, index }
+        Self { boxes: (points.features() <= FEW_FEATURES).then(|| BoxTree::new(&points)), points }
     }
 }
 
@@ -137,16 +130,16 @@ impl Neighbours {
         euclidean: bool,
         found: &mut [Neighbour],
     ) {
-        const QUERIES_PER_TASK: usize = 18;
-        let tasks = queries.par_chunks(QUERIES_PER_TASK * self.feature_count());
-        tasks.zip(found.par_chunks_mut(QUERIES_PER_TASK * k)).for_each(|(queries, found)| {
+        let is_screened =
+            euclidean && self.boxes.is_none() && found.len() >= SCREENED_QUERIES.start() * k;
+        let per_task = if is_screened { *SCREENED_QUERIES.end() } else { QUERIES_PER_TASK };
+        let tasks = queries.par_chunks(per_task * self.feature_count());
+        tasks.zip(found.par_chunks_mut(per_task * k)).for_each(|(queries, found)| {
             let mut keys = vec![Nearest::NONE; found.len()];
-            match &self.index {
-                Index::Boxes(tree) => box_tree::search::<M>(tree, queries, k, &mut keys),
-                Index::Screen(coarse) if euclidean => {
-                    scan::search_screened(&self.points, coarse, queries, k, &mut keys)
-                }
-                Index::Screen(_) => scan::search::<M>(&self.points, queries, k, &mut keys),
+            match &self.boxes {
+                Some(tree) => box_tree::search::<M>(tree, queries, k, &mut keys),
+                None if is_screened => scan::search_screened(&self.points, queries, k, &mut keys),
+                None => scan::search::<M>(&self.points, queries, k, &mut keys),
             }
             found
                 .iter_mut()
@@ -173,9 +166,9 @@ impl Neighbours {
             })
         };
         let (rows, queries) = (widen(self.points.values()), widen(queries));
-        let kind = match self.index {
-            Index::Boxes(_) => CommonNearestNeighbour::KdTree,
-            Index::Screen(_) => CommonNearestNeighbour::LinearSearch,
+        let kind = match self.boxes {
+            Some(_) => CommonNearestNeighbour::KdTree,
+            None => CommonNearestNeighbour::LinearSearch,
         };
         let index = kind.from_batch(&rows, metric.clone()).map_err(Error::linfa)?;
         found.par_chunks_mut(k).enumerate().try_for_each(|(query, found)| {

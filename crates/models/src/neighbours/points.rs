@@ -2,10 +2,11 @@
 
 use multiversion::multiversion;
 use ndarray::{Array1, ArrayView1, ArrayView2, Zip};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::check::{self, Validate};
+use crate::check::{self, VALUES_PER_TASK, Validate};
 
 /// No stored value is larger, so that no sum of squares overflows.
 const FARTHEST: f32 = 1e14;
@@ -49,7 +50,11 @@ impl Points {
     pub fn place(&self, rows: ArrayView2<f64>) -> Result<Vec<f32>> {
         let standard = rows.as_standard_layout();
         let values = standard.as_slice().expect("the layout is standard");
-        let (mut placed, near) = shift_and_scale(values, &self.origin, 1.0 / self.unit);
+        let (mut placed, per_task) =
+            (vec![0.0; values.len()], VALUES_PER_TASK.next_multiple_of(self.features()));
+        let near = (values.par_chunks(per_task).zip(placed.par_chunks_mut(per_task)))
+            .map(|(values, placed)| shift_and_scale(values, &self.origin, 1.0 / self.unit, placed))
+            .reduce(|| true, |a, b| a & b);
         if !near {
             check::finite(rows)?;
             placed.iter_mut().for_each(|value| *value = value.clamp(-FARTHEST, FARTHEST));
@@ -92,17 +97,15 @@ fn typical_row(rows: ArrayView2<f64>) -> Array1<f64> {
 
 /// Also says whether all results are within [`FARTHEST`], which saves a second pass over them.
 #[multiversion(targets = "simd")]
-fn shift_and_scale(values: &[f64], origin: &[f64], factor: f64) -> (Vec<f32>, bool) {
-    let mut placed = Vec::with_capacity(values.len());
+fn shift_and_scale(values: &[f64], origin: &[f64], factor: f64, placed: &mut [f32]) -> bool {
     let mut largest = 0;
-    for row in values.chunks_exact(origin.len()) {
-        let start = placed.len();
-        placed.extend(
-            row.iter().zip(origin).map(|(value, origin)| ((value - origin) * factor) as f32),
-        );
-        for placed in &placed[start..] {
+    for (row, placed) in
+        values.chunks_exact(origin.len()).zip(placed.chunks_exact_mut(origin.len()))
+    {
+        for ((placed, value), origin) in placed.iter_mut().zip(row).zip(origin) {
+            *placed = ((value - origin) * factor) as f32;
             largest = largest.max(placed.abs().to_bits());
         }
     }
-    (placed, largest <= FARTHEST.to_bits())
+    largest <= FARTHEST.to_bits()
 }

@@ -85,12 +85,18 @@ fn screening_keeps_close_neighbours_in_far_clusters() {
 }
 
 #[test]
+fn screening_carries_its_neighbours_through_many_rows_and_queries() {
+    matches_sorting(&noise(6200, 17, 15), &noise(4, 17, 16), 7, 1.0);
+    matches_sorting(&noise(30, 17, 17), &noise(390, 17, 18), 2, 1.0);
+}
+
+#[test]
 fn ties_go_to_the_earlier_row() {
     for features in [2, 20] {
         let rows = Array2::from_shape_fn((600, features), |(row, _)| (row % 3) as f64);
         let found = Neighbours::new(rows.view())
             .unwrap()
-            .nearest(Array2::ones((1, features)).view(), 3)
+            .nearest(Array2::ones((5, features)).view(), 3)
             .unwrap();
         assert_eq!(
             found.row(0).to_vec(),
