@@ -83,6 +83,20 @@ pub(crate) fn exp_of_negative(x: f32) -> f32 {
     f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
 }
 
+/// As [`exp_of_negative`] in double precision. It stays above e⁻³⁰⁰.
+#[inline(always)]
+pub(crate) fn precise_exp_of_negative(x: f64) -> f64 {
+    const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
+    let x = if x > -300.0 { x } else { -300.0 };
+    let shifted = x * std::f64::consts::LOG2_E + ROUNDER;
+    let r = x - (shifted - ROUNDER) * std::f64::consts::LN_2;
+    let inverse_factorials =
+        [3628800.0, 362880.0, 40320.0, 5040.0, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0, 1.0]
+            .map(f64::recip);
+    let series = inverse_factorials.into_iter().reduce(|sum, term| sum * r + term).unwrap_or(1.0);
+    f64::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 52))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -92,6 +106,8 @@ mod tests {
         for step in 0..4000 {
             let x = -0.01 * step as f32;
             assert!((exp_of_negative(x) / x.exp() - 1.0).abs() < 3e-6, "{x}");
+            let x = 7.0 * f64::from(x);
+            assert!((precise_exp_of_negative(x) / x.exp() - 1.0).abs() < 1e-12, "{x}");
         }
     }
 

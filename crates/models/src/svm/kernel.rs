@@ -2,6 +2,7 @@ use multiversion::multiversion;
 use ndarray::{Array2, ArrayView1};
 use serde::{Deserialize, Serialize};
 
+use crate::math::precise_exp_of_negative;
 use crate::{Result, check};
 
 /// The likeness of two rows a and b.
@@ -30,7 +31,7 @@ impl Kernel {
 
     /// linfa's solver with this kernel at γ = 1. Its polynomial kernel has no γ, so all rows are
     /// multiplied by √γ instead.
-    pub(super) fn solver(self) -> linfa_svm::SvmParams<f64, bool> {
+    pub(super) fn solver<T>(self) -> linfa_svm::SvmParams<f64, T> {
         // linfa's shrinking panics, and its own tolerance of 1e-7 takes far longer for the same model.
         let params = linfa_svm::Svm::params().eps(super::pair::TOLERANCE).shrinking(false);
         match self {
@@ -67,7 +68,7 @@ pub(super) fn likeness(
         Kernel::Polynomial { degree, constant } => {
             out.iter_mut().for_each(|sum| *sum = (*sum + constant).powi(degree as i32))
         }
-        Kernel::Rbf => out.iter_mut().for_each(|sum| *sum = (-*sum).exp()),
+        Kernel::Rbf => out.iter_mut().for_each(|sum| *sum = precise_exp_of_negative(-*sum)),
     }
 }
 

@@ -3,6 +3,7 @@
 mod kernel;
 mod pair;
 mod probability;
+mod working_set;
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
@@ -18,8 +19,10 @@ use kernel::{as_columns, likeness};
 /// A one-against-one support vector machine. The default is the discharge paper's cubic one.
 /// Scale the features first.
 ///
-/// Time and memory grow with the square of the number of support vectors, and a pair of classes
-/// that needs more than about 7,000 of them is refused. Probabilities come from a sigmoid fitted to
+/// Time grows with the rows times the support vectors. A pair of classes is refused if more than
+/// about 7,000 support vectors lie on its margin, or with unequal weights, on or inside it.
+///
+/// Probabilities come from a sigmoid fitted to
 /// each pair's training margins, and so are on the confident side. Class weights are exact; weights
 /// that differ within a class are met by repeating rows, to the nearest third of their mean.
 #[derive(Clone, Debug, PartialEq)]

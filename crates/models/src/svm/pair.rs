@@ -1,26 +1,22 @@
-//! The machine that tells two classes apart.
-//!
-//! linfa-svm holds the kernel of every pair of rows, so it is given only a working set: the support
-//! vectors so far and some rows that violate their margin. When no row does, the solution is that
-//! of the whole problem.
+//! The machine that tells two classes apart, solved on one working set of rows after another.
 
 use linfa::DatasetBase;
 use linfa::traits::Fit;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
+use rayon::prelude::*;
 
 use super::kernel::{Kernel, as_columns, likeness};
+use super::working_set::{MOST_ROWS, WorkingSet};
+use crate::check::VALUES_PER_TASK;
 use crate::replicate::Copies;
 use crate::{Error, Result, check};
 
 /// By how much a row may fall short of its margin; libsvm's default.
 pub(super) const TOLERANCE: f64 = 1e-3;
-
-/// The kernel of this many rows takes 800 MB.
-const LARGEST_WORKING_SET: usize = 10_000;
-const FIRST_ROWS_PER_CLASS: usize = 8;
-
-/// After this many rounds no row leaves the working set, so the search must end.
-const ROUNDS_THAT_DROP: usize = 20;
+/// Wider than any margin, yet narrow enough that targets keep their precision beside it.
+const TUBE: f64 = 1e9;
+/// Rows whose sums stay in the first-level cache while every vector passes by.
+const ROWS_PER_BLOCK: usize = 256;
 
 pub(super) struct Solution {
     /// The row and the signed coefficient of each support vector.
@@ -30,6 +26,22 @@ pub(super) struct Solution {
     pub slope: f64,
 }
 
+/// The rows of two classes, and a solution so far.
+struct Problem {
+    kernel: Kernel,
+    x: Array2<f64>,
+    /// The same rows, laid out for [`likeness`].
+    blocks: Vec<Array2<f64>>,
+    /// The rows below this are of the first class.
+    firsts: usize,
+    /// The bound on the coefficients of each class.
+    bounds: [f64; 2],
+    /// Each row's signed coefficient.
+    alphas: Vec<f64>,
+    /// Each row's decision value without the bias.
+    sums: Vec<f64>,
+}
+
 pub(super) fn solve(
     x: ArrayView2<f64>,
     classes: [&Copies; 2],
@@ -37,100 +49,92 @@ pub(super) fn solve(
     c: f64,
 ) -> Result<Solution> {
     let rows = [&classes[0].rows[..], &classes[1].rows[..]].concat();
-    let firsts = classes[0].rows.len();
-    let x = x.select(Axis(0), &rows);
-    let columns = as_columns(x.view());
-    let solver = kernel.solver().pos_neg_weights(c * classes[0].weight, c * classes[1].weight);
-
-    let mut working: Vec<usize> = spread(firsts, FIRST_ROWS_PER_CLASS).collect();
-    working.extend(spread(rows.len() - firsts, FIRST_ROWS_PER_CLASS).map(|at| firsts + at));
-    for round in 0.. {
-        check::require(working.len() <= LARGEST_WORKING_SET, || {
-            format!(
-                "two classes overlap so much that the SVM needs {} of their rows at once, but can hold {LARGEST_WORKING_SET}; train on fewer rows, or use trees",
-                working.len()
-            )
-        })?;
-        let targets: Array1<bool> = working.iter().map(|&at| at < firsts).collect();
-        let model = solver
-            .fit(&DatasetBase::new(x.select(Axis(0), &working), targets))
-            .map_err(Error::linfa)?;
-        let support: Vec<(usize, f64)> =
-            working.iter().copied().zip(model.alpha).filter(|&(_, alpha)| alpha != 0.0).collect();
-        let mut margins = decisions(kernel, &x, &columns, &support, -model.rho);
-        margins[firsts..].iter_mut().for_each(|margin| *margin = -*margin);
+    let (x, firsts) = (x.select(Axis(0), &rows), classes[0].rows.len());
+    let blocks = x.axis_chunks_iter(Axis(0), ROWS_PER_BLOCK).map(as_columns).collect();
+    let (bounds, zeros) = (classes.map(|class| c * class.weight), vec![0.0; rows.len()]);
+    let mut problem =
+        Problem { kernel, x, blocks, firsts, bounds, alphas: zeros.clone(), sums: zeros };
+    let common_bound = (bounds[0] == bounds[1]).then_some(bounds[0]);
+    let mut working = WorkingSet::new(firsts, rows.len() - firsts, common_bound);
+    loop {
+        let bias = problem.improve(&working)?;
+        let margin = |(row, sum): (usize, &f64)| problem.side(row) * (sum + bias);
+        let margins: Vec<f64> = problem.sums.iter().enumerate().map(margin).collect();
         check::require(check::all_finite(&margins), || {
             "the kernel overflows; scale the features first".into()
         })?;
-        match next_working_set(&working, &support, &margins, round < ROUNDS_THAT_DROP) {
-            Some(next) => working = next,
-            None => {
-                let (first, second) = margins.split_at(firsts);
-                let slope = super::probability::slope([
-                    (first, classes[0].weight),
-                    (second, classes[1].weight),
-                ]);
-                let support = support.into_iter().map(|(at, alpha)| (rows[at], alpha)).collect();
-                return Ok(Solution { support, bias: -model.rho, slope });
-            }
+        if !working.advance(&problem.alphas, &margins) {
+            let (first, second) = margins.split_at(firsts);
+            let slope = super::probability::slope([
+                (first, classes[0].weight),
+                (second, classes[1].weight),
+            ]);
+            let support = rows.into_iter().zip(problem.alphas).filter(|&(_, alpha)| alpha != 0.0);
+            return Ok(Solution { support: support.collect(), bias, slope });
         }
     }
-    unreachable!("the rounds have no end")
 }
 
-/// At most `wanted` evenly spaced positions below `count`.
-fn spread(count: usize, wanted: usize) -> impl Iterator<Item = usize> {
-    let taken = wanted.min(count);
-    (0..taken).map(move |step| step * count / taken)
+impl Problem {
+    fn side(&self, row: usize) -> f64 {
+        if row < self.firsts { 1.0 } else { -1.0 }
+    }
+
+    /// Solves for the coefficients of the working rows, and returns the bias.
+    fn improve(&mut self, working: &WorkingSet) -> Result<f64> {
+        let rows = &working.rows;
+        check::require(rows.len() <= MOST_ROWS, || {
+            format!(
+                "two classes overlap so much that the SVM needs {} of their rows at once, but can hold {MOST_ROWS}; train on fewer rows, or use trees",
+                rows.len()
+            )
+        })?;
+        let x = self.x.select(Axis(0), rows);
+        let (alphas, rho) = if working.held.is_empty() {
+            let targets: Array1<bool> = rows.iter().map(|&row| row < self.firsts).collect();
+            let solver =
+                self.kernel.solver::<bool>().pos_neg_weights(self.bounds[0], self.bounds[1]);
+            let model = solver.fit(&DatasetBase::new(x, targets)).map_err(Error::linfa)?;
+            (model.alpha, model.rho)
+        } else {
+            let targets = self.targets_beside_held(rows, x.view());
+            let solver = self.kernel.solver::<f64>().c_svr(self.bounds[0], Some(TUBE));
+            let model = solver.fit(&DatasetBase::new(x, targets)).map_err(Error::linfa)?;
+            (model.alpha, model.rho)
+        };
+        let mut changes = Vec::new();
+        for (&row, alpha) in rows.iter().zip(alphas) {
+            changes.push((row, alpha - std::mem::replace(&mut self.alphas[row], alpha)));
+        }
+        changes.retain(|&(_, change)| change != 0.0);
+        (self.sums.par_chunks_mut(ROWS_PER_BLOCK).zip(&self.blocks))
+            .with_min_len(VALUES_PER_TASK / ROWS_PER_BLOCK / (changes.len() + 1))
+            .for_each(|(sums, block)| add_vectors(self.kernel, &self.x, &changes, block, sums));
+        Ok(-rho)
+    }
+
+    /// linfa's classifier cannot be told what the held rows add to each decision, but its regression
+    /// can. A target that lies a whole tube beyond ±1 only ever pulls one way, just as a label does.
+    fn targets_beside_held(&self, rows: &[usize], x: ArrayView2<f64>) -> Array1<f64> {
+        let mut held: Vec<f64> = rows.iter().map(|&row| self.sums[row]).collect();
+        let undone = rows.iter().map(|&row| (row, -self.alphas[row]));
+        let undone: Vec<_> = undone.filter(|&(_, alpha)| alpha != 0.0).collect();
+        add_vectors(self.kernel, &self.x, &undone, &as_columns(x), &mut held);
+        rows.iter().zip(held).map(|(&row, held)| self.side(row) * (1.0 + TUBE) - held).collect()
+    }
 }
 
-fn decisions(
+/// Adds to each of `sums` its column's likeness to some rows of `x`, each times its factor.
+fn add_vectors(
     kernel: Kernel,
     x: &Array2<f64>,
+    vectors: &[(usize, f64)],
     columns: &Array2<f64>,
-    support: &[(usize, f64)],
-    bias: f64,
-) -> Vec<f64> {
-    let (mut decisions, mut values) = (vec![bias; x.nrows()], vec![0.0; x.nrows()]);
-    for &(row, alpha) in support {
+    sums: &mut [f64],
+) {
+    let mut values = vec![0.0; sums.len()];
+    for &(row, factor) in vectors {
         likeness(kernel, x.row(row), columns, &mut values);
-        decisions.iter_mut().zip(&values).for_each(|(decision, value)| *decision += alpha * value);
+        sums.iter_mut().zip(&values).for_each(|(sum, value)| *sum += factor * value);
     }
-    decisions
-}
-
-/// `None` if no row outside the working set violates its margin.
-fn next_working_set(
-    working: &[usize],
-    support: &[(usize, f64)],
-    margins: &[f64],
-    may_drop: bool,
-) -> Option<Vec<usize>> {
-    let mut member = vec![false; margins.len()];
-    working.iter().for_each(|&row| member[row] = true);
-    let violators: Vec<usize> =
-        (0..margins.len()).filter(|&row| !member[row] && margins[row] < 1.0 - TOLERANCE).collect();
-    if violators.is_empty() {
-        return None;
-    }
-    // A fair sample of the violators steers better than the worst, which are mostly outliers.
-    let free = LARGEST_WORKING_SET.saturating_sub(3 * support.len() / 2);
-    let room = support.len().min(free).max(2 * FIRST_ROWS_PER_CLASS);
-    let mut next: Vec<usize> = spread(violators.len(), room).map(|at| violators[at]).collect();
-    if may_drop {
-        // Rows just outside the margin are the likeliest to violate it next.
-        let mut near: Vec<usize> =
-            (0..margins.len()).filter(|&row| margins[row] >= 1.0 - TOLERANCE).collect();
-        let wanted = FIRST_ROWS_PER_CLASS / 2 + support.len() / 3;
-        if near.len() > wanted {
-            near.select_nth_unstable_by(wanted, |&a, &b| margins[a].total_cmp(&margins[b]));
-            near.truncate(wanted);
-        }
-        next.extend(near.into_iter().chain(support.iter().map(|&(row, _)| row)));
-    } else {
-        next.extend(working);
-    }
-    next.sort_unstable();
-    next.dedup();
-    Some(next)
 }

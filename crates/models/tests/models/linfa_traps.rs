@@ -43,6 +43,32 @@ fn an_svm_trains_on_more_rows_than_a_dense_kernel_could_hold() {
 }
 
 #[test]
+fn an_svm_of_overlapping_classes_reaches_the_optimum() {
+    let linear = SvmParams { kernel: Kernel::Linear, ..SvmParams::rbf() };
+    for (seed, params) in (0..9).zip([SvmParams::rbf(), SvmParams::cubic(), linear].iter().cycle())
+    {
+        let (x, y) = blobs(300 + 200 * seed, 3, 2, 1.0, seed as u64);
+        let svm = train(params, &x, &y, 2);
+        let saved = serde_json::to_value(&svm).unwrap();
+        let vectors: Array2<f64> = serde_json::from_value(saved["vectors"].clone()).unwrap();
+        let machine = &saved["machines"][0];
+        let support: Vec<(usize, f64)> =
+            serde_json::from_value(machine["support"].clone()).unwrap();
+        assert!(support.iter().all(|(_, alpha)| alpha.abs() <= 1.0 + 1e-12));
+        assert!(support.iter().map(|(_, alpha)| alpha).sum::<f64>().abs() < 1e-9);
+
+        // Only at the optimum do the primal and the dual objective meet.
+        let own = svm.decisions((vectors / saved["factor"].as_f64().unwrap()).view()).unwrap();
+        let norm: f64 = support.iter().map(|&(place, alpha)| alpha * own[[place, 0]]).sum();
+        let hinge =
+            |(decision, &class): (&f64, &usize)| (1.0 - [1.0, -1.0][class] * decision).max(0.0);
+        let loss: f64 = svm.decisions(x.view()).unwrap().iter().zip(&y).map(hinge).sum();
+        let dual = support.iter().map(|(_, alpha)| alpha.abs()).sum::<f64>() - norm / 2.0;
+        assert!(support.len() > 50 && (norm / 2.0 + loss - dual).abs() < 1e-3 * dual, "{params:?}");
+    }
+}
+
+#[test]
 fn an_svm_that_needs_many_steps_finishes() {
     // linfa's shrinking, which panics, would start after as many steps as there are rows.
     let (x, y) = blobs(200, 2, 2, 1.0, 3);
