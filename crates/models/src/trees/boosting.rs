@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use super::binned::bin_columns;
 use super::ensemble::Sum;
 use super::gradient_split::{Cell, GradientSplitter, GradientTrees};
-use super::grow::{Grown, grow};
+use super::grow::{Grown, ROWS_PER_TASK, grow};
 use super::{ShapScale, TreeEnsemble, TreeParams};
 use crate::math::{ABSENT_SCORE, exp_of_negative};
 use crate::{ClassWeights, Learner, Result, Training, check};
@@ -88,13 +88,20 @@ impl GradientBoostingParams {
                 GradientSplitter::new(&shared, data.weights(), score, self.learning_rate, shares)
             })
             .collect();
-        let mut softmax =
-            Softmax { largest: vec![0.0; targets.len()], total: vec![0.0; targets.len()] };
+        let mut softmax: Vec<Softmax> = targets.chunks(ROWS_PER_TASK).map(Softmax::new).collect();
         let mut sum = Sum::new(ShapScale::LogOdds, offsets, columns.len());
         for _ in 0..self.rounds {
-            prepare(&mut softmax, &splitters);
+            softmax
+                .par_iter_mut()
+                .enumerate()
+                .for_each(|(part, softmax)| prepare(softmax, part * ROWS_PER_TASK, &splitters));
             let trees = splitters.par_iter_mut().zip(&boosted).map(|(splitter, &(class, ..))| {
-                derivatives(splitter, class as u32, &softmax, &targets);
+                let GradientSplitter { cells, scores, .. } = splitter;
+                (cells.par_chunks_mut(ROWS_PER_TASK), scores.par_chunks(ROWS_PER_TASK), &softmax)
+                    .into_par_iter()
+                    .for_each(|(cells, scores, softmax)| {
+                        derivatives(cells, scores, class as u32, softmax)
+                    });
                 grow(&columns, rows.clone(), limits, shares.len(), splitter)
             });
             for (tree, &(.., first)) in trees.collect::<Vec<Grown>>().into_iter().zip(&boosted) {
@@ -111,19 +118,27 @@ struct Target {
     weight: f32,
 }
 
-/// For each row, the largest score and the sum of e^(score − largest) over the classes.
-struct Softmax {
+/// For each of some rows, the largest score and the sum of e^(score − largest) over the classes.
+struct Softmax<'a> {
+    targets: &'a [Target],
     largest: Vec<f32>,
     total: Vec<f32>,
 }
 
+impl<'a> Softmax<'a> {
+    fn new(targets: &'a [Target]) -> Self {
+        Self { targets, largest: vec![0.0; targets.len()], total: vec![0.0; targets.len()] }
+    }
+}
+
 #[multiversion(targets = "simd")]
-fn prepare(Softmax { largest, total }: &mut Softmax, classes: &[GradientSplitter<'_>]) {
+fn prepare(softmax: &mut Softmax<'_>, first_row: usize, classes: &[GradientSplitter<'_>]) {
+    let Softmax { largest, total, .. } = softmax;
     // A class that is boosted alone competes with one whose score is 0.
     let unboosted = if classes.len() == 1 { 0.0 } else { f32::MIN };
     largest.fill(unboosted);
     for class in classes {
-        for (largest, &score) in largest.iter_mut().zip(&class.scores) {
+        for (largest, &score) in largest.iter_mut().zip(&class.scores[first_row..]) {
             *largest = largest.max(score);
         }
     }
@@ -131,21 +146,18 @@ fn prepare(Softmax { largest, total }: &mut Softmax, classes: &[GradientSplitter
         *total = exp_of_negative(unboosted - largest);
     }
     for class in classes {
-        for ((total, largest), score) in total.iter_mut().zip(&*largest).zip(&class.scores) {
+        for ((total, largest), score) in
+            total.iter_mut().zip(&*largest).zip(&class.scores[first_row..])
+        {
             *total += exp_of_negative(score - largest);
         }
     }
 }
 
 #[multiversion(targets = "simd")]
-fn derivatives(
-    splitter: &mut GradientSplitter<'_>,
-    class: u32,
-    softmax: &Softmax,
-    targets: &[Target],
-) {
-    let rows = splitter.scores.iter().zip(&softmax.largest).zip(&softmax.total).zip(targets);
-    for (cell, (((score, largest), total), target)) in splitter.cells.iter_mut().zip(rows) {
+fn derivatives(cells: &mut [Cell], scores: &[f32], class: u32, softmax: &Softmax<'_>) {
+    let rows = scores.iter().zip(&softmax.largest).zip(&softmax.total).zip(softmax.targets);
+    for (cell, (((score, largest), total), target)) in cells.iter_mut().zip(rows) {
         let probability = exp_of_negative(score - largest) / total;
         let truth = if target.class == class { 1.0 } else { 0.0 };
         *cell = Cell([

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::binned::{BINS, Column};
-use super::grow::{Split, Splitter};
+use super::grow::{ROWS_PER_TASK, Split, Splitter};
 
 /// Minus the loss's slope, its curvature, a count of rows, and padding to fill a vector.
 #[derive(Clone, Copy, Default)]
@@ -140,13 +140,16 @@ impl Splitter for GradientSplitter<'_> {
 
     fn leaf(&mut self, node: Node, rows: &[u32], values: &mut Vec<f32>) -> f32 {
         self.spare.extend(node.histograms);
-        let (mut slope, mut curvature, mut cover) = (0.0, 0.0, 0.0);
-        for &row in rows {
-            let Cell(cell) = self.cells[row as usize];
-            slope += f64::from(cell[0]);
-            curvature += f64::from(cell[1]);
-            cover += self.weights[row as usize];
-        }
+        let sums = rows.par_chunks(ROWS_PER_TASK).map(|rows| {
+            rows.iter().fold([0.0; 3], |[slope, curvature, cover], &row| {
+                let (Cell(cell), weight) = (self.cells[row as usize], self.weights[row as usize]);
+                [slope + f64::from(cell[0]), curvature + f64::from(cell[1]), cover + weight]
+            })
+        });
+        // Added in order, so that the number of threads does not change the rounding.
+        let sums: Vec<[f64; 3]> = sums.collect();
+        let [slope, curvature, cover] =
+            [0, 1, 2].map(|at| sums.iter().map(|sums| sums[at]).sum::<f64>());
         let step = (self.learning_rate * slope
             / (curvature + f64::from(self.shared.l2)).max(LEAST_CURVATURE.into()))
             as f32;

@@ -3,8 +3,13 @@
 use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::binned::Column;
 use super::tree::{Tree, TreeBuilder};
+
+/// Rows for which one pass is worth handing to another thread.
+pub(super) const ROWS_PER_TASK: usize = 2048;
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
@@ -37,7 +42,6 @@ pub(super) trait Splitter {
     fn children(
         &mut self,
         parent: Self::Summary,
-
         sides: [&[u32]; 2],
         splittable: bool,
     ) -> [Self::Summary; 2];
@@ -177,6 +181,30 @@ impl<S: Splitter> Grower<'_, S> {
 
 /// Moves the rows up to `last_left` to the front, keeping their order, and returns their number.
 fn partition(rows: &mut [u32], spare: &mut [u32], bins: &[u8], last_left: u8) -> usize {
+    let len = rows.len();
+    let divide = |(rows, spare): (&mut [u32], &mut [u32])| divide(rows, spare, bins, last_left);
+    if len <= ROWS_PER_TASK {
+        let left = divide((&mut *rows, &mut *spare));
+        rows[left..].copy_from_slice(&spare[..len - left]);
+        return left;
+    }
+    let parts = rows.par_chunks_mut(ROWS_PER_TASK).zip(spare.par_chunks_mut(ROWS_PER_TASK));
+    let lefts: Vec<usize> = parts.map(divide).collect();
+    let (parts, mut end) = ((0..len).step_by(ROWS_PER_TASK).zip(&lefts), 0);
+    for (start, left) in parts.clone() {
+        rows.copy_within(start..start + left, end);
+        end += left;
+    }
+    for (start, left) in parts {
+        let right = ROWS_PER_TASK.min(len - start) - left;
+        rows[end..][..right].copy_from_slice(&spare[start..][..right]);
+        end += right;
+    }
+    lefts.iter().sum()
+}
+
+/// Moves the rows that go left to the front and the others to `spare`, and counts the former.
+fn divide(rows: &mut [u32], spare: &mut [u32], bins: &[u8], last_left: u8) -> usize {
     let mut left = 0;
     for at in 0..rows.len() {
         // Writing to both sides costs less than a branch that cannot be predicted.
@@ -185,7 +213,5 @@ fn partition(rows: &mut [u32], spare: &mut [u32], bins: &[u8], last_left: u8) ->
         spare[at - left] = row;
         left += usize::from(bins[row as usize] <= last_left);
     }
-    let right = rows.len() - left;
-    rows[left..].copy_from_slice(&spare[..right]);
     left
 }
