@@ -27,6 +27,11 @@ impl Job {
         Ok(read_npy(self.folder.join(format!("{name}.npy")))?)
     }
 
+    /// An input array of class numbers.
+    pub fn classes(&self, name: &str) -> Result<Vec<usize>> {
+        Ok(self.array::<ndarray::Array1<i64>>(name)?.iter().map(|&class| class as usize).collect())
+    }
+
     pub fn param<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
         T::deserialize(&self.params[name])
             .map_err(|error| format!("parameter {name}: {error}").into())

@@ -1,6 +1,7 @@
 //! Our side of `benches/peers/run`: `ours WORKLOAD FOLDER` reads the inputs in the folder, prints
 //! the time in milliseconds, and leaves its answers beside the inputs.
 
+mod cnn;
 mod fra;
 mod job;
 mod models;
@@ -19,6 +20,7 @@ fn main() -> Result {
     let areas = [
         signals::WORKLOADS,
         models::WORKLOADS,
+        cnn::WORKLOADS,
         thermal::WORKLOADS,
         fra::WORKLOADS,
         recipes::WORKLOADS,

@@ -28,8 +28,7 @@ struct Table {
 
 impl Table {
     fn read(job: &Job) -> Result<Self> {
-        let y = job.array::<Array1<i64>>("y")?.iter().map(|&label| label as usize).collect();
-        Ok(Self { x: job.array("x")?, y, new: job.array("new")? })
+        Ok(Self { x: job.array("x")?, y: job.classes("y")?, new: job.array("new")? })
     }
 
     fn train<L: Learner>(&self, learner: &L) -> models::Result<L::Model> {

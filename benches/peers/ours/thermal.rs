@@ -17,8 +17,7 @@ fn rows(job: &Job) -> Result {
 
 fn colony(job: &Job) -> Result {
     let x: Array2<f64> = job.array("x")?;
-    let y: Vec<usize> =
-        job.array::<Array1<i64>>("y")?.iter().map(|&class| class as usize).collect();
+    let y = job.classes("y")?;
     let (classes, tested): (usize, usize) = (job.param("classes")?, job.param("tested")?);
     let split = [Fold { train: (tested..y.len()).collect(), test: (0..tested).collect() }];
     let found = job.time(|| {

@@ -5,6 +5,7 @@ from typing import Any
 import librosa
 import numpy as np
 import pywt
+import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.testing import assert_allclose
 from scipy import fft, signal
@@ -54,9 +55,15 @@ def spectrogram(draw: Draw) -> Case:
         magnitude = np.abs(spectra(x))
         return np.asarray(np.square(magnitude, out=magnitude))
 
+    def by_torch() -> Array:
+        window = torch.from_numpy(WINDOW)
+        found = torch.stft(torch.from_numpy(x), FRAME, HOP, window=window, center=False, return_complex=True)
+        magnitude = np.abs(found.numpy().T)
+        return np.asarray(np.square(magnitude, out=magnitude))
+
     return Case(
         size,
-        {"scipy.fft": by_scipy, "librosa": lambda: librosa_magnitudes(x).T ** 2},
+        {"scipy.fft": by_scipy, "librosa": lambda: librosa_magnitudes(x).T ** 2, "torch.stft": by_torch},
         lambda ours, theirs: assert_near(ours["power"], theirs, 1e-5),
         {"x": x},
     )
