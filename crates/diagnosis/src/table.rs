@@ -171,15 +171,9 @@ impl TableClassifier {
         features: ArrayView2<'_, f64>,
         classes: &[usize],
     ) -> Result<Vec<Vec<Driver>>> {
-        let Some(shap) = self.model.shap(select(features, &self.columns)?.view())? else {
-            return Ok(Vec::new());
-        };
-        let of_row = |(row, &class): (usize, &usize)| {
-            let driver = |(index, &column)| {
-                Some(Driver { column, contribution: *shap.values.get((row, index, class))? })
-            };
-            self.columns.iter().enumerate().filter_map(driver).collect()
-        };
-        Ok(classes.iter().enumerate().map(of_row).collect())
+        let shap = self.model.shap_towards(select(features, &self.columns)?.view(), classes)?;
+        let driver = |(&column, &contribution)| Driver { column, contribution };
+        let rows = shap.iter().flat_map(Array2::rows);
+        Ok(rows.map(|row| self.columns.iter().zip(row).map(driver).collect()).collect())
     }
 }

@@ -136,10 +136,35 @@ impl AnyModel {
     /// # Errors
     /// If `x` has the wrong number of columns, or holds NaN or infinity.
     pub fn shap(&self, x: ArrayView2<f64>) -> Result<Option<Shap>> {
+        self.explain(x, None)
+    }
+
+    /// The values of [`shap`](Self::shap) for one class of each row, by row and feature. For a
+    /// boosted model of several classes this is that many times quicker.
+    ///
+    /// # Errors
+    /// Also unless `classes` has a class of the model for each row.
+    pub fn shap_towards(
+        &self,
+        x: ArrayView2<f64>,
+        classes: &[usize],
+    ) -> Result<Option<Array2<f64>>> {
+        crate::check::count("classes", classes.len(), x.nrows())?;
+        crate::check::labels(classes, self.class_count())?;
+        Ok(self.explain(x, Some(classes))?.map(|Shap { values, .. }| {
+            Array2::from_shape_fn(x.dim(), |(row, feature)| values[[row, feature, classes[row]]])
+        }))
+    }
+
+    pub(crate) fn explain(
+        &self,
+        x: ArrayView2<f64>,
+        wanted: Option<&[usize]>,
+    ) -> Result<Option<Shap>> {
         match self {
-            Self::Trees(trees) => trees.shap(x).map(Some),
-            Self::Vote(vote) => vote.shap(x),
-            Self::Scaled(scaler, model) => model.shap(scaler.transform(x)?.view()),
+            Self::Trees(trees) => trees.explain(x, wanted).map(Some),
+            Self::Vote(vote) => vote.explain(x, wanted),
+            Self::Scaled(scaler, model) => model.explain(scaler.transform(x)?.view(), wanted),
             _ => crate::check::input(x, self.feature_count()).map(|()| None),
         }
     }

@@ -68,11 +68,15 @@ impl Vote {
     }
 
     /// Shapley values add up as the probabilities do, if every member explains its probabilities.
-    pub(crate) fn shap(&self, x: ArrayView2<f64>) -> Result<Option<Shap>> {
+    pub(crate) fn explain(
+        &self,
+        x: ArrayView2<f64>,
+        wanted: Option<&[usize]>,
+    ) -> Result<Option<Shap>> {
         let mut sum: Option<Shap> = None;
         for (model, weight) in &self.members {
             let Some(Shap { base, values, scale: scale @ ShapScale::Probability }) =
-                model.shap(x)?
+                model.explain(x, wanted)?
             else {
                 return Ok(None);
             };

@@ -1,6 +1,5 @@
 use super::class_split::ClassTrees;
 use super::ensemble::Sum;
-use super::key::row_keys;
 use super::walk::Walkers;
 use super::{ShapScale, TreeEnsemble, TreeParams};
 use crate::math::ABSENT_SCORE;
@@ -35,7 +34,7 @@ impl Learner for AdaBoostParams {
         check::share("the learning rate", self.learning_rate, 10.0)?;
         let data = data.weighted_by(&self.tree.class_weights)?;
         let trees = ClassTrees::new(&self.tree, &data)?;
-        let (x, features) = (row_keys(data.x()), data.x().ncols());
+        let (walkers, features) = (Walkers::new(data.x()), data.x().ncols());
         let offsets = data
             .class_totals()
             .into_iter()
@@ -48,7 +47,7 @@ impl Learner for AdaBoostParams {
         for round in 0..self.rounds {
             let mut grown = trees.grow(&weights, seeded(derive_seed(seed, round as u64)));
             grown.tree = grown.tree.voting();
-            Walkers::new().walk(&grown.tree, &x, features, |row, leaf| {
+            walkers.walk(&grown.tree, |row, leaf| {
                 wrong[row] = grown.tree.pure_class(leaf) != Some(data.y()[row])
             });
             let missed: f64 =

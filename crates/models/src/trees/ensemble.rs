@@ -3,7 +3,6 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::grow::Grown;
-use super::key::row_keys;
 use super::shap::{self, Shap, ShapScale};
 use super::tree::Tree;
 use super::walk::Walkers;
@@ -83,14 +82,13 @@ impl Sum {
         // Large blocks repay fetching each tree, and must still fit in the caches themselves.
         let most = (131_072 / features).clamp(16, 8192);
         let blocks = x.nrows().div_ceil(most).max(1).next_multiple_of(rayon::current_num_threads());
-        let rows = x.nrows().div_ceil(blocks).max(16).next_multiple_of(16);
+        let rows = x.nrows().div_ceil(blocks).max(1).next_multiple_of(16);
         let mut scores = self.offsets.repeat(x.nrows());
         scores.par_chunks_mut(rows * classes).enumerate().for_each(|(block, scores)| {
             let start = block * rows;
-            let block = row_keys(x.slice(s![start..start + scores.len() / classes, ..]));
-            let mut walkers = Walkers::new();
+            let walkers = Walkers::new(x.slice(s![start..start + scores.len() / classes, ..]));
             for Member { tree, weight, class } in &self.members {
-                walkers.walk(tree, &block, features, |row, leaf| {
+                walkers.walk(tree, |row, leaf| {
                     let first = row * classes + class;
                     if let Some(pure) = tree.pure_class(leaf) {
                         return scores[first + pure] += weight;
@@ -134,8 +132,12 @@ impl TreeEnsemble {
     /// # Errors
     /// If `x` has the wrong number of columns, or holds NaN or infinity.
     pub fn shap(&self, x: ArrayView2<f64>) -> Result<Shap> {
+        self.explain(x, None)
+    }
+
+    pub(crate) fn explain(&self, x: ArrayView2<f64>, wanted: Option<&[usize]>) -> Result<Shap> {
         check::input(x, self.feature_count())?;
-        Ok(shap::explain(&self.0, x))
+        Ok(shap::explain(&self.0, x, wanted))
     }
 }
 

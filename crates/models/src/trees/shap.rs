@@ -40,18 +40,22 @@ pub enum ShapScale {
     LogOdds,
 }
 
-pub(super) fn explain(sum: &Sum, x: ArrayView2<f64>) -> Shap {
+/// With `wanted`, which has a class for each row, the base and the other classes' values are left
+/// incomplete: a boosted model then walks only that class's trees.
+pub(super) fn explain(sum: &Sum, x: ArrayView2<f64>, wanted: Option<&[usize]>) -> Shap {
     let (features, classes) = (x.ncols(), sum.offsets.len());
     let depth = sum.members.iter().map(|member| member.tree.depth).max().unwrap_or(0);
     let mut values = vec![0.0; x.nrows() * features * classes];
     // Each point takes a vector lane, and n points are exact for paths of 2n different features.
     match depth.min(features).div_ceil(2) {
-        ..=4 => explain_rows::<4>(sum, x, depth, 4, &mut values),
-        5..=8 => explain_rows::<8>(sum, x, depth, 8, &mut values),
-        points => explain_rows::<12>(sum, x, depth, points.next_multiple_of(12), &mut values),
+        ..=4 => explain_rows::<4>(sum, x, wanted, depth, 4, &mut values),
+        5..=8 => explain_rows::<8>(sum, x, wanted, depth, 8, &mut values),
+        points => {
+            explain_rows::<12>(sum, x, wanted, depth, points.next_multiple_of(12), &mut values)
+        }
     }
     let mut base = sum.offsets.clone();
-    for Member { tree, weight, class } in &sum.members {
+    for Member { tree, weight, class } in sum.members.iter().filter(|_| wanted.is_none()) {
         add_mean(tree, *weight, &mut base[*class..]);
     }
     let values = Array3::from_shape_vec((x.nrows(), features, classes), values);
@@ -61,14 +65,19 @@ pub(super) fn explain(sum: &Sum, x: ArrayView2<f64>) -> Shap {
 fn explain_rows<const N: usize>(
     sum: &Sum,
     x: ArrayView2<f64>,
+    wanted: Option<&[usize]>,
     depth: usize,
     points: usize,
     values: &mut [f64],
 ) {
     let (features, classes) = (x.ncols(), sum.offsets.len());
     let (keys, points) = (row_keys(x), gauss_legendre(points));
-    values.par_chunks_mut(features * classes).zip(keys.par_chunks(features)).for_each(
-        |(values, keys)| {
+    values.par_chunks_mut(features * classes).zip(keys.par_chunks(features)).enumerate().for_each(
+        |(row, (values, keys))| {
+            let counts = |Member { tree, class, .. }: &&Member| {
+                let classes = *class..class + tree.width;
+                tree.depth > 0 && wanted.is_none_or(|wanted| classes.contains(&wanted[row]))
+            };
             let mut sums = vec![[0.0; N]; (depth + 1) * classes];
             let mut passage = vec![1.0; features];
             let mut parts = vec![[0.0; 4]; values.len()];
@@ -82,7 +91,7 @@ fn explain_rows<const N: usize>(
                     classes,
                     values: &mut parts,
                 };
-                for member in sum.members.iter().filter(|member| member.tree.depth > 0) {
+                for member in sum.members.iter().filter(counts) {
                     descend(
                         &mut walk,
                         member,

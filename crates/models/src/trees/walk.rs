@@ -1,77 +1,68 @@
-//! Many rows down one tree at a time, so that the processor overlaps their waits for memory.
+//! Several rows down one tree at a time, so that the processor overlaps their waits for memory.
 
+use ndarray::ArrayView2;
+
+use super::key::row_keys;
 use super::tree::Tree;
 
-const WALKERS: usize = 128;
+/// As many rows as can keep their nodes in registers.
+const ABREAST: usize = 8;
 
-/// Levels that a row descends before it is asked whether it has arrived.
-const STRIDE: usize = 4;
-
-/// The rows still on their way: their numbers, where their keys start, and their nodes.
+/// Rows that are ready to walk.
 pub(super) struct Walkers {
-    row: [u8; WALKERS],
-    start: [u32; WALKERS],
-    node: [u32; WALKERS],
-    /// By row number.
-    leaves: [u32; WALKERS],
+    /// By group of rows and feature. The last group is filled up with the last row.
+    keys: Vec<[u32; ABREAST]>,
+    rows: usize,
+    features: usize,
 }
 
 impl Walkers {
-    pub fn new() -> Self {
-        Self { row: [0; WALKERS], start: [0; WALKERS], node: [0; WALKERS], leaves: [0; WALKERS] }
+    pub fn new(x: ArrayView2<f64>) -> Self {
+        let ((rows, features), by_row) = (x.dim(), row_keys(x));
+        let mut keys = Vec::with_capacity(rows.div_ceil(ABREAST) * features);
+        for first in (0..rows).step_by(ABREAST) {
+            let starts: [usize; ABREAST] =
+                std::array::from_fn(|lane| (first + lane).min(rows - 1) * features);
+            keys.extend((0..features).map(|feature| starts.map(|start| by_row[start + feature])));
+        }
+        Self { keys, rows, features }
     }
 
-    /// Calls `visit` with the number and the leaf of each row of the row-major `keys`.
+    /// Calls `visit` with the number and the leaf of each row.
     #[inline(always)]
-    pub fn walk(
-        &mut self,
-        tree: &Tree,
-        keys: &[u32],
-        features: usize,
-        mut visit: impl FnMut(usize, usize),
-    ) {
-        if 8 * keys.len() > tree.nodes.len() * features {
+    pub fn walk(&self, tree: &Tree, mut visit: impl FnMut(usize, usize)) {
+        if 8 * self.rows > tree.nodes.len() {
             // Reading the tree in order fetches it far sooner than the rows' scattered steps would.
             std::hint::black_box(tree.nodes.iter().step_by(4).fold(0, |any, node| any | node.left));
         }
-        for (group, keys) in keys.chunks(WALKERS * features).enumerate() {
-            let rows = keys.len() / features;
-            self.find_leaves(tree, keys, features, rows);
-            for (row, &leaf) in self.leaves[..rows].iter().enumerate() {
-                visit(group * WALKERS + row, leaf as usize);
+        for (first, keys) in (0..).step_by(ABREAST).zip(self.keys.chunks_exact(self.features)) {
+            for (row, leaf) in (first..self.rows).zip(find_leaves(tree, keys)) {
+                visit(row, leaf as usize);
             }
         }
     }
+}
 
-    #[inline(never)]
-    fn find_leaves(&mut self, tree: &Tree, keys: &[u32], features: usize, rows: usize) {
-        let Self { row, start, node, leaves } = self;
-        let nodes = &tree.nodes[..];
-        let mut count = rows.min(WALKERS);
-        for place in 0..count {
-            (row[place], start[place], node[place]) = (place as u8, (place * features) as u32, 0);
+#[inline(never)]
+fn find_leaves(tree: &Tree, keys: &[[u32; ABREAST]]) -> [u32; ABREAST] {
+    let nodes = &tree.nodes[..];
+    let step = |at: u32, lane: usize| {
+        let node = &nodes[at as usize];
+        node.left + u32::from(keys[node.feature as usize][lane] > node.threshold)
+    };
+    let mut reached = [0; ABREAST];
+    for _ in 0..tree.depth.div_ceil(2) {
+        let mut moved = 0;
+        for (lane, at) in reached.iter_mut().enumerate() {
+            *at = step(*at, lane);
         }
-        // Few rows arrive in the upper part of a tree.
-        let mut levels = (tree.depth / 3).max(STRIDE).min(tree.depth);
-        while count > 0 {
-            // All rows take one step before any takes the next, so no load waits for the one before.
-            for _ in 0..levels {
-                for (at, &start) in node[..count].iter_mut().zip(&start[..count]) {
-                    let node = &nodes[*at as usize];
-                    let key = keys[start as usize + node.feature as usize];
-                    *at = node.left + u32::from(key > node.threshold);
-                }
-            }
-            levels = STRIDE;
-            // Rows that have arrived drop out, without a branch.
-            let mut still = 0;
-            for place in 0..count.min(WALKERS) {
-                let (at, kept) = (node[place], still % WALKERS);
-                leaves[usize::from(row[place]) % WALKERS] = at;
-                (row[kept], start[kept], node[kept]) = (row[place], start[place], at);
-                still += usize::from(nodes[at as usize].left > at);
-            }
-            count = still;
+        for (lane, at) in reached.iter_mut().enumerate() {
+            let next = step(*at, lane);
+            moved |= next ^ std::mem::replace(at, next);
+        }
+        if moved == 0 {
+            break;
         }
     }
+    reached
 }

@@ -119,6 +119,12 @@ fn base_plus_values_is_the_prediction() {
         {
             let model = train(&params, &x, &y, 2 + seed % 3 + seed % 2);
             let shap = model.shap(new.view()).unwrap().unwrap();
+            let classes: Vec<usize> =
+                (0..new.nrows()).map(|row| row % model.class_count()).collect();
+            let towards = model.shap_towards(new.view(), &classes).unwrap().unwrap();
+            for (row, &class) in classes.iter().enumerate() {
+                assert_eq!(towards.row(row), shap.values.slice(s![row, .., class]));
+            }
             let mut output = shap.values.sum_axis(Axis(1)) + &shap.base;
             if shap.scale == ShapScale::LogOdds {
                 output.mapv_inplace(f64::exp);
