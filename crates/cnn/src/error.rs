@@ -68,3 +68,9 @@ pub(crate) fn require(
 ) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Parameter { name, found, needed }) }
 }
+
+impl Error {
+    pub(crate) fn tensor(cause: impl ToString) -> Self {
+        Self::Tensor(cause.to_string())
+    }
+}

@@ -23,6 +23,7 @@
 //! # Ok::<(), trafodiag_cnn::Error>(())
 //! ```
 
+mod adam;
 mod error;
 mod images;
 mod layout;

@@ -12,6 +12,8 @@ use crate::{Error, Result};
 const NORM_EPSILON: f64 = 1e-5;
 /// With only eight units in the second dense layer, plain rectifiers can all die in the first steps.
 const LEAK: f64 = 0.1;
+/// The unpooled maps of more images are so large that each would be fetched anew from the system.
+const IMAGES_AT_ONCE: usize = 8;
 
 pub(crate) enum Pass<'a> {
     /// Normalises by the batch, whose statistics are collected, and multiplies the first dense layer by `keep`.
@@ -35,12 +37,14 @@ pub(crate) fn forward(
     let mut maps = images;
     for (layer, [inputs, outputs]) in layout.convolutions().into_iter().enumerate() {
         let [kernel, scale, shift] = [0, 1, 2].map(|part| convolutions[3 * layer + part].clone());
-        let same_size = ConvOptions::new([1, 1], [1, 1], [1, 1], 1);
-        maps = conv2d(maps, kernel.reshape([outputs, inputs, 3, 3]), None, same_size);
-        // Pooling first leaves a quarter of the values to normalise and rectify.
-        if layer < 2 {
-            maps = max_pool2d(maps, MaxPoolOptions::new([2, 2]));
-        }
+        let kernel = kernel.reshape([outputs, inputs, 3, 3]);
+        let convolve = |maps| {
+            let maps =
+                conv2d(maps, kernel.clone(), None, ConvOptions::new([1, 1], [1, 1], [1, 1], 1));
+            // Pooling first leaves a quarter of the values to normalise and rectify.
+            if layer < 2 { max_pool2d(maps, MaxPoolOptions::new([2, 2])) } else { maps }
+        };
+        maps = Tensor::cat(maps.split(IMAGES_AT_ONCE, 0).into_iter().map(convolve).collect(), 0);
         maps = relu(match &mut pass {
             Pass::Training { statistics, .. } => {
                 let normalised = batch_norm_train(maps, scale, shift, NORM_EPSILON);
@@ -86,7 +90,6 @@ pub(crate) fn batch(pixels: ArrayView3<f32>) -> Tensor<4> {
 }
 
 pub(crate) fn values<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>> {
-    let values =
-        tensor.try_into_vec_as::<f32>().map_err(|error| Error::Tensor(error.to_string()))?;
+    let values = tensor.try_into_vec_as::<f32>().map_err(Error::tensor)?;
     if values.iter().all(|value| value.is_finite()) { Ok(values) } else { Err(Error::Diverged) }
 }

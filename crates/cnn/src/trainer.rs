@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use burn::optim::{Adam, AdamConfig, AdamState, Optimizer};
-use burn::tensor::Tensor;
+use burn::tensor::{Device, Tensor};
 use ndarray::ArrayView3;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use crate::adam::Moments;
 use crate::layout::{ArraySpec, Layout, Start};
 use crate::network::{self, Pass};
 use crate::{Cnn, CnnParams, Error, Images, Result};
@@ -23,8 +23,7 @@ pub struct Trainer {
     params: CnnParams,
     parameters: Vec<Tensor<1>>,
     statistics: Vec<Tensor<1>>,
-    adam: Adam,
-    moments: Vec<Option<AdamState<1>>>,
+    moments: Vec<Moments>,
     steps: u32,
     pub(crate) rng: Xoshiro256PlusPlus,
 }
@@ -38,18 +37,8 @@ impl Trainer {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let [parameters, statistics] = [layout.parameters(), layout.statistics()]
             .map(|specs| specs.iter().map(|spec| initial(spec, &mut rng)).collect::<Vec<_>>());
-        let moments = vec![None; parameters.len()];
-        let adam = AdamConfig::new().with_epsilon(1e-8).build();
-        Ok(Self {
-            layout,
-            params: params.clone(),
-            parameters,
-            statistics,
-            adam,
-            moments,
-            steps: 0,
-            rng,
-        })
+        let moments = layout.parameters().iter().map(|spec| Moments::new(spec.length)).collect();
+        Ok(Self { layout, params: params.clone(), parameters, statistics, moments, steps: 0, rng })
     }
 
     /// Takes one Adam step on all of `batch`, and returns its mean cross-entropy in nats before the step.
@@ -87,32 +76,37 @@ impl Trainer {
         let mut all_gradients = loss.backward();
         let gradients: Option<Vec<_>> =
             tracked.into_iter().map(|tensor| tensor.grad_remove(&mut all_gradients)).collect();
-        self.update(
-            gradients.ok_or_else(|| Error::Tensor("a gradient is missing".into()))?,
-            statistics,
-        );
+        // The graph shares the parameters, which could then not be updated in place.
+        drop((loss, all_gradients));
+        let gradients = gradients.ok_or_else(|| Error::tensor("a gradient is missing"))?;
+        self.update(gradients, statistics)?;
         Ok(f64::from(value))
     }
 
-    fn update(&mut self, gradients: Vec<Tensor<1>>, statistics: Vec<Tensor<1>>) {
+    fn update(&mut self, gradients: Vec<Tensor<1>>, statistics: Vec<Tensor<1>>) -> Result<()> {
         self.steps = self.steps.saturating_add(1);
         let steps = f64::from(self.steps);
         let rate = self.params.learning_rate * (steps / WARM_UP_STEPS).min(1.0);
-        // Tensors are moved, not cloned, so that they are updated in place.
-        let parameters = std::mem::take(&mut self.parameters);
-        for ((parameter, gradient), moments) in
-            parameters.into_iter().zip(gradients).zip(&mut self.moments)
-        {
-            let (parameter, new_moments) =
-                self.adam.step(rate, parameter, gradient, moments.take());
-            self.parameters.push(parameter);
-            *moments = new_moments;
+        let arrays = self.parameters.iter_mut().zip(gradients).zip(&mut self.moments);
+        for ((parameter, gradient), moments) in arrays {
+            // The tensor is taken out, so that nothing shares its numbers and they are not copied.
+            let mut weights = std::mem::replace(parameter, network::vector(vec![0.0])).into_data();
+            let gradient = gradient.into_data();
+            let gradient = gradient.as_slice().map_err(Error::tensor)?;
+            moments.step(
+                weights.as_mut_slice().map_err(Error::tensor)?,
+                gradient,
+                self.steps,
+                rate as f32,
+            );
+            *parameter = Tensor::from_data(weights, &Device::flex());
         }
         // A plain mean at first, so that the arbitrary starting values leave no trace.
         let share = MOMENTUM.max(steps.recip());
         for (running, batch) in self.statistics.iter_mut().zip(statistics) {
             *running = running.clone().mul_scalar(1.0 - share) + batch.mul_scalar(share);
         }
+        Ok(())
     }
 
     /// Factors whose product with the log probabilities sums to the weighted mean cross-entropy.
