@@ -17,7 +17,7 @@ Answers = dict[str, Array]
 
 # Each side gives its fastest run, so the first ones are the warm-up. It runs three times or more,
 # until the budget is spent; twice if that takes long; and once if one run takes five times that.
-BUDGET_SECONDS = 0.4
+BUDGET_SECONDS = 0.8
 LONG_SECONDS = 3.0
 
 

@@ -30,5 +30,7 @@ fn main() -> Result {
         .into_iter()
         .find(|(known, _)| *known == name)
         .ok_or(format!("no workload is called {name}"))?;
+    // With one thread, all work then stays on this one, as the peer's does.
+    rayon::ThreadPoolBuilder::new().use_current_thread().build_global()?;
     workload(&Job::open(folder.into())?)
 }

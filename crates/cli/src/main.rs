@@ -85,11 +85,10 @@ enum FanTask {
 }
 
 fn run(Cli { command, seed, threads, .. }: Cli, console: &mut Console) -> Result {
-    if let Some(threads) = threads {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
-        pool.build_global()
-            .map_err(|error| Error::Usage(format!("could not start {threads} threads: {error}")))?;
-    }
+    // With this thread in the pool, small pieces of work do not wait for another to wake.
+    let pool = rayon::ThreadPoolBuilder::new().use_current_thread();
+    (pool.num_threads(threads.map_or(0, usize::from)).build_global())
+        .map_err(|error| Error::Usage(format!("could not start the threads: {error}")))?;
     match command {
         Command::Demo(demo) => demo.run(seed, console),
         Command::Assess(assess) => assess.run(seed, console),
