@@ -1,5 +1,6 @@
 //! What is said about one measurement.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::Serialize;
@@ -41,13 +42,13 @@ impl fmt::Display for Severity {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Evidence {
     /// What it is about.
-    pub name: String,
+    pub name: Cow<'static, str>,
     /// The figure, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<f64>,
     /// The figure's unit; empty for a pure number.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub unit: String,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub unit: Cow<'static, str>,
     /// What it means, or the fact itself when there is no figure.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub note: String,
@@ -55,13 +56,17 @@ pub struct Evidence {
 
 impl Evidence {
     /// A figure with its unit.
-    pub fn measured(name: impl Into<String>, value: f64, unit: impl Into<String>) -> Self {
+    pub fn measured(
+        name: impl Into<Cow<'static, str>>,
+        value: f64,
+        unit: impl Into<Cow<'static, str>>,
+    ) -> Self {
         Self { name: name.into(), value: Some(value), unit: unit.into(), note: String::new() }
     }
 
     /// A fact in words.
-    pub fn stated(name: impl Into<String>, note: impl Into<String>) -> Self {
-        Self { name: name.into(), value: None, unit: String::new(), note: note.into() }
+    pub fn stated(name: impl Into<Cow<'static, str>>, note: impl Into<String>) -> Self {
+        Self { name: name.into(), value: None, unit: "".into(), note: note.into() }
     }
 
     pub(crate) fn notes(notes: &[String]) -> impl Iterator<Item = Self> {

@@ -15,9 +15,9 @@ pub(crate) fn of(model: &Model<Fan>, case: &Case<'_, Fan>) -> Vec<Evidence> {
     let start = model.extractor().columns().signature().start;
     let (features, healthy) = (case.features(), &model.fitted().healthy);
     let value = |column: usize| features[start + column];
-    let figure = |name: &str, column: usize, unit: &str, remark: String| {
+    let figure = |name: &str, column: usize, unit: &'static str, remark: String| {
         let usual = healthy.get(column).map(|usual| format!("; healthy clips had {usual:.1} dB"));
-        Evidence::measured(name, tenths(value(column)), unit)
+        Evidence::measured(name.to_owned(), tenths(value(column)), unit)
             .noting(remark + &usual.unwrap_or_default())
     };
     let place = |db: usize, found: String| {

@@ -169,7 +169,7 @@ impl Pipeline for Oil {
     ) -> Result<()> {
         let insights = model.fitted().insights(cases.iter().map(Case::features));
         let threshold = model.fitted().tension_model().map(|model| model.threshold());
-        (cases, insights, diagnoses).into_par_iter().with_min_len(256).for_each(
+        (cases, insights, diagnoses).into_par_iter().with_min_len(32).for_each(
             |(case, insight, diagnosis)| {
                 let grading =
                     self.grading(case.measurement, insight.informed.then_some(diagnosis.severity));

@@ -136,7 +136,7 @@ fn hundredths(value: f32) -> f64 {
     (f64::from(value) * 100.0).round() / 100.0
 }
 
-fn unknown(name: &str, cause: &str, action: &str) -> Diagnosis {
+fn unknown(name: &'static str, cause: &str, action: &str) -> Diagnosis {
     Diagnosis { action: action.into(), ..Diagnosis::unknown(Evidence::stated(name, cause)) }
 }
 
@@ -152,7 +152,7 @@ fn graded(grade: Grade) -> Diagnosis {
     }
 }
 
-fn doubts(name: &str, picture: &Picture) -> Vec<Evidence> {
+fn doubts(name: &'static str, picture: &Picture) -> Vec<Evidence> {
     let flat = picture.celsius_range().filter(|(low, high)| low == high);
     let flat = flat.map(|_| "every pixel has the same temperature, as from a dead sensor");
     let causes = picture.doubts().iter().map(String::as_str).chain(flat);

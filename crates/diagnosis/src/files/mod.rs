@@ -18,8 +18,8 @@ pub use features::FeatureFiles;
 
 /// How many files are worked on before their results are handed over.
 const FILES_AT_ONCE: usize = 64;
-/// The same for the rows of one file.
-const ROWS_AT_ONCE: usize = 4096;
+/// The same for the rows of one file, whose results should stay in cache.
+const ROWS_AT_ONCE: usize = 256;
 
 /// The result for one input: a file, or a row of one.
 #[derive(Debug)]
@@ -97,10 +97,16 @@ fn in_order<P: Pipeline, T: Send, B>(
     while files.len() > 0 {
         progress.report("reading", total - files.len(), total);
         let batch: Vec<_> = files.by_ref().take(FILES_AT_ONCE).collect();
-        for (results, mut rest, path) in batch.into_par_iter().map(start).collect::<Vec<_>>() {
-            results.into_iter().try_for_each(&mut each)?;
-            while rest.len() > 0 {
-                next_batch(&path, &mut rest).into_iter().try_for_each(&mut each)?;
+        for (mut results, mut rest, path) in batch.into_par_iter().map(start).collect::<Vec<_>>() {
+            while !results.is_empty() {
+                // The next rows are worked on while these are handed over.
+                let ready = std::mem::take(&mut results);
+                rayon::in_place_scope(|scope| {
+                    if rest.len() > 0 {
+                        scope.spawn(|_| results = next_batch(&path, &mut rest));
+                    }
+                    ready.into_iter().try_for_each(&mut each)
+                })?;
             }
         }
     }
