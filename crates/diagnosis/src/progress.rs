@@ -39,7 +39,8 @@ impl Progress {
             self.report(task, done.fetch_add(1, Ordering::Relaxed) + 1, total);
             result
         };
-        (0..total).into_par_iter().map(counted).collect()
+        // Small shares, so that no thread is left alone with a long last one.
+        (0..total).into_par_iter().with_max_len(1 + total / 256).map(counted).collect()
     }
 }
 

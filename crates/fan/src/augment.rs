@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 use trafodiag_diagnosis::{FeatureTable, TrainingSet};
 use trafodiag_dsp::augment::Augmentation::{
     self, Parallel, RecordedNoise, Sequence, Shift, Sometimes, Stretch, WhiteNoise,
@@ -81,7 +82,7 @@ fn weather(fan: &Fan, rate_hz: f64, seed: u64) -> Result<Arc<[Waveform]>> {
             rate_hz,
         )?)
     };
-    (0..SYNTHETIC_RECORDINGS).map(synthetic).collect()
+    Ok((0..SYNTHETIC_RECORDINGS).into_par_iter().map(synthetic).collect::<Result<Vec<_>>>()?.into())
 }
 
 /// Section II.A: a stretched copy, a shifted copy and one that is both, a fifth of them with noise.

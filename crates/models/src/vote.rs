@@ -54,9 +54,10 @@ impl Learner for VoteParams {
         let weights: Vec<f64> = self.members.iter().map(|member| member.1).collect();
         check::weights("weights of the vote", &weights)?;
         let total: f64 = weights.iter().sum();
-        let members = self.members.par_iter().enumerate().map(|(index, (params, weight))| {
-            Ok((params.train(data, derive_seed(seed, index as u64))?, weight / total))
-        });
+        let members =
+            self.members.par_iter().with_max_len(1).enumerate().map(|(index, (params, weight))| {
+                Ok((params.train(data, derive_seed(seed, index as u64))?, weight / total))
+            });
         Ok(Vote { members: members.collect::<Vec<_>>().into_iter().collect::<Result<_>>()? })
     }
 }

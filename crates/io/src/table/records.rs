@@ -22,18 +22,22 @@ impl Table {
     /// Finds the header, which is the row with the most columns that are `known`, and a row of
     /// units under it. `needed` completes the message "found no header with …".
     pub fn records(&self, needed: &str, known: impl Fn(&Column) -> bool) -> Result<Records<'_>> {
-        let score = |row: Row<'_>| {
-            let named = row
-                .cells()
-                .enumerate()
-                .take(MOST_COLUMNS)
-                .filter(|(_, cell)| cell.text().contains(char::is_alphabetic));
-            named.filter(|&(index, _)| known(&Column::new(self, index, Some(row), None))).count()
-        };
         // Of equal rows the first is the header, unless a wider one follows: `Unit:,T1` is a note.
-        let scored = self.rows().take(HEAD_ROWS).map(|row| (score(row), row));
-        let best = scored.rev().max_by_key(|&(score, row)| (score, row.cells().len()));
-        let Some((1.., header)) = best else {
+        let (mut best, mut best_rank) = (None, (1, 0));
+        for row in self.rows().take(HEAD_ROWS) {
+            let cells = row.cells().enumerate().take(MOST_COLUMNS);
+            let named = cells.filter(|(_, cell)| cell.text().contains(char::is_alphabetic));
+            // Most rows of data have too few words to be worth looking up.
+            if (named.clone().count(), row.cells().len()) > best_rank {
+                let score =
+                    named.filter(|&(index, _)| known(&Column::new(self, index, Some(row), None)));
+                let rank = (score.count(), row.cells().len());
+                if rank > best_rank {
+                    (best, best_rank) = (Some(row), rank);
+                }
+            }
+        }
+        let Some(header) = best else {
             let first: Vec<_> = self.row(0).cells().take(12).map(|cell| cell.text()).collect();
             let first = quoted(&first.join(", "));
             return Err(

@@ -126,9 +126,11 @@ impl Learner for SvmParams {
         let copies: Vec<Copies> =
             present.iter().map(|&class| replicate(&rows[class], data.weights(), 3)).collect();
         let solutions =
-            pairs(present.len()).collect::<Vec<_>>().into_par_iter().map(|(first, second)| {
-                pair::solve(x.view(), [&copies[first], &copies[second]], self.kernel, self.c)
-            });
+            pairs(present.len()).collect::<Vec<_>>().into_par_iter().with_max_len(1).map(
+                |(first, second)| {
+                    pair::solve(x.view(), [&copies[first], &copies[second]], self.kernel, self.c)
+                },
+            );
         let solutions = solutions.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
 
         let mut used: Vec<usize> =

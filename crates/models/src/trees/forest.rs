@@ -61,7 +61,7 @@ impl Learner for ForestParams {
         check::at_least("the number of trees", self.trees, 1)?;
         let data = data.weighted_by(&self.tree.class_weights)?;
         let trees = ClassTrees::new(&self.tree, &data)?;
-        let grown = (0..self.trees).into_par_iter().map(|index| {
+        let grown = (0..self.trees).into_par_iter().with_max_len(1).map(|index| {
             let mut random = seeded(derive_seed(seed, index as u64));
             if self.bootstrap {
                 trees.grow(&bootstrap(data.weights(), &mut random), random)
