@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use trafodiag_dsp::{Decomposition, Waveform};
 use trafodiag_features::wavelet::band_hz;
-use trafodiag_models::quantile;
+use trafodiag_models::{mean, quantile};
 
 use crate::Result;
 use crate::extractor::{longest_window, windows};
@@ -113,7 +113,7 @@ impl Envelopes {
 
     /// Each level's mean power over its background, in dB.
     pub(crate) fn burstiness_db(&self) -> impl Iterator<Item = f64> {
-        self.0.iter().map(|ratios| decibels(ratios.iter().sum::<f64>() / ratios.len() as f64))
+        self.0.iter().map(|ratios| decibels(mean(ratios)))
     }
 
     /// The highest that the ultrasound gets above its background, in dB.
@@ -134,7 +134,7 @@ impl Envelopes {
 
 /// The lowest decile of the powers. The median would not do: a strong source fires most of the time.
 fn background(powers: &[f64]) -> f64 {
-    let floor = 1e-6 * powers.iter().sum::<f64>() / powers.len() as f64;
+    let floor = 1e-6 * mean(powers);
     let mut live: Vec<f64> = powers.iter().copied().filter(|&power| power > 0.01 * floor).collect();
     // Padding and dropouts are no background. But when nearly all is flat, the converter is too
     // coarse for the noise, and what remains are the bursts.

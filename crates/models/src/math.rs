@@ -16,7 +16,8 @@ pub(crate) const ROUNDER: f32 = 12_582_912.0;
 /// assert_eq!([&[1.0, 4.0][..], &[]].map(trafodiag_models::mean), [2.5, 0.0]);
 /// ```
 pub fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len().max(1) as f64
+    // Unlike `sum`, this gives no −0.
+    values.iter().fold(0.0, |sum, value| sum + value) / values.len().max(1) as f64
 }
 
 /// The value of nearest rank to `share` (0 to 1) among `values`, which are reordered. 0 for no values.

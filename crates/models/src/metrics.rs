@@ -58,7 +58,7 @@ impl Confusion {
             .filter(|(_, row)| row.sum() > 0)
             .map(|(class, row)| ratio(row[class], row.sum()))
             .collect();
-        recalls.iter().fold(0.0, |sum, recall| sum + recall) / recalls.len().max(1) as f64
+        crate::mean(&recalls)
     }
 
     /// The scores of one class.

@@ -80,6 +80,6 @@ fn reweigh(weights: &mut [f64], wrong: &[bool], say: f64) {
     for (weight, &wrong) in weights.iter_mut().zip(wrong) {
         *weight *= if wrong { 1.0 } else { factor };
     }
-    let mean = weights.iter().sum::<f64>() / weights.len() as f64;
+    let mean = crate::mean(weights);
     weights.iter_mut().for_each(|weight| *weight /= mean);
 }
