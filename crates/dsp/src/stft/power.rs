@@ -17,7 +17,7 @@ pub(super) struct PowerFft {
     fft: Arc<dyn Fft<f32>>,
     /// The window, with the factor ½ of the separation folded in.
     half_window: Vec<f32>,
-    /// Of 2πk / frame, for each bin k from 1 that has a distinct mirror bin.
+    /// Of 2πk / frame, for each bin k that has a distinct mirror bin.
     cosines: Vec<f32>,
     sines: Vec<f32>,
 }
@@ -26,26 +26,26 @@ impl PowerFft {
     pub(super) fn new(window: &[f32]) -> Self {
         let half = window.len() / 2;
         let angles =
-            (1..half.div_ceil(2)).map(|k| (TAU * k as f64 / window.len() as f64).sin_cos());
+            (0..half.div_ceil(2)).map(|k| (TAU * k as f64 / window.len() as f64).sin_cos());
         let (sines, cosines) = angles.map(|(sin, cos)| (sin as f32, cos as f32)).unzip();
         let half_window = window.iter().map(|weight| 0.5 * weight).collect();
         Self { fft: FftPlanner::new().plan_fft_forward(half), half_window, cosines, sines }
     }
 
     pub(super) fn space(&self) -> FftSpace {
-        FftSpace::new(self.fft.len(), self.fft.get_inplace_scratch_len())
+        FftSpace::new(self.fft.len() + 1, self.fft.get_inplace_scratch_len())
     }
 
     pub(super) fn power(&self, frame: &[f32], space: &mut FftSpace, power: &mut [f32]) {
         let (packed, scratch) = space.split();
         pack(frame, &self.half_window, packed);
-        self.fft.process_with_scratch(packed, scratch);
-        let (half, pairs) = (packed.len(), self.cosines.len());
+        let (half, pairs) = (self.fft.len(), self.cosines.len());
+        self.fft.process_with_scratch(&mut packed[..half], scratch);
+        // The spectrum repeats, which gives the first bin a mirror and leaves only whole vectors.
+        packed[half] = packed[0];
         power[half / 2] = 4.0 * packed[half / 2].norm_sqr();
-        power[0] = 4.0 * (packed[0].re + packed[0].im).powi(2);
-        power[half] = 4.0 * (packed[0].re - packed[0].im).powi(2);
-        let (low, high) = power[1..half].split_at_mut(half - 1 - pairs);
-        separate(&packed[1..], &packed[half - pairs..], &self.cosines, &self.sines, low, high);
+        let (low, high) = power.split_at_mut(half + 1 - pairs);
+        separate(packed, &packed[half + 1 - pairs..], &self.cosines, &self.sines, low, high);
     }
 }
 
