@@ -22,8 +22,10 @@ use points::Points;
 
 /// With more features than this, boxes rule out too few rows to repay their cost.
 const FEW_FEATURES: usize = 16;
-/// So many queries repay rounding the rows, and the most share one rounding.
-const SCREENED_QUERIES: std::ops::RangeInclusive<usize> = 4..=192;
+/// So many queries repay rounding the rows.
+const FEWEST_SCREENED: usize = 4;
+/// So many share one rounding, unless the rows are fewer still and so cheap to round again.
+const MOST_SCREENED: usize = 192;
 const QUERIES_PER_TASK: usize = 18;
 
 /// One of the rows nearest to a query.
@@ -130,9 +132,9 @@ impl Neighbours {
         euclidean: bool,
         found: &mut [Neighbour],
     ) {
-        let is_screened =
-            euclidean && self.boxes.is_none() && found.len() >= SCREENED_QUERIES.start() * k;
-        let per_task = if is_screened { *SCREENED_QUERIES.end() } else { QUERIES_PER_TASK };
+        let is_screened = euclidean && self.boxes.is_none() && found.len() >= FEWEST_SCREENED * k;
+        let most = if is_screened { MOST_SCREENED.min(self.row_count()) } else { 0 };
+        let per_task = QUERIES_PER_TASK.max(most);
         let tasks = queries.par_chunks(per_task * self.feature_count());
         tasks.zip(found.par_chunks_mut(per_task * k)).for_each(|(queries, found)| {
             let mut keys = vec![Nearest::NONE; found.len()];
