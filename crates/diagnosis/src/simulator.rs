@@ -40,6 +40,14 @@ pub trait Simulator: Pipeline {
     /// Writes a measurement as an ordinary file. `stem` is its path without an extension.
     fn write(&self, measurement: &Self::Measurement, stem: &Path) -> Result<Written>;
 
+    /// The error for a label that is none of [`Simulator::CLASSES`].
+    fn unknown_class(label: &str) -> Error {
+        Error::unsuitable(
+            format!("the class {label:?}"),
+            format!("one of {}", Self::CLASSES.join(", ")),
+        )
+    }
+
     /// A set of all classes in turn, in which each simulated unit is a group.
     fn simulated_set(&self, count: usize, seed: u64) -> Dataset<Self::Measurement> {
         let example = |index| {

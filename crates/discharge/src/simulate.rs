@@ -101,13 +101,7 @@ impl Source {
             "oil-flow" => (20e3..60e3, 0.7, 0.0..16.0, ripple(Some(10.0..40.0), 0.2)),
             "fans" => (6e3..18e3, 2.0, 2.0..18.0, ripple(Some(80.0..200.0), 0.4)),
             "pumps" => (25e3..70e3, 1.8, 2.0..18.0, ripple(Some(140.0..350.0), 0.5)),
-            _ => {
-                let needed = format!("one of {}", Discharge::CLASSES.join(", "));
-                return Err(trafodiag_diagnosis::Error::unsuitable(
-                    format!("the class \"{label}\""),
-                    needed,
-                ));
-            }
+            _ => return Err(Discharge::unknown_class(label)),
         };
         Ok(Some(Self { centre_hz, quality, level_db, envelope }))
     }

@@ -11,7 +11,7 @@ use trafodiag_models::derive_seed;
 
 use crate::signature::RATE_HZ;
 use crate::sounds::{Curve, Synthesiser, amplitude, curve};
-use crate::{Error, Fan, Result};
+use crate::{Fan, Result};
 
 const SECONDS: f64 = 4.0;
 const CLIPS_PER_UNIT: u64 = 3;
@@ -111,9 +111,7 @@ impl Simulator for Fan {
         seed: u64,
     ) -> trafodiag_diagnosis::Result<Waveform> {
         let class = Self::CLASSES.iter().position(|class| *class == label);
-        let class = class.ok_or_else(|| {
-            Error::unsuitable(format!("the class \"{label}\""), Self::CLASSES.join(" or "))
-        })?;
+        let class = class.ok_or_else(|| Self::unknown_class(label))?;
         Ok(Design::draw(unit_seed).record(class > 0, seed)?)
     }
 

@@ -13,7 +13,7 @@ use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use trafodiag_diagnosis::{
-    Dataset, Error, Progress, Result, Severity, Simulator, Written, create_empty_folder,
+    Dataset, Progress, Result, Severity, Simulator, Written, create_empty_folder,
 };
 use trafodiag_io::{CsvWriter, write_atomically};
 use trafodiag_models::derive_seed;
@@ -139,7 +139,7 @@ impl Oil {
     /// A history whose newest sample is bad, or is good in every test.
     fn history_ending(label: &str, unit_seed: u64, seed: u64) -> Result<Vec<Sample>> {
         if !Self::CLASSES.contains(&label) {
-            return Err(Error::unsuitable(format!("the class {label:?}"), "good or bad"));
+            return Err(Self::unknown_class(label));
         }
         let (mut designs, mut random) =
             (Random::seed_from_u64(unit_seed), Random::seed_from_u64(derive_seed(seed, 0)));

@@ -94,12 +94,9 @@ impl Bench {
 }
 
 /// The share of the winding that a class has shorted.
-fn shorted_share(label: &str) -> crate::Result<f64> {
+fn shorted_share(label: &str) -> Result<f64> {
     if !Thermal::CLASSES.contains(&label) {
-        return Err(Error::unsuitable(
-            format!("the class {label:?}"),
-            format!("one of {}", Thermal::CLASSES.join(", ")),
-        ));
+        return Err(Thermal::unknown_class(label));
     }
     let percent = label.strip_prefix("short-").and_then(|percent| percent.parse().ok());
     Ok(percent.unwrap_or(0.0) / 100.0)

@@ -16,7 +16,7 @@ use trafodiag_models::derive_seed;
 
 use crate::statistics::{difference, rms};
 use crate::sweep::decibels;
-use crate::{Condition, Error, Fra, Result, SweepPair};
+use crate::{Condition, Fra, Result, SweepPair};
 use draw::Draw;
 use instrument::Instrument;
 use ladder::Ladder;
@@ -99,9 +99,7 @@ impl Simulator for Fra {
     const PRACTICE_COUNT: usize = 600;
 
     fn simulate(&self, label: &str, unit_seed: u64, seed: u64) -> diagnosis::Result<SweepPair> {
-        let condition = Condition::from_label(label).ok_or_else(|| {
-            Error::unsuitable(format!("the class {label:?}"), Self::CLASSES.join(" or "))
-        })?;
+        let condition = Condition::from_label(label).ok_or_else(|| Self::unknown_class(label))?;
         Ok(SweepPair::simulate(condition, unit_seed, seed)?)
     }
 
