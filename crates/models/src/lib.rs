@@ -10,7 +10,7 @@
 //! | [`TreeParams`] | CART or C4.5 tree | our tree grower |
 //! | [`ForestParams`] | random forest, extra trees, bagging | the same |
 //! | [`AdaBoostParams`], [`GradientBoostingParams`] | boosted trees | the same |
-//! | [`SvmParams`] | one-against-one SVM | linfa-svm, on a growing working set |
+//! | [`SvmParams`] | one-against-one SVM | linfa-svm, on a small working set |
 //! | [`KnnParams`] | nearest neighbours | [`Neighbours`]; linfa-nn for the rarer [`Distance`]s |
 //! | [`NaiveBayesParams`] | Gaussian naive Bayes | linfa-bayes |
 //! | [`LogisticParams`] | logistic regression | linfa-logistic, refined for weights |
