@@ -92,11 +92,12 @@ fn screening_carries_its_neighbours_through_many_rows_and_queries() {
 
 #[test]
 fn ties_go_to_the_earlier_row() {
-    for features in [2, 20] {
+    // One wide query is measured against every row, and several are screened.
+    for (features, queries) in [(2, 1), (2, 5), (20, 1), (20, 5)] {
         let rows = Array2::from_shape_fn((600, features), |(row, _)| (row % 3) as f64);
         let found = Neighbours::new(rows.view())
             .unwrap()
-            .nearest(Array2::ones((5, features)).view(), 3)
+            .nearest(Array2::ones((queries, features)).view(), 3)
             .unwrap();
         assert_eq!(
             found.row(0).to_vec(),
