@@ -76,7 +76,11 @@ pub(crate) fn forward(
 }
 
 pub(crate) fn tensor<const D: usize>(values: Vec<f32>, shape: [usize; D]) -> Tensor<D> {
-    Tensor::from_data(TensorData::new(values, shape), &Device::flex())
+    from_data(TensorData::new(values, shape))
+}
+
+pub(crate) fn from_data<const D: usize>(data: TensorData) -> Tensor<D> {
+    Tensor::from_data(data, &Device::flex())
 }
 
 pub(crate) fn vector(values: Vec<f32>) -> Tensor<1> {

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use burn::tensor::{Device, Tensor};
+use burn::tensor::Tensor;
 use ndarray::ArrayView3;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -99,7 +99,7 @@ impl Trainer {
                 self.steps,
                 rate as f32,
             );
-            *parameter = Tensor::from_data(weights, &Device::flex());
+            *parameter = network::from_data(weights);
         }
         // A plain mean at first, so that the arbitrary starting values leave no trace.
         let share = MOMENTUM.max(steps.recip());

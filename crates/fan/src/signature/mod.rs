@@ -11,8 +11,7 @@ use ndarray::Axis;
 use trafodiag_dsp::{Resampler, Stft, Window};
 use trafodiag_features::acoustic::BandLevels;
 use trafodiag_features::logarithmic_edges;
-use trafodiag_models::mean;
-use trafodiag_models::quantile;
+use trafodiag_models::{mean, quantile};
 
 use self::beats::Beats;
 use self::tones::Tones;

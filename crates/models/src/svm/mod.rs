@@ -22,9 +22,9 @@ use kernel::{as_columns, likeness};
 /// Time grows with the rows times the support vectors. A pair of classes is refused if more than
 /// about 7,000 support vectors lie on its margin, or with unequal weights, on or inside it.
 ///
-/// Probabilities come from a sigmoid fitted to
-/// each pair's training margins, and so are on the confident side. Class weights are exact; weights
-/// that differ within a class are met by repeating rows, to the nearest third of their mean.
+/// Probabilities come from a sigmoid fitted to each pair's training margins, and so are on the
+/// confident side. Class weights are exact; weights that differ within a class are met by repeating
+/// rows, to the nearest third of their mean.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SvmParams {
     /// The likeness of two rows.

@@ -55,8 +55,10 @@ pub(super) fn explain(sum: &Sum, x: ArrayView2<f64>, wanted: Option<&[usize]>) -
         }
     }
     let mut base = sum.offsets.clone();
-    for Member { tree, weight, class } in sum.members.iter().filter(|_| wanted.is_none()) {
-        add_mean(tree, *weight, &mut base[*class..]);
+    if wanted.is_none() {
+        for Member { tree, weight, class } in &sum.members {
+            add_mean(tree, *weight, &mut base[*class..]);
+        }
     }
     let values = Array3::from_shape_vec((x.nrows(), features, classes), values);
     Shap { base: base.into(), values: values.expect("sized from the same shape"), scale: sum.scale }
