@@ -1,0 +1,1 @@
+//! The dated record of each transformer, and the ranking of a fleet.
