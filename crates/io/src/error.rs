@@ -1,6 +1,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::setting::Setting;
+
 /// Why a file could not be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -24,15 +26,15 @@ pub enum Error {
         /// What was found and what was needed.
         problem: String,
     },
-    /// The file can be read in more than one way, or lacks something that an option supplies.
-    #[error("{place}: {problem}; settle it with {option}")]
+    /// The file can be read in more than one way, or lacks something that a setting supplies.
+    #[error("{place}: {problem}")]
     Ambiguous {
         /// Where the doubt arises.
         place: Place,
         /// What could not be decided.
         problem: String,
-        /// The option that settles it, as the command spells it.
-        option: &'static str,
+        /// What settles it.
+        setting: Setting,
     },
     /// The file is past one of the [`Limits`](crate::Limits).
     #[error("{}: {found} {what} is over the limit of {limit}", path.display())]
@@ -70,6 +72,30 @@ impl Error {
     /// The operating system's refusal to read or write `path`.
     pub fn file(path: &Path, cause: std::io::Error) -> Self {
         Self::File { path: path.to_owned(), cause }
+    }
+
+    /// What would settle the error, if a setting can.
+    pub fn setting(&self) -> Option<Setting> {
+        match self {
+            Self::Ambiguous { setting, .. } => Some(*setting),
+            Self::TooLarge { .. } => Some(Setting::Limit),
+            // Text is quoted in a message because it was not understood.
+            Self::Content { problem, .. } if problem.contains(char::REPLACEMENT_CHARACTER) => {
+                Some(Setting::Encoding)
+            }
+            _ => None,
+        }
+    }
+
+    /// Marks a problem with a file's content as one that `setting` settles.
+    #[must_use]
+    pub fn settled_by(self, setting: Setting) -> Self {
+        match self {
+            Self::Content { place, problem } | Self::Ambiguous { place, problem, .. } => {
+                Self::Ambiguous { place, problem, setting }
+            }
+            other => other,
+        }
     }
 
     /// Whether the reader of the output has gone away, which a command takes as a quiet end.
@@ -118,7 +144,7 @@ pub(crate) fn quoted(text: &str) -> String {
 /// The advice to add to a message about text that lost characters in decoding.
 pub(crate) fn encoding_advice(text: &str) -> &'static str {
     if text.contains(char::REPLACEMENT_CHARACTER) {
-        " (the file is not UTF-8: save it as \"CSV UTF-8\")"
+        " (the file is not UTF-8: state its encoding, or save it as \"CSV UTF-8\")"
     } else {
         ""
     }

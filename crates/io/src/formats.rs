@@ -4,6 +4,9 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
+/// The extensions of the files that [`Table`](crate::Table) reads.
+pub const TABLE_EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "xlsx", "xlsm", "xls"];
+
 const WAVEFORM: &str = "export the waveform as CSV or WAV";
 const SWEEP: &str = "export the sweep as CSV (frequency, magnitude, phase) or Touchstone";
 const SOUND: &str = "convert the recording to WAV or FLAC";
@@ -16,8 +19,6 @@ const UNREAD: &[(&[&str], &str, &str)] = &[
     (&["npy", "npz"], "NumPy", "export the data as CSV"),
     (&["h5", "hdf5"], "HDF5", "export the data as CSV"),
     (&["wfm", "isf", "trc", "psdata"], "binary oscilloscope", WAVEFORM),
-    (&["frax"], "Megger FRAX (.frax)", SWEEP),
-    (&["sfra"], "Doble SFRA (.sfra)", SWEEP),
     (&["fra", "tfra"], "Omicron FRAnalyzer", SWEEP),
     (&["xfra"], "CIGRE exchange (.xfra)", SWEEP),
     (&["opus"], "Opus", SOUND),
@@ -37,8 +38,8 @@ fn unread_format(path: &Path) -> Option<(&'static str, &'static str)> {
     known.map(|&(_, format, advice)| (format, advice))
 }
 
-/// Refuses a file whose extension names a format that is not read, such as TDMS, MAT, `.frax` or
-/// `.sfra`, and says what to export instead. Every reader in this crate begins with it.
+/// Refuses a file whose extension names a format that is not read, such as TDMS or MAT,
+/// and says what to export instead. Every reader in this crate begins with it.
 pub(crate) fn refuse_unread_format(path: &Path) -> Result<()> {
     match unread_format(path) {
         Some((format, advice)) => {
@@ -48,10 +49,12 @@ pub(crate) fn refuse_unread_format(path: &Path) -> Result<()> {
     }
 }
 
-pub(crate) fn is_unread_format(path: &Path) -> bool {
+/// Whether the extension names a format of measurements that is known and not read.
+pub fn is_unread_format(path: &Path) -> bool {
     unread_format(path).is_some()
 }
 
-pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+/// Whether a path has one of the `extensions`, which are without the dot, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)))
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{encoding_advice, quoted};
 use crate::folder::entries;
+use crate::walk::EntryKind;
 use crate::{Cell, CsvWriter, Error, ReadOptions, Result, Table, list_files, write_atomically};
 
 const FILE: &[&str] = &["file", "filename", "path", "filepath"];
@@ -117,17 +118,12 @@ impl LabelledFiles {
 
     fn from_class_folders(dir: &Path, extensions: &[&str]) -> Result<Self> {
         let mut files = Vec::new();
-        for class in entries(dir)?.into_iter().filter(|entry| entry.is_folder) {
+        for class in entries(dir)?.into_iter().filter(|entry| entry.kind == EntryKind::Folder) {
             for path in list_files(&class.path, extensions)? {
                 let within = path.strip_prefix(&class.path).ok().and_then(Path::parent);
                 let group = within.and_then(|folders| folders.iter().next());
                 let group = group.map(|name| name.to_string_lossy().into_owned());
-                files.push(LabelledFile {
-                    path,
-                    label: class.name.clone(),
-                    group,
-                    reference: None,
-                });
+                files.push(LabelledFile { path, label: class.name(), group, reference: None });
             }
         }
         if files.is_empty() {
@@ -147,7 +143,7 @@ fn labels_file(dir: &Path) -> Result<Option<PathBuf>> {
         return Ok(Some(dir.to_owned()));
     }
     let entries = entries(dir)?;
-    let named = |name: &str| entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
+    let named = |name: &str| entries.iter().find(|entry| entry.name().eq_ignore_ascii_case(name));
     Ok(["labels.csv", "labels.tsv", "labels.xlsx"]
         .into_iter()
         .find_map(named)
@@ -175,7 +171,7 @@ fn locate(dir: &Path, cell: Cell<'_>, what: &str) -> Result<PathBuf> {
     let start = if dir.as_os_str().is_empty() { Path::new(".") } else { dir };
     let step = |folder: PathBuf, part: &str| {
         let mut alike = entries(&folder).ok()?;
-        alike.retain(|entry| entry.name.to_lowercase() == part);
+        alike.retain(|entry| entry.name().to_lowercase() == part);
         alike.pop().filter(|_| alike.is_empty()).map(|entry| entry.path)
     };
     let found = listed.to_lowercase().split('/').try_fold(start.to_owned(), step);

@@ -2,13 +2,14 @@
 //! save them.
 //!
 //! An ordinary file gives the same result as a clean one. An ambiguous one gets an error that
-//! names the line, the value and the option that settles it.
+//! names the line and the value, and carries the [`Setting`] that settles it.
 //!
 //! - [`Table`] reads delimited text and workbooks. [`Table::records`] finds named columns under
 //!   titles, and [`Table::block`] finds a block of numbers under or beside an instrument's notes.
 //! - With the feature `audio`, `Recording` reads sound files and oscilloscope exports whole, and
 //!   `WaveformStream` reads long ones piece by piece.
-//! - [`list_files`] and [`LabelledFiles`] find measurements in folders.
+//! - [`walk`], [`list_files`] and [`LabelledFiles`] find measurements in folders. [`fold_name`] and
+//!   [`date_in_name`] read what their names say.
 //! - [`write_atomically`] and [`CsvWriter`] write without losing a file or starting a formula.
 //!
 //! ```
@@ -23,28 +24,38 @@
 //! # Ok::<(), trafodiag_io::Error>(())
 //! ```
 
+mod dated_name;
 mod error;
 mod folder;
 mod formats;
 mod labels;
+mod months;
+mod names;
 mod options;
 mod read;
+mod setting;
 mod table;
 mod units;
+mod walk;
 #[cfg(feature = "audio")]
 mod waveform;
 mod write;
 
+pub use dated_name::{DatePrecision, DatedName, date_in_name};
 pub use error::{Error, Place, Result};
 pub use folder::{list_files, list_own_files};
+pub use formats::{TABLE_EXTENSIONS, has_extension, is_unread_format};
 pub use jiff::civil::Date;
 pub use labels::{LabelledFile, LabelledFiles};
-pub use options::{DateOrder, Decimal, Limits, ReadOptions};
+pub use names::{fold_name, name_words, natural_order, plain_letters};
+pub use options::{DateOrder, Decimal, Encoding, Limits, ReadOptions};
 pub use read::{read_bytes, read_text};
+pub use setting::Setting;
 pub use table::{
-    Block, Cell, Column, LabValue, Matrix, Records, Row, Setting, TABLE_EXTENSIONS, Table,
+    Block, Cell, Column, LabValue, Matrix, NamedValue, Records, Row, Table, holds_numbers,
 };
 pub use units::{Quantity, Unit};
+pub use walk::{Entry, EntryKind, walk};
 #[cfg(feature = "audio")]
 pub use waveform::{
     Recording, RecordingSummary, WAVEFORM_EXTENSIONS, WaveformOptions, WaveformStream, write_wav,

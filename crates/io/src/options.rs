@@ -1,4 +1,5 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use crate::{Error, Result};
 
@@ -63,6 +64,26 @@ pub enum DateOrder {
     MonthFirst,
 }
 
+/// How the bytes of a text file stand for letters.
+///
+/// It is parsed from a name of the WHATWG Encoding Standard, such as `windows-1252`, `latin1`,
+/// `shift_jis` or `utf-16le`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = String;
+
+    fn from_str(name: &str) -> std::result::Result<Self, String> {
+        let known = encoding_rs::Encoding::for_label_no_replacement(name.as_bytes());
+        known.map(Self).ok_or_else(|| {
+            format!(
+                "{name:?} is no known encoding; try windows-1252, windows-1251, gbk or utf-16le"
+            )
+        })
+    }
+}
+
 /// Limits, and answers to what a file may leave open.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ReadOptions {
@@ -72,7 +93,8 @@ pub struct ReadOptions {
     pub decimal: Option<Decimal>,
     /// The order of day and month, for files whose own dates do not show it.
     pub date_order: Option<DateOrder>,
+    /// The encoding of text files that begin with no byte-order mark. Default UTF-8.
+    pub encoding: Option<Encoding>,
+    /// A table of `header,meaning`, which says what the columns of a laboratory's table hold.
+    pub columns: Option<PathBuf>,
 }
-
-pub(crate) const DECIMAL_OPTION: &str = "--decimal point or --decimal comma";
-pub(crate) const DATES_OPTION: &str = "--dates day-first or --dates month-first";

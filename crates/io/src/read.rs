@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::formats::refuse_unread_format;
+use crate::options::Encoding;
 use crate::{Error, Limits, Result};
 
 /// Reads a whole file. Refuses one that is empty, larger than [`Limits::unpacked_bytes`], or in a
@@ -28,11 +29,11 @@ pub fn read_bytes(path: impl AsRef<Path>, limits: &Limits) -> Result<Vec<u8>> {
 /// Reads a whole file as [`read_bytes`] does, and decodes UTF-8, or UTF-16 after a byte-order
 /// mark. Other bytes become U+FFFD.
 pub fn read_text(path: impl AsRef<Path>, limits: &Limits) -> Result<String> {
-    Ok(decode_text(&read_bytes(path, limits)?))
+    Ok(decode_text(&read_bytes(path, limits)?, None))
 }
 
-pub(crate) fn decode_text(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+pub(crate) fn decode_text(bytes: &[u8], encoding: Option<Encoding>) -> String {
+    encoding.map_or(encoding_rs::UTF_8, |stated| stated.0).decode(bytes).0.into_owned()
 }
 
 /// Opens a file in a format that may be read, and gives its size in bytes.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::number::{self, Number};
 use super::{Span, Table, date};
 use crate::error::quoted;
-use crate::options::DECIMAL_OPTION;
+use crate::setting::Setting;
 use crate::{Date, DateOrder, Error, Quantity, Result, Unit};
 
 const MISSING: &[&str] = &[
@@ -289,7 +289,7 @@ impl<'a> Cell<'a> {
                 None => Err(Error::Ambiguous {
                     place: table.place(Some(self.row.line())),
                     problem: format!("{} may be {fraction} or {whole}", quoted(text)),
-                    option: DECIMAL_OPTION,
+                    setting: Setting::Decimal,
                 }),
             },
         }

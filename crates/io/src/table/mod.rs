@@ -5,11 +5,12 @@ mod cell;
 mod column;
 mod date;
 mod finder;
+mod named_value;
 mod number;
 mod percent;
 mod records;
 mod separator;
-mod setting;
+mod sniff;
 mod split;
 mod workbook;
 
@@ -19,17 +20,15 @@ use std::sync::OnceLock;
 pub use block::{Block, Matrix};
 pub use cell::{Cell, LabValue, Row};
 pub use column::Column;
+pub use named_value::NamedValue;
 pub(crate) use number::plain;
 pub use records::Records;
-pub use setting::Setting;
+pub use sniff::holds_numbers;
 
 use crate::error::quoted;
 use crate::read::decode_text;
 use crate::{Decimal, Error, Place, ReadOptions, Result, read_bytes};
 use separator::Separator;
-
-/// The extensions of the files that [`Table`] reads.
-pub const TABLE_EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "xlsx", "xlsm", "xls"];
 
 /// How far down a header or a setting is looked for, in rows that are not blank.
 const HEAD_ROWS: usize = 256;
@@ -146,7 +145,7 @@ fn sheets(path: &Path, bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result
     let mut sheets = if workbook::is_workbook(bytes.as_ref()) {
         workbook::read(path, bytes.as_ref(), options)?
     } else {
-        let text = decode_text(bytes.as_ref());
+        let text = decode_text(bytes.as_ref(), options.encoding);
         drop(bytes);
         vec![split::read(path, text, options)?]
     };

@@ -2,7 +2,7 @@
 
 use super::{Cell, Column, HEAD_ROWS, Row, Table, date};
 use crate::error::quoted;
-use crate::options::DATES_OPTION;
+use crate::setting::Setting;
 use crate::units::looks_like_unit;
 use crate::{DateOrder, Error, Result};
 
@@ -145,7 +145,11 @@ impl<'a> Records<'a> {
             }
             _ => return Ok(DateOrder::DayFirst),
         };
-        Err(Error::Ambiguous { place: self.table.place(Some(line)), problem, option: DATES_OPTION })
+        Err(Error::Ambiguous {
+            place: self.table.place(Some(line)),
+            problem,
+            setting: Setting::DateOrder,
+        })
     }
 
     fn data(&self) -> impl Iterator<Item = Row<'a>> {

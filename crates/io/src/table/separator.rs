@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::number::is_number;
 use crate::error::quoted;
-use crate::options::DECIMAL_OPTION;
+use crate::setting::Setting;
 use crate::{Decimal, Error, Place, Result};
 
 const SAMPLE_LINES: usize = 48;
@@ -137,6 +137,6 @@ fn comma_or_decimal(path: &Path, text: &str, decimal: Option<Decimal>) -> Result
             "{} may be one number with a decimal comma or two numbers",
             quoted(example)
         ),
-        option: DECIMAL_OPTION,
+        setting: Setting::Decimal,
     })
 }

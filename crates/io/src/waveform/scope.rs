@@ -5,7 +5,7 @@ use std::path::Path;
 use super::stream::Opened;
 use super::timing::{self, roundest};
 use super::{WaveformOptions, cut_short};
-use crate::folder::natural_order;
+use crate::names::natural_order;
 use crate::read::reserve;
 use crate::{Block, Cell, Column, Error, Limits, Quantity, ReadOptions, Result, Table, Unit};
 
@@ -220,7 +220,7 @@ impl Export<'_> {
             place: self.table.place(None),
             problem: "the file states no sample rate, and has no column of times with a unit"
                 .to_owned(),
-            option: "--rate HZ",
+            setting: crate::Setting::SampleRate,
         })
     }
 }

@@ -20,7 +20,7 @@ fn files_that_are_no_table_are_refused() {
     assert_refused(read(b"a,b\n1,\"cut"), &["line 2", "never closed"]);
     assert_refused(read(b" \r\n,,\n"), &["empty"]);
     assert_refused(read(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01"), &["not a text table"]);
-    assert_refused(Table::read("sweep.FRAX", &ReadOptions::default()), &["FRAX", "export"]);
+    assert_refused(Table::read("sweep.TFRA", &ReadOptions::default()), &["Omicron", "export"]);
 }
 
 #[test]
@@ -64,8 +64,8 @@ fn three_digits_after_a_mark_follow_the_other_numbers() {
     assert_eq!(second("0.5;1.234\n1.5;950\n").unwrap(), 1.234);
     assert_eq!(second("0.5,\"1,234\"\n1.5,950\n2.5,12\n").unwrap(), 1234.0);
     assert_eq!(second("1;1,234\n2;950\n").unwrap(), 1.234);
-    assert_refused(second("1\t1,234\n2\t950\n"), &["line 1", "1.234 or 1234", "--decimal"]);
-    assert_refused(second("1;1.234\n2;950\n"), &["--decimal"]);
+    assert_refused(second("1\t1,234\n2\t950\n"), &["line 1", "1.234 or 1234", "Decimal"]);
+    assert_refused(second("1;1.234\n2;950\n"), &["Decimal"]);
     for (decimal, expected) in [(Decimal::Point, 1234.0), (Decimal::Comma, 1.234)] {
         let options = ReadOptions { decimal: Some(decimal), ..ReadOptions::default() };
         let table = Table::from_bytes("x", b"1\t1,234\n2\t950\n", &options).unwrap();
@@ -82,7 +82,7 @@ fn one_comma_a_line_is_settled_by_the_file_or_refused() {
     assert_eq!(read("0,25\n1,17\n2,50\n").unwrap(), [[0.0, 1.0, 2.0], [25.0, 17.0, 50.0]]);
     assert_eq!(read("a,b\n3,25\n1,17\n").unwrap(), [[3.0, 1.0], [25.0, 17.0]]);
     assert_eq!(read("3,125.5\n1,170.5\n").unwrap(), [[3.0, 1.0], [125.5, 170.5]]);
-    assert_refused(read("\n3,25\n1,17\n2,50\n"), &["line 2", "3,25", "--decimal"]);
+    assert_refused(read("\n3,25\n1,17\n2,50\n"), &["line 2", "3,25", "Decimal"]);
 }
 
 #[test]

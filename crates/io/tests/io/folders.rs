@@ -100,3 +100,48 @@ fn a_written_list_reads_back() {
     set.write(folder.path()).unwrap();
     assert_eq!(read(&folder).unwrap(), set);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_walk_reports_what_cannot_be_read_and_goes_on() {
+    use std::os::unix::fs::symlink;
+
+    use trafodiag_io::EntryKind::*;
+    let folder = folder_of(&[".git/config", "a/1.wav", "z.wav"]);
+    let at = |name: &str| folder.path().join(name);
+    symlink(folder.path(), at("a/up")).unwrap();
+    symlink(at("a"), at("b")).unwrap();
+    symlink(at("gone"), at("c.wav")).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(at("d.wav")).status().unwrap().success());
+    let found: Vec<_> = trafodiag_io::walk(folder.path()).map(|e| (e.path, e.kind)).collect();
+    let expected = [
+        (".git", Litter),
+        ("a", Folder),
+        ("a/1.wav", File),
+        ("a/up", Loop),
+        ("b", Folder),
+        ("b/1.wav", File),
+        ("b/up", Loop),
+        ("c.wav", BrokenLink),
+        ("d.wav", Special),
+        ("z.wav", File),
+    ];
+    assert_eq!(found, expected.map(|(name, kind)| (at(name), kind)));
+    assert_eq!(list_files(folder.path(), &["wav"]).unwrap(), ["a/1.wav", "c.wav", "z.wav"].map(at));
+}
+
+#[test]
+fn tables_of_numbers_are_told_from_documents() {
+    let folder = tempdir().unwrap();
+    for (text, expected) in [
+        ("unit,remark,X1\nT1,fine,250\n", true),
+        ("0.1\n0.2\n0.3\n", true),
+        ("Hz dB\n20 -41,5\n30 -42,5\n", true),
+        ("Visited on 3 May, with 2 people.\nFans 1, 2 and 4 were cleaned, then \"tested.\n", false),
+        ("name,role\nAnn,driver\n", false),
+        ("", false),
+    ] {
+        let found = trafodiag_io::holds_numbers(put(&folder, "a.txt", text), &Default::default());
+        assert_eq!(found.unwrap(), expected, "{text}");
+    }
+}

@@ -3,6 +3,7 @@
 mod blocks;
 mod cells;
 mod folders;
+mod names;
 mod records;
 #[cfg(feature = "audio")]
 mod samples;
@@ -39,6 +40,7 @@ fn put(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
 
 #[track_caller]
 fn assert_refused<T: Debug>(result: Result<T>, words: &[&str]) {
-    let message = result.unwrap_err().to_string();
+    let error = result.unwrap_err();
+    let message = format!("{error}; settled by {:?}", error.setting());
     assert!(words.iter().all(|word| message.contains(word)), "{message:?} lacks one of {words:?}");
 }

@@ -80,7 +80,7 @@ fn day_and_month_are_settled_by_the_column_or_the_option() {
     assert_eq!(month(&["01/02/2024"], Some(DateOrder::MonthFirst)).unwrap(), 1);
     assert_refused(
         month(&["03/03/2024", "01/02/2024"], None),
-        &["line 3", "01/02/2024", "--dates"],
+        &["line 3", "01/02/2024", "DateOrder"],
     );
     assert_refused(month(&["13/02/2024", "02/13/2024"], None), &["line 2", "line 3"]);
 }

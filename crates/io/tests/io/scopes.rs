@@ -103,7 +103,7 @@ fn the_rate_option_serves_only_files_that_state_none() {
         rows(|_, t, v| format!("{:.3},{v}", t * 1e3)),
         one_line,
     ] {
-        assert_refused(read(&text), &["no sample rate", "--rate"]);
+        assert_refused(read(&text), &["no sample rate", "SampleRate"]);
         assert_is_the_signal(read_with(&text, &at_rate(1e6)), 1, &text);
     }
     let stated = format!("t (s),v\n{}", rows(|_, t, v| format!("{t:e},{v}")));

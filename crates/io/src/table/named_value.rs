@@ -9,7 +9,7 @@ const HEAD_COLUMNS: usize = 24;
 
 /// A named value in the notes above or beside the data, from [`Table::setting`].
 #[derive(Clone, Debug)]
-pub struct Setting<'a> {
+pub struct NamedValue<'a> {
     cell: Cell<'a>,
     text: &'a str,
     unit: Option<String>,
@@ -20,14 +20,19 @@ impl Table {
     ///
     /// It may be written `Name: value` or `Name = value` in one cell, or with the value in the
     /// next cell, or under the name where the name stands to the right of a header.
-    pub fn setting(&self, keys: &[&str]) -> Option<Setting<'_>> {
+    pub fn setting(&self, keys: &[&str]) -> Option<NamedValue<'_>> {
         let rows = self.rows().take(HEAD_ROWS);
         let mut cells =
             rows.flat_map(|row| (0..row.slots.min(HEAD_COLUMNS)).map(move |at| (row, at)));
         cells.find_map(|(row, column)| self.setting_at(row, column, keys))
     }
 
-    fn setting_at<'a>(&'a self, row: Row<'a>, column: usize, keys: &[&str]) -> Option<Setting<'a>> {
+    fn setting_at<'a>(
+        &'a self,
+        row: Row<'a>,
+        column: usize,
+        keys: &[&str],
+    ) -> Option<NamedValue<'a>> {
         let cell = row.cell(column);
         let text = cell.text().trim_start_matches(['#', '!', '%', '/', ';', ' ']);
         let initial = text.as_bytes().first()?.to_ascii_lowercase();
@@ -40,7 +45,7 @@ impl Table {
             return None;
         }
         if !inline.trim().is_empty() {
-            return Some(Setting { cell, text: inline.trim(), unit: units.pop() });
+            return Some(NamedValue { cell, text: inline.trim(), unit: units.pop() });
         }
         let right = row.cell(column + 1);
         let below = self.rows().nth(row.index + 1).map(|next| next.cell(column));
@@ -53,11 +58,11 @@ impl Table {
         let labelled =
             cell.text().split_once(':').filter(|_| cell.text().starts_with(char::is_alphabetic));
         let text = labelled.map_or(cell.text(), |(_, value)| value.trim());
-        (!text.is_empty()).then_some(Setting { cell, text, unit })
+        (!text.is_empty()).then_some(NamedValue { cell, text, unit })
     }
 }
 
-impl<'a> Setting<'a> {
+impl<'a> NamedValue<'a> {
     /// The value as it is written.
     pub fn text(&self) -> &'a str {
         self.text
