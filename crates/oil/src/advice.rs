@@ -4,7 +4,6 @@ use trafodiag_diagnosis::Severity;
 
 use crate::grading::{Ageing, Grading};
 use crate::limits::Grade;
-use crate::sample::Fluid;
 use crate::test::Property;
 
 /// For a diagnosis of which only the severity is known.
@@ -62,7 +61,7 @@ pub(crate) fn advice(grading: &Grading) -> String {
             "Ask the laboratory for the value that it gave only as a bound.",
         ),
         (
-            grading.sample.fluid != Fluid::MainTankMineral,
+            !grading.sample.is_main_tank_mineral(),
             "Judge this sample by the limits for its own liquid or compartment.",
         ),
         (
@@ -75,7 +74,7 @@ pub(crate) fn advice(grading: &Grading) -> String {
             "Measure interfacial tension (IFT): the model has not seen oil like this.",
         ),
         (
-            grading.doubtful_failure().is_some(),
+            !grading.sample.reservations().is_empty(),
             "Head the column that was not understood with the plain name of its test.",
         ),
     ];

@@ -8,7 +8,6 @@ use trafodiag_diagnosis::{Evidence, rounded};
 use crate::grading::{Ageing, Graded, Grading};
 use crate::limits::{Grade, alarming};
 use crate::reading::Reading;
-use crate::sample::Fluid;
 use crate::table::is_transformer_voltage;
 use crate::tension::TensionEstimate;
 use crate::test::{Property, Test};
@@ -29,9 +28,9 @@ pub(crate) fn evidence(
     all.extend(gas_finding(grading));
     all.extend(failed.iter().map(|result| measured(grading, result)));
     match grading.ageing {
-        _ if sample.fluid != Fluid::MainTankMineral => all.push(Evidence::stated(
+        _ if !sample.is_main_tank_mineral() => all.push(Evidence::stated(
             "fluid",
-            format!("{}: the limits and the model are for mineral oil in the main tank", sample.fluid),
+            format!("{}, {}: the limits and the model are for mineral oil in the main tank", sample.liquid.unwrap_or_default(), sample.compartment),
         )),
         Ageing::NotAssessed => all.push(Evidence::stated(
             "ageing",
@@ -41,12 +40,7 @@ pub(crate) fn evidence(
         Ageing::Measured { .. } => {}
     }
     all.extend(doubts);
-    all.extend(grading.doubtful_failure().map(|(test, reading)| {
-        Evidence::stated(
-            "column not understood",
-            format!("it may give {test} {reading}, which is out of limits"),
-        )
-    }));
+    all.extend(sample.reservations().iter().map(|r| Evidence::stated("not read", &r.message)));
     all.extend(passed.iter().map(|result| measured(grading, result)));
     all.extend(sample.impossible().map(|(test, reading)| {
         Evidence::stated("impossible value", format!("{test} {reading} was treated as missing"))
@@ -57,7 +51,7 @@ pub(crate) fn evidence(
             format!("voltage {kv} kV was treated as missing; for volts, end the header with (V)"),
         )
     }));
-    if sample.fluid == Fluid::MainTankMineral {
+    if sample.is_main_tank_mineral() {
         all.push(voltage_class(grading));
     }
     all.extend(not_tested(grading));
@@ -169,7 +163,10 @@ fn not_tested(grading: &Grading) -> Option<Evidence> {
         properties.filter(|&property| !sample.has(property)).map(Property::name).collect();
     if sample.has(Property::Gas) {
         missing.extend(
-            Property::Gas.tests().filter(|&gas| sample.reading(gas).is_none()).map(Test::name),
+            Test::FAULT_GASES
+                .into_iter()
+                .filter(|&gas| sample.reading(gas).is_none())
+                .map(Test::name),
         );
     }
     (!missing.is_empty()).then(|| Evidence::stated("missing", missing.join(", ")))

@@ -6,7 +6,7 @@ use crate::gas::GasFault;
 use crate::history::Dated;
 use crate::limits::{Grade, Limit, OilLimits};
 use crate::reading::Reading;
-use crate::sample::{Fluid, Sample};
+use crate::sample::Sample;
 use crate::test::{Property, Test};
 use crate::{BAD, GOOD};
 
@@ -49,7 +49,7 @@ impl<'a> Grading<'a> {
         kv: Option<f64>,
         predicted: Option<Severity>,
     ) -> Self {
-        let is_covered = sample.fluid == Fluid::MainTankMineral;
+        let is_covered = sample.is_main_tank_mineral();
         let graded = |(test, reading): (Test, Reading)| {
             let (limit, grade) = match is_covered {
                 true => (limits.limit(test, kv), limits.grade(test, reading, kv)),
@@ -63,8 +63,9 @@ impl<'a> Grading<'a> {
             (None, Some(severity)) => Ageing::Predicted(severity),
             (None, None) => Ageing::NotAssessed,
         };
-        let untested =
-            Property::Gas.tests().filter(|&gas| is_covered && sample.reading(gas).is_none());
+        let untested = Test::FAULT_GASES
+            .into_iter()
+            .filter(|&gas| is_covered && sample.reading(gas).is_none());
         let mut latest = untested.filter_map(|gas| sample.past(gas).last().copied());
         let earlier_gas =
             latest.find(|last| limits.grade(last.test, last.reading, kv) >= Grade::Fair);
@@ -91,7 +92,8 @@ impl<'a> Grading<'a> {
     /// Arcing makes acetylene in any liquid; only a tap changer is meant to arc.
     pub fn arcs_in_other_liquid(&self) -> bool {
         let is_poor = |reading| self.limits.grade(Test::Acetylene, reading, self.kv) == Grade::Poor;
-        matches!(self.sample.fluid, Fluid::Ester | Fluid::Silicone)
+        !self.sample.is_main_tank_mineral()
+            && self.sample.compartment == crate::Compartment::MainTank
             && self.sample.reading(Test::Acetylene).is_some_and(is_poor)
     }
 
@@ -110,21 +112,12 @@ impl<'a> Grading<'a> {
         self.ageing == Ageing::Measured { bad: true } && !self.limits.replaces(Test::Tension)
     }
 
-    /// A value that would fail its limit, if its column is the test that its header hints at.
-    pub fn doubtful_failure(&self) -> Option<(Test, Reading)> {
-        let fails = |&(test, reading): &(Test, Reading)| {
-            test.possible().contains(&reading.value())
-                && self.limits.grade(test, reading, self.kv) >= Grade::Fair
-        };
-        self.sample.doubtful.iter().copied().find(fails)
-    }
-
     pub fn severity(&self) -> Severity {
         let measured = match self.worst_grade() {
             Grade::Poor => Severity::Act,
             Grade::Fair => Severity::Watch,
             Grade::Inconclusive | Grade::NotGraded => Severity::Unknown,
-            Grade::Good if self.doubtful_failure().is_some() => Severity::Unknown,
+            Grade::Good if !self.sample.reservations().is_empty() => Severity::Unknown,
             Grade::Good => Severity::Good,
         };
         let ageing = match self.ageing {

@@ -40,7 +40,7 @@ pub(crate) struct History(Vec<Dated>);
 pub fn link_histories<'a>(samples: impl IntoIterator<Item = &'a mut Sample>) {
     let mut units: HashMap<_, Vec<&mut Sample>> = HashMap::new();
     for sample in samples.into_iter().filter(|sample| sample.date.is_some()) {
-        units.entry((sample.unit.clone(), sample.fluid)).or_default().push(sample);
+        units.entry((sample.unit.clone(), sample.compartment)).or_default().push(sample);
     }
     units.into_par_iter().filter(|(_, all)| all.len() > 1).for_each(|(_, samples)| {
         let mut results = Vec::new();

@@ -16,7 +16,8 @@ use crate::extractor::{self, COMPARED_COLUMNS, INPUTS};
 use crate::grading::Grading;
 use crate::table::{LabRow, is_transformer_voltage};
 use crate::{
-    Fitted, Fluid, LabTable, OilLimits, Recipe, Sample, advice, charts, evidence, training_set,
+    Compartment, Fitted, LabTable, OilLimits, Recipe, Sample, advice, charts, evidence,
+    training_set,
 };
 
 /// The oil pipeline, with the settings of a run.
@@ -81,11 +82,11 @@ impl Pipeline for Oil {
         let reading = |row: LabRow| {
             let (unit, date) = row.identity();
             // Another compartment has a history of its own. A change of liquid continues the tank's.
-            let fluid = row.sample.as_ref().map_or(Fluid::default(), |sample| sample.fluid);
+            let part = row.sample.as_ref().map_or(Compartment::MainTank, |s| s.compartment);
             diagnosis::Reading {
                 name: name_of(&file, &row),
                 unit: unit.map(str::to_owned),
-                part: matches!(fluid, Fluid::TapChanger | Fluid::Other).then(|| fluid.to_string()),
+                part: (part != Compartment::MainTank).then(|| part.to_string()),
                 date: date.map(|date| date.to_string()),
                 notes: Vec::new(),
                 measurement: row.sample.map_err(|unread| unread.error.into()),

@@ -1,44 +1,18 @@
 //! The laboratory's results for one bottle of oil.
 
-use std::fmt;
 use std::sync::Arc;
 
 use jiff::civil::Date;
 
 use crate::history::History;
+use crate::origin::{Compartment, Equipment, Liquid, SamplingPoint};
 use crate::reading::Reading;
+use crate::reservation::Reservation;
+use crate::results::Results;
 use crate::test::{Property, Test};
 
 /// Oil is good from this interfacial tension upwards and bad below it, mN/m.
 pub const GOOD_TENSION: f64 = 30.0;
-
-/// The liquid in the bottle, and where it came from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Fluid {
-    /// Mineral oil from the main tank: the only one that the limits and models are for.
-    #[default]
-    MainTankMineral,
-    /// A natural or synthetic ester.
-    Ester,
-    /// Silicone liquid.
-    Silicone,
-    /// Oil from a tap changer.
-    TapChanger,
-    /// Another liquid, or oil from a bushing or a breaker.
-    Other,
-}
-
-impl fmt::Display for Fluid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::MainTankMineral => "mineral oil",
-            Self::Ester => "ester",
-            Self::Silicone => "silicone",
-            Self::TapChanger => "tap-changer oil",
-            Self::Other => "another liquid or compartment",
-        })
-    }
-}
 
 /// The results for one bottle of oil: a row of a laboratory's table. Any test may be missing.
 ///
@@ -58,12 +32,22 @@ pub struct Sample {
     /// The transformer's highest voltage, kV, which chooses the limits. One above 1,500 is
     /// reported and otherwise treated as missing.
     pub voltage_kv: Option<f64>,
-    /// What was sampled.
-    pub fluid: Fluid,
-    /// In the order of [`Test::ALL`], impossible ones included.
-    readings: Vec<(Test, Reading)>,
-    /// Values from columns whose header names a test among words that were not understood.
-    pub(crate) doubtful: Box<[(Test, Reading)]>,
+    /// The liquid, if it is stated.
+    pub liquid: Option<Liquid>,
+    /// The body of liquid that was sampled.
+    pub compartment: Compartment,
+    /// Where the sample was drawn, if that is stated.
+    pub point: Option<SamplingPoint>,
+    /// The site, phase, serial number, year and preservation, if any of them is stated.
+    pub equipment: Option<Arc<Equipment>>,
+    /// Whether the laboratory marked the sample as excluded, so that it raises and clears nothing.
+    pub excluded: bool,
+    /// Whether its row or sheet is hidden, so that it may raise a failure but clears none.
+    pub hidden: bool,
+    /// Impossible ones included.
+    pub(crate) results: Results,
+    /// Rows with the same reservations share them.
+    pub(crate) reservations: Option<Arc<Vec<Reservation>>>,
     pub(crate) history: Option<Arc<History>>,
 }
 
@@ -79,36 +63,48 @@ impl Sample {
     /// results of one test, the worse is kept.
     #[must_use]
     pub fn with(mut self, test: Test, reading: impl Into<Reading>) -> Self {
-        let reading = reading.into();
-        let weight = |r: Reading| (is_possible(test, r), test.badness(r.value()));
-        match self.readings.binary_search_by_key(&test, |&(test, _)| test) {
-            Ok(at) if weight(reading) > weight(self.readings[at].1) => {
-                self.readings[at].1 = reading
-            }
-            Ok(_) => {}
-            Err(at) => self.readings.insert(at, (test, reading)),
-        }
+        self.results = self.results.iter().chain([(test, reading.into())]).collect();
         self
     }
 
-    pub(crate) fn with_capacity(tests: usize) -> Self {
-        Self { readings: Vec::with_capacity(tests), ..Self::default() }
+    /// Adds something that was left unread.
+    #[must_use]
+    pub fn with_reservation(mut self, reservation: Reservation) -> Self {
+        Arc::make_mut(self.reservations.get_or_insert_default()).push(reservation);
+        self
+    }
+
+    /// What was left unread of the sample's row.
+    pub fn reservations(&self) -> &[Reservation] {
+        self.reservations.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether this is mineral oil, stated or assumed, from the main tank, and not the relay's gas.
+    pub fn is_main_tank_mineral(&self) -> bool {
+        self.liquid.unwrap_or_default() == Liquid::Mineral
+            && self.compartment == Compartment::MainTank
+            && self.point != Some(SamplingPoint::Relay)
     }
 
     /// The usable results.
     pub fn readings(&self) -> impl Iterator<Item = (Test, Reading)> + Clone {
-        self.readings.iter().copied().filter(|&(test, reading)| is_possible(test, reading))
+        self.results.iter().filter(|&(test, reading)| is_possible(test, reading))
     }
 
     /// The results that no real sample can give, which are treated as missing.
     pub fn impossible(&self) -> impl Iterator<Item = (Test, Reading)> {
-        self.readings.iter().copied().filter(|&(test, reading)| !is_possible(test, reading))
+        self.results.iter().filter(|&(test, reading)| !is_possible(test, reading))
+    }
+
+    /// The impossible results that lie past the bad end of their scale, such as 25,000 mg/kg of
+    /// water. Each is a slip or very bad news, so the sample cannot be called good.
+    pub fn off_scale(&self) -> impl Iterator<Item = (Test, Reading)> {
+        self.impossible().filter(|&(test, reading)| test.is_past_bad_end(reading.value()))
     }
 
     /// The usable result of `test`.
     pub fn reading(&self, test: Test) -> Option<Reading> {
-        let &(_, reading) = self.readings.iter().find(|&&(done, _)| done == test)?;
-        is_possible(test, reading).then_some(reading)
+        self.results.get(test).filter(|&reading| is_possible(test, reading))
     }
 
     /// The number in that result.
@@ -123,7 +119,8 @@ impl Sample {
     }
 
     pub(crate) fn forget(&mut self, property: Property) {
-        self.readings.retain(|(test, _)| test.property() != property);
+        self.results =
+            self.results.iter().filter(|(test, _)| test.property() != property).collect();
     }
 
     pub(crate) fn has(&self, property: Property) -> bool {

@@ -18,7 +18,7 @@ pub enum Test {
     Acidity,
     /// Water content, mg/kg.
     Water,
-    /// Colour on the ASTM D1500 scale, 0.5 to 8.
+    /// Colour on the ASTM D1500 scale, 0 to 8.
     Colour,
     /// Breakdown voltage by IEC 60156 (2.5 mm gap), kV.
     BreakdownIec,
@@ -50,6 +50,22 @@ pub enum Test {
     Ethylene,
     /// Dissolved acetylene, C2H2, ppm by volume.
     Acetylene,
+    /// Dissolved carbon monoxide, CO, ppm by volume.
+    CarbonMonoxide,
+    /// Dissolved carbon dioxide, CO2, ppm by volume.
+    CarbonDioxide,
+    /// Dissolved oxygen, O2, ppm by volume.
+    Oxygen,
+    /// Dissolved nitrogen, N2, ppm by volume.
+    Nitrogen,
+    /// 2-furfural (2-FAL), ppm by weight.
+    Furfural,
+    /// All furanic compounds together, ppm by weight.
+    TotalFurans,
+    /// The paper's degree of polymerisation, as measured.
+    Polymerisation,
+    /// The temperature of the oil when it was sampled, °C.
+    OilTemperature,
 }
 
 /// What a test measures, whatever its method.
@@ -62,6 +78,9 @@ pub(crate) enum Property {
     Breakdown,
     Dissipation,
     Gas,
+    Furans,
+    Polymerisation,
+    Temperature,
 }
 
 impl Property {
@@ -78,6 +97,9 @@ impl Property {
             Self::Breakdown => "breakdown voltage",
             Self::Dissipation => "dissipation factor",
             Self::Gas => "dissolved gases",
+            Self::Furans => "furans",
+            Self::Polymerisation => "degree of polymerisation",
+            Self::Temperature => "oil temperature",
         }
     }
 
@@ -87,7 +109,7 @@ impl Property {
 }
 
 impl Test {
-    pub(crate) const COUNT: usize = 19;
+    pub(crate) const COUNT: usize = 27;
 
     /// Every test, in the order of reports.
     pub const ALL: [Self; Self::COUNT] = [
@@ -110,7 +132,19 @@ impl Test {
         Self::Ethane,
         Self::Ethylene,
         Self::Acetylene,
+        Self::CarbonMonoxide,
+        Self::CarbonDioxide,
+        Self::Oxygen,
+        Self::Nitrogen,
+        Self::Furfural,
+        Self::TotalFurans,
+        Self::Polymerisation,
+        Self::OilTemperature,
     ];
+
+    /// The gases that faults make from the oil, which are the core tests of a gas analysis.
+    pub const FAULT_GASES: [Self; 5] =
+        [Self::Hydrogen, Self::Methane, Self::Ethane, Self::Ethylene, Self::Acetylene];
 
     /// The test's name in reports.
     pub fn name(self) -> &'static str {
@@ -131,25 +165,34 @@ impl Test {
             Self::Ethane => "ethane",
             Self::Ethylene => "ethylene",
             Self::Acetylene => "acetylene",
+            Self::CarbonMonoxide => "carbon monoxide",
+            Self::CarbonDioxide => "carbon dioxide",
+            Self::Oxygen => "oxygen",
+            Self::Nitrogen => "nitrogen",
+            Self::Furfural => "furfural",
+            Self::TotalFurans => "total furans",
+            Self::Polymerisation => "degree of polymerisation",
+            Self::OilTemperature => "oil temperature",
         }
     }
 
-    /// The unit in which values are held. Empty for colour.
+    /// The unit in which values are held. Empty for colour and the degree of polymerisation.
     pub fn unit(self) -> &'static str {
         match self.property() {
             Property::Tension => "mN/m",
             Property::Acidity => "mg KOH/g",
             Property::Water => "mg/kg",
-            Property::Colour => "",
+            Property::Colour | Property::Polymerisation => "",
             Property::Breakdown => "kV",
             Property::Dissipation => "%",
-            Property::Gas => "ppm",
+            Property::Gas | Property::Furans => "ppm",
+            Property::Temperature => "°C",
         }
     }
 
     /// The values that a real sample can give. They are wide: the worst oil is what matters most.
     ///
-    /// Zero lies outside them, except for gases, because laboratories write it for "not measured".
+    /// Where no real sample gives zero it lies outside them: laboratories write it for "not measured".
     pub fn possible(self) -> RangeInclusive<f64> {
         const ABOVE_ZERO: f64 = 1e-9;
         match self.property() {
@@ -157,11 +200,15 @@ impl Test {
             Property::Tension => 5.0..=65.0,
             Property::Acidity => ABOVE_ZERO..=10.0,
             Property::Water => ABOVE_ZERO..=20_000.0,
-            Property::Colour => ABOVE_ZERO..=8.0,
+            Property::Colour => 0.0..=8.0,
             // Test sets stop at 100 kV.
             Property::Breakdown => ABOVE_ZERO..=120.0,
             Property::Dissipation => ABOVE_ZERO..=1000.0,
             Property::Gas => 0.0..=1e6,
+            // Paper at the end of its life leaves 5 to 20 ppm.
+            Property::Furans => 0.0..=100.0,
+            Property::Polymerisation => 50.0..=2000.0,
+            Property::Temperature => -50.0..=150.0,
         }
     }
 
@@ -181,9 +228,18 @@ impl Test {
             | Self::Dissipation25
             | Self::Dissipation90
             | Self::Dissipation100 => Property::Dissipation,
-            Self::Hydrogen | Self::Methane | Self::Ethane | Self::Ethylene | Self::Acetylene => {
-                Property::Gas
-            }
+            Self::Hydrogen
+            | Self::Methane
+            | Self::Ethane
+            | Self::Ethylene
+            | Self::Acetylene
+            | Self::CarbonMonoxide
+            | Self::CarbonDioxide
+            | Self::Oxygen
+            | Self::Nitrogen => Property::Gas,
+            Self::Furfural | Self::TotalFurans => Property::Furans,
+            Self::Polymerisation => Property::Polymerisation,
+            Self::OilTemperature => Property::Temperature,
         }
     }
 
@@ -191,9 +247,19 @@ impl Test {
         self.property() == Property::Gas
     }
 
+    /// Whether `value` is worse than any possible one. Zero and less stand for "not measured".
+    pub(crate) fn is_past_bad_end(self, value: f64) -> bool {
+        let ends = [*self.possible().start(), *self.possible().end()];
+        let is_judged = !matches!(self, Self::OilTemperature | Self::Oxygen | Self::Nitrogen);
+        is_judged && value > 0.0 && ends.iter().all(|&end| self.badness(value) > self.badness(end))
+    }
+
     /// How bad `value` is, on a scale that rises as the oil gets worse.
     pub(crate) fn badness(self, value: f64) -> f64 {
-        if matches!(self.property(), Property::Tension | Property::Breakdown) {
+        if matches!(
+            self.property(),
+            Property::Tension | Property::Breakdown | Property::Polymerisation
+        ) {
             -value
         } else {
             value

@@ -6,13 +6,13 @@ use trafodiag_diagnosis::{Dataset, Error, Example, Result};
 use trafodiag_io::{ReadOptions, TABLE_EXTENSIONS, list_files};
 
 use crate::pipeline::name_of;
-use crate::{BAD, Fluid, GOOD, LabTable, Sample};
+use crate::{BAD, GOOD, LabTable, Sample};
 
 impl Sample {
     /// The sample labelled by its measured tension and grouped by its transformer. `None` if it
     /// has no tension, or is not mineral oil from the main tank.
     pub fn into_example(self) -> Option<Example<Self>> {
-        let bad = self.measured_bad().filter(|_| self.fluid == Fluid::MainTankMineral)?;
+        let bad = self.measured_bad().filter(|_| self.is_main_tank_mineral() && !self.excluded)?;
         let group = self.unit.as_deref().map(str::to_owned);
         let mut example = Example::new(if bad { BAD } else { GOOD }, self);
         example.group = group;

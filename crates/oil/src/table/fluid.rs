@@ -1,16 +1,20 @@
 //! The words that mark a sample as something other than mineral oil from the main tank.
 
 use super::vocabulary::lists;
-use crate::sample::Fluid;
+use crate::origin::{Compartment, Liquid};
 
-const MARKERS: [(Fluid, &str); 4] = [
-    (Fluid::TapChanger, "oltc ltc tapchanger tapchangers diverter selector stufenschalter"),
-    (
-        Fluid::Ester,
-        "ester esters éster fr3 midel envirotemp biotemp vegetable naturalester syntheticester",
-    ),
-    (Fluid::Silicone, "silicone silicon silicona silikon pdms"),
-    (Fluid::Other, "askarel pyranol perchloroethylene bushing breaker ocb"),
+type Fluid = (Option<Liquid>, Compartment);
+
+const MARKERS: [(Fluid, &str); 9] = [
+    ((None, Compartment::TapChanger), "oltc ltc tapchanger tapchangers stufenschalter"),
+    ((None, Compartment::Diverter), "div diverter"),
+    ((None, Compartment::Selector), "sel selector"),
+    ((None, Compartment::Bushing), "bushing"),
+    ((None, Compartment::Breaker), "breaker ocb"),
+    ((Some(Liquid::NaturalEster), Compartment::MainTank), "natural fr3 envirotemp vegetable"),
+    ((Some(Liquid::Ester), Compartment::MainTank), "ester esters éster midel biotemp"),
+    ((Some(Liquid::Silicone), Compartment::MainTank), "silicone silicon silicona silikon pdms"),
+    ((Some(Liquid::Other), Compartment::MainTank), "askarel pyranol perchloroethylene"),
 ];
 
 /// The words of `text` in lower case, with `tap changer` and `FR 3` as one.

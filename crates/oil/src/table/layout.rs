@@ -9,7 +9,9 @@ use super::fluid::{fluid, fluid_in_remark};
 use super::header::{Header, Meaning};
 use super::units::{FRACTION, quantity};
 use super::{LabColumn, UnreadRow, cells};
-use crate::sample::{Fluid, Sample};
+use crate::origin::{Compartment, Liquid};
+use crate::reservation::{Obstacle, Reservation};
+use crate::sample::Sample;
 use crate::test::{Property, Test};
 
 const NEEDED: &str = "an oil test, such as acidity, water, colour, IFT, BDV or a dissolved gas";
@@ -42,7 +44,7 @@ pub(super) struct Layout {
     remarks: Vec<usize>,
     /// What the notes above the header say of every row.
     stated_kv: Option<f64>,
-    stated_fluid: Option<Fluid>,
+    stated_fluid: Option<(Option<Liquid>, Compartment)>,
 }
 
 impl Layout {
@@ -181,7 +183,7 @@ impl Layout {
     pub fn sample(&self, row: Row) -> io::Result<Sample> {
         let text = |index: usize| row.cell(index).text();
         let filled = self.results.iter().filter(|&&(index, ..)| !text(index).is_empty());
-        let mut sample = Sample::with_capacity(filled.clone().count());
+        let mut sample = Sample::new();
         for &(index, test, unit) in filled {
             if let Some(reading) = cells::reading(row.cell(index), test, unit)? {
                 sample = sample.with(test, reading);
@@ -190,10 +192,14 @@ impl Layout {
         if self.has_placeholder_gases(row) {
             sample.forget(Property::Gas);
         }
-        let guess = |&(index, test): &(usize, Test)| {
-            Some((test, cells::reading(row.cell(index), test, None).ok()??))
-        };
-        sample.doubtful = self.doubtful.iter().filter_map(guess).collect();
+        for &(_, test) in self.doubtful.iter().filter(|(index, _)| row.cell(*index).is_number()) {
+            sample = sample.with_reservation(Reservation {
+                test: Some(test),
+                obstacle: Obstacle::MissingColumn,
+                message: format!("a column that was not understood may give {test}"),
+                setting: Some(io::Setting::Columns),
+            });
+        }
         sample.unit = self.unit_name(row);
         if let Some((index, order)) = self.date {
             sample.date = row.cell(index).date(order)?;
@@ -204,8 +210,8 @@ impl Layout {
         };
         let named = self.fluids.iter().find_map(|&index| fluid(text(index)));
         let remarked = || self.remarks.iter().find_map(|&index| fluid_in_remark(text(index)));
-        let in_name = || fluid(sample.unit.as_deref()?).filter(|&fluid| fluid == Fluid::TapChanger);
-        sample.fluid =
+        let in_name = || fluid(sample.unit.as_deref()?).filter(|&fluid| fluid.1.is_tap_changer());
+        (sample.liquid, sample.compartment) =
             named.or_else(remarked).or_else(in_name).or(self.stated_fluid).unwrap_or_default();
         Ok(sample)
     }
@@ -217,7 +223,7 @@ impl Layout {
             .iter()
             .filter(|(_, test, _)| test.is_gas())
             .map(|&(index, ..)| row.cell(index));
-        gases.clone().count() >= Property::Gas.tests().count()
+        gases.clone().count() >= Test::FAULT_GASES.len()
             && gases.all(|cell| cell.is_number() && cell.number().is_ok_and(|ppm| ppm == 0.0))
     }
 

@@ -35,6 +35,9 @@ quantities! {
         ["%", "pct", "percent"] = 1.0,
         ["abs", "absolute", "pu", "fraction"] = 100.0,
         ["‰"] = 0.1;
+    FURANS "furans":
+        ["ppm", "mg/kg"] = 1.0,
+        ["ppb", "µg/kg"] = 1e-3;
     GAS "dissolved gas":
         ["ppm", "ppmv", "ppm v/v", "ppm by volume"] = 1.0,
         ["µl/l", "µl per l", "µmol/mol"] = 1.0,
@@ -49,7 +52,9 @@ pub(super) fn quantity(test: Test) -> &'static Quantity {
         Property::Tension => &TENSION,
         Property::Acidity => &ACIDITY,
         Property::Water => &WATER,
-        Property::Colour => &COLOUR,
+        Property::Furans => &FURANS,
+        Property::Temperature => &Quantity::TEMPERATURE,
+        Property::Colour | Property::Polymerisation => &COLOUR,
         Property::Breakdown => &VOLTAGE,
         Property::Dissipation => &DISSIPATION,
         Property::Gas => &GAS,

@@ -168,7 +168,7 @@ fn a_units_trend_uses_its_own_results_up_to_each_row() {
 #[test]
 fn a_column_that_was_not_understood_cannot_hide_a_fault() {
     let text = "IFT,Acetylene (C2H2) online monitor\n40,0\n40,300\n";
-    assert_eq!(severities(text), [Good, Unknown]);
+    assert_eq!(severities(text), [Unknown, Unknown]);
     assert_says(&diagnose(text)[1], "it may give acetylene 300");
     assert_eq!(diagnose(text)[1].action.matches("Head the column").count(), 1);
 }
