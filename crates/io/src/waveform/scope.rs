@@ -2,12 +2,16 @@
 
 use std::path::Path;
 
-use super::stream::Opened;
+use super::lines::plain_numbers;
+use super::options::{MOST_CHANNELS, WaveformOptions};
+use super::source::{Opened, cut_short};
 use super::timing::{self, roundest};
-use super::{WaveformOptions, cut_short};
 use crate::names::natural_order;
 use crate::read::reserve;
-use crate::{Block, Cell, Column, Error, Limits, Quantity, ReadOptions, Result, Table, Unit};
+use crate::{
+    Block, Cell, Column, Decimal, Error, Limits, Quantity, ReadOptions, Result, Table, Unit,
+    read_bytes,
+};
 
 const AMPLITUDE: Quantity = Quantity::new(
     "amplitude",
@@ -57,26 +61,45 @@ const RATE_KEYS: &[&str] =
     &["samplerate", "samplingrate", "samplefrequency", "samplingfrequency", "fs"];
 const LENGTH_KEYS: &[&str] = &["recordlength", "segmentsize"];
 
-/// A row with more numbers than this is a waveform or a picture, not a set of channels.
-const MOST_CHANNELS: usize = 64;
 /// Times without a unit that give this rate or less are more likely milliseconds than seconds.
 const LOWEST_ASSUMED_RATE_HZ: f64 = 1000.0;
 
+/// A column's samples, with a remark on what was left out.
+type Channel = Result<(Vec<f32>, Option<String>)>;
+
 pub(super) fn open(path: &Path, options: &WaveformOptions) -> Result<Opened<'static>> {
     let limits = Limits { table_rows: options.read.limits.samples, ..options.read.limits };
-    let table = Table::read(path, &ReadOptions { limits, ..options.read.clone() })?;
-    let mut export = Export { table: &table, options, notes: Vec::new() };
-    let (samples, channels, rate_hz) = match export.single_row()? {
-        Some(samples) => (samples, 1, export.stated_rate()?),
-        None => export.columns()?,
+    let bytes = read_bytes(path, &limits)?;
+    let mut notes = Vec::new();
+    let plain_rate = options.rate_hz.filter(|_| options.read.decimal != Some(Decimal::Comma));
+    let (read, channels, rate_hz) = match plain_rate
+        .and_then(|hz| Some((plain_numbers(&bytes)?, hz)))
+    {
+        Some((samples, rate_hz)) => (vec![Ok((samples, None))], 1, rate_hz),
+        None => {
+            let table =
+                Table::from_bytes(path, &bytes, &ReadOptions { limits, ..options.read.clone() })?;
+            drop(bytes);
+            let mut export = Export { table: &table, options, notes: &mut notes };
+            match export.single_row()? {
+                Some(samples) => (vec![Ok((samples, None))], 1, export.stated_rate()?),
+                None => export.columns()?,
+            }
+        }
     };
-    Ok(Opened { source: Box::new(samples), rate_hz, channels, length: None, notes: export.notes })
+    let split = |channel: Channel| match channel {
+        Ok((samples, remark)) => (samples, Ok(remark)),
+        Err(error) => (Vec::new(), Err(error)),
+    };
+    let (samples, columns): (Vec<_>, Vec<_>) = read.into_iter().map(split).unzip();
+    let (source, chosen) = (Box::new(samples), options.chosen(path, channels)?);
+    Ok(Opened { source, rate_hz, channels, chosen, length: None, notes, columns })
 }
 
 struct Export<'a> {
     table: &'a Table,
     options: &'a WaveformOptions,
-    notes: Vec<String>,
+    notes: &'a mut Vec<String>,
 }
 
 impl Export<'_> {
@@ -87,12 +110,11 @@ impl Export<'_> {
         else {
             return Ok(None);
         };
-        self.options.channel_index(self.table.path(), 1)?;
         cells.map(|cell| Ok(cell.number()? as f32)).collect::<Result<_>>().map(Some)
     }
 
-    /// The chosen channel, the number of channels, and the rate.
-    fn columns(&mut self) -> Result<(Vec<f32>, usize, f64)> {
+    /// The chosen channels, the number of channels, and the rate.
+    fn columns(&mut self) -> Result<(Vec<Channel>, usize, f64)> {
         let block = self.table.block()?;
         self.check_length(&block)?;
         let (axes, mut channels): (Vec<_>, Vec<_>) =
@@ -106,8 +128,12 @@ impl Export<'_> {
         if channels.iter().all(|column| column.key().starts_with("ch")) {
             channels.sort_by(|a, b| natural_order(a.key(), b.key()));
         }
-        let channel = channels[self.options.channel_index(self.table.path(), channels.len())?];
-        let samples = self.samples(&block, channel, !axes.is_empty())?;
+        let chosen = &channels[self.options.chosen(self.table.path(), channels.len())?];
+        let mut samples: Vec<Channel> =
+            chosen.iter().map(|channel| self.samples(&block, channel, !axes.is_empty())).collect();
+        if samples.iter().all(Result::is_err) {
+            samples.swap_remove(0)?;
+        }
         // An index is checked for gaps too, though it gives no rate.
         let mut rate_hz = None;
         for axis in axes {
@@ -126,7 +152,7 @@ impl Export<'_> {
         }
     }
 
-    fn samples(&mut self, block: &Block<'_>, channel: &Column, has_axis: bool) -> Result<Vec<f32>> {
+    fn samples(&self, block: &Block<'_>, channel: &Column, has_axis: bool) -> Channel {
         let unit =
             self.unit(channel, &AMPLITUDE, &["verticalunits", "verticalunit", "vunit", "yunits"])?;
         let cells = || block.rows().map(|row| row.cell(channel.index()));
@@ -134,9 +160,9 @@ impl Export<'_> {
         let is_blank = |cell: &Cell<'_>| has_axis && cell.is_empty();
         let (late, early) =
             (cells().take_while(is_blank).count(), cells().rev().take_while(is_blank).count());
-        if late + early > 0 {
-            self.notes.push(format!("the channel is empty in its first {late} and last {early} rows, which were left out"));
-        }
+        let remark = (late + early > 0).then(|| {
+            format!("the channel is empty in its first {late} and last {early} rows, which were left out")
+        });
         let mut kept = cells();
         kept.by_ref().rev().take(early).for_each(drop);
         let mut samples = Vec::new();
@@ -144,7 +170,7 @@ impl Export<'_> {
         for cell in kept.skip(late) {
             samples.push(cell.value(&AMPLITUDE, unit)? as f32);
         }
-        Ok(samples)
+        Ok((samples, remark))
     }
 
     /// A column's own unit, or else the one that the notes state under one of `keys`.

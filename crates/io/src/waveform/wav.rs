@@ -4,76 +4,41 @@
 //! compressed kinds of WAV.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Take};
 use std::path::Path;
 
 use trafodiag_dsp::Waveform;
 
+use super::compressed;
+use super::options::WaveformOptions;
 use super::pcm::{Encoding, Layout, Pcm};
-use super::stream::Opened;
-use super::{NO_LENGTH, WaveformOptions, compressed, cut_short};
+use super::riff::{check_trailer, read_header};
+use super::source::{NO_LENGTH, Opened, Source, cut_short, joined};
 use crate::{Error, Limits, Result, write_atomically};
 
 const INTEGER: u16 = 1;
 const FLOAT: u16 = 3;
 const EXTENSIBLE: u16 = 0xfffe;
-/// The sizes that programs put down when they write to a pipe and cannot go back.
-const OPEN_ENDED: [u64; 5] = [0xffff_ffff, 0x8000_0000, 0x7fff_ffff, 0x7fff_f000, 0x7fff_0000];
 
-pub(super) fn is_wav(head: &[u8]) -> bool {
-    [b"RIFF", b"RF64", b"BW64"].iter().any(|magic| head.starts_with(*magic))
+/// The samples of a WAV file, and the check that no others follow them.
+struct Samples {
+    pcm: Pcm<Take<BufReader<File>>>,
+    /// The frames that the header states.
+    stated: Option<u64>,
 }
 
-/// The first bytes of a chunk, which hold every field that is needed.
-struct Fields([u8; 40]);
-
-impl Fields {
-    fn number(&self, at: usize, bytes: usize) -> u64 {
-        self.0[at..at + bytes].iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
-    }
-}
-
-struct Header {
-    format: Option<Fields>,
-    /// Where the samples begin, in bytes.
-    data_start: u64,
-    /// None if the writer never came back to fill it in.
-    data_bytes: Option<u64>,
-}
-
-/// `file_bytes` is zero for a pipe.
-fn read_header(reader: &mut impl Read, file_bytes: u64) -> io::Result<Header> {
-    let mut read = |length: u64| {
-        let mut fields = Fields([0; 40]);
-        let kept = length.min(40);
-        reader.read_exact(&mut fields.0[..kept as usize])?;
-        io::copy(&mut reader.by_ref().take(length - kept), &mut io::sink())?;
-        io::Result::Ok(fields)
-    };
-    let riff_end = read(12)?.number(4, 4) + 8;
-    let (mut format, mut long_size, mut position) = (None, None, 12);
-    loop {
-        let chunk = read(8)?;
-        let size = chunk.number(4, 4);
-        position += 8;
-        if chunk.0.starts_with(b"data") {
-            let data_bytes = match (size, long_size) {
-                (0xffff_ffff, Some(long @ 1..)) => Some(long),
-                (0, _) if riff_end <= position => None,
-                _ => Some(size).filter(|size| !OPEN_ENDED.contains(size)),
-            };
-            return Ok(Header { format, data_start: position, data_bytes });
-        }
-        position += size + size % 2;
-        if (1..position).contains(&file_bytes) || chunk.0.starts_with(&[0; 4]) {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-        let fields = read(size + size % 2)?;
-        match &chunk.0[..4] {
-            b"fmt " => format = Some(fields),
-            b"ds64" => long_size = Some(fields.number(8, 8)),
-
-            _ => {}
+impl Source for Samples {
+    fn append(&mut self, path: &Path, channels: &mut [Vec<f32>]) -> Result<bool> {
+        let more = self.pcm.append(path, channels)?;
+        match self.stated {
+            None if memchr::memmem::find(self.pcm.bytes(), b"WAVEfmt ").is_some() => {
+                Err(joined(path))
+            }
+            Some(stated) if !more && self.pcm.done < stated => {
+                Err(cut_short(path, self.pcm.done, stated))
+            }
+            Some(_) if !more => check_trailer(path, self.pcm.reader.get_mut()).map(|()| false),
+            _ => Ok(more),
         }
     }
 }
@@ -98,10 +63,11 @@ pub(super) fn open(
         EXTENSIBLE => format.number(24, 2) as u16,
         tag => tag,
     };
-    let channel = options.channel_index(path, channels)?;
+    let chosen = options.chosen(path, channels)?;
     let encoding = match (tag, bits.div_ceil(8)) {
         (INTEGER, 1) => Encoding::U8,
         (INTEGER, 2) => Encoding::I16,
+        (INTEGER, 3) if frame_bytes == 4 * channels as u64 => Encoding::I24Padded,
         (INTEGER, 3) => Encoding::I24,
         (INTEGER, 4) => Encoding::I32,
         (FLOAT, 4) => Encoding::F32,
@@ -109,7 +75,14 @@ pub(super) fn open(
         (INTEGER | FLOAT, _) => {
             return Err(damaged(&format!("has samples of {bits} bits, which are not read")));
         }
-        _ => return compressed::open(path, options),
+        _ => {
+            if let Some(bytes) = header.data_bytes {
+                let end = SeekFrom::Start(header.data_start.saturating_add(bytes));
+                reader.seek(end).map_err(|cause| Error::file(path, cause))?;
+                check_trailer(path, &mut reader)?;
+            }
+            return compressed::open(path, options);
+        }
     };
     let layout = Layout { encoding, channels };
     if layout.frame_bytes() as u64 != frame_bytes {
@@ -127,8 +100,10 @@ pub(super) fn open(
         }
         _ => Vec::new(),
     };
-    let source = Box::new(Pcm::new(reader, layout, channel, stated));
-    Ok(Opened { source, rate_hz, channels, length: stated.or(held), notes })
+    let data = reader.take(header.data_bytes.unwrap_or(u64::MAX));
+    let source = Box::new(Samples { pcm: Pcm::new(data, layout, chosen.clone()), stated });
+    let length = stated.or(held);
+    Ok(Opened { source, rate_hz, channels, chosen, length, notes, columns: Vec::new() })
 }
 
 /// Writes a mono WAV file of 32-bit floats, which reads back exactly. The rate must be a whole

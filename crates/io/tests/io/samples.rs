@@ -1,12 +1,13 @@
-//! Files as instruments exported them. These run when `TRAFODIAG_SHARED` names the data folder.
+//! Files as instruments exported them.
 
 use std::path::Path;
 
 use trafodiag_io::{Recording, WaveformOptions};
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn real_exports_read_to_their_known_values() {
-    let Some(shared) = std::env::var_os("TRAFODIAG_SHARED") else { return };
+    let shared = std::env::var_os("TRAFODIAG_SHARED").expect("TRAFODIAG_SHARED is set");
     // The samples, channels and rate, and one sample's position and value.
     let known = [
         ("picoscope_1ch.csv", 7817, 1, 781_250.0, 0, -0.000_457_78),

@@ -117,7 +117,6 @@ fn channels_are_counted_from_one_without_the_time() {
         |channel| read_with(&text, &WaveformOptions { channel, ..WaveformOptions::default() });
     assert_is_the_signal(channel(2), 2, "the second channel");
     assert_refused(channel(3), &["channel 3", "has 2"]);
-    assert_refused(channel(0), &["channel 0"]);
 }
 
 #[test]
