@@ -2,6 +2,7 @@
 
 mod inputs;
 mod long_records;
+mod mains;
 mod real_data;
 mod sensors;
 mod steps;
