@@ -1,34 +1,72 @@
-//! Adam (Kingma and Ba, 2015) in one pass. burn's own makes a new array for each of its operations,
-//! which for the first dense layer takes as long as the rest of a step.
+//! Adam (Kingma and Ba, 2015), in one pass over any piece of an array.
 
 use multiversion::multiversion;
 use rayon::prelude::*;
+
+use crate::buffer::Buffer;
 
 /// The decay of the mean gradient, and of its mean square.
 const DECAYS: [f32; 2] = [0.9, 0.999];
 const EPSILON: f32 = 1e-8;
 /// Smaller moments change no weight, and would decay into slow subnormal numbers.
 const NEGLIGIBLE: f32 = 1e-30;
-const WEIGHTS_PER_TASK: usize = 1 << 16;
 
-/// The running means of one array's gradients and of their squares.
-pub(crate) struct Moments([Vec<f32>; 2]);
+/// What all the weights share in one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    unbias: [f32; 2],
+    rate: f32,
+}
 
-impl Moments {
-    pub fn new(length: usize) -> Self {
-        Self([(); 2].map(|()| vec![0.0; length]))
+impl Step {
+    /// Step `number`, counted from 1.
+    pub fn new(number: u32, rate: f32) -> Self {
+        Self { unbias: DECAYS.map(|decay| (1.0 - decay.powf(number as f32)).recip()), rate }
+    }
+}
+
+/// An array of weights, with the running means of their gradients and of the squares of those.
+pub(crate) struct Learned {
+    pub weights: Buffer,
+    moments: [Buffer; 2],
+}
+
+/// A stretch of a [`Learned`] array.
+pub(crate) struct Piece<'a> {
+    pub weights: &'a mut [f32],
+    moments: [&'a mut [f32]; 2],
+}
+
+impl Learned {
+    pub fn new(start: &[f32]) -> Self {
+        let [mut weights, means, squares] = [(); 3].map(|()| Buffer::zeros(start.len()));
+        weights.copy_from_slice(start);
+        Self { weights, moments: [means, squares] }
     }
 
-    /// Takes step `number`, counted from 1.
-    pub fn step(&mut self, weights: &mut [f32], gradients: &[f32], number: u32, rate: f32) {
-        let unbias = DECAYS.map(|decay| (1.0 - decay.powf(number as f32)).recip());
-        let [means, squares] = self.0.each_mut().map(|all| all.par_chunks_mut(WEIGHTS_PER_TASK));
-        let weights = weights.par_chunks_mut(WEIGHTS_PER_TASK);
-        (weights, gradients.par_chunks(WEIGHTS_PER_TASK), means, squares).into_par_iter().for_each(
-            |(weights, gradients, means, squares)| {
-                update(weights, gradients, means, squares, unbias, rate)
-            },
-        );
+    pub fn update(&mut self, gradients: &[f32], step: Step) {
+        let [means, squares] = &mut self.moments;
+        update(&mut self.weights, gradients, means, squares, step.unbias, step.rate);
+    }
+
+    pub fn pieces(&mut self, length: usize) -> impl IndexedParallelIterator<Item = Piece<'_>> {
+        let [means, squares] = self.moments.each_mut().map(|all| all.par_chunks_mut(length));
+        (self.weights.par_chunks_mut(length), means, squares)
+            .into_par_iter()
+            .map(|(weights, means, squares)| Piece { weights, moments: [means, squares] })
+    }
+
+    /// The gradients of the first step, while it is the only one.
+    #[cfg(test)]
+    pub fn first_gradients(&self) -> Vec<f64> {
+        self.moments[0].iter().map(|mean| f64::from(mean / (1.0 - DECAYS[0]))).collect()
+    }
+}
+
+impl Piece<'_> {
+    pub fn update(self, gradients: &[f32], step: Step) {
+        let [means, squares] = self.moments;
+        update(self.weights, gradients, means, squares, step.unbias, step.rate);
     }
 }
 
@@ -58,13 +96,13 @@ mod tests {
     #[test]
     fn steps_follow_the_weighted_means_of_all_gradients_at_every_small_length() {
         let gradient = |step: i32, at: usize| (f64::from(step) * (at + 1) as f64).sin();
-        for length in (1..70).chain([WEIGHTS_PER_TASK + 3]) {
-            let (mut moments, mut weights) = (Moments::new(length), vec![0.0; length]);
+        for length in 1..140 {
+            let mut learned = Learned::new(&vec![0.0; length]);
             for step in 1..=4 {
                 let gradients: Vec<f32> = (0..length).map(|at| gradient(step, at) as f32).collect();
-                moments.step(&mut weights, &gradients, step as u32, 0.01);
+                learned.update(&gradients, Step::new(step as u32, 0.01));
             }
-            for (at, weight) in weights.into_iter().enumerate() {
+            for (at, &weight) in learned.weights.iter().enumerate() {
                 let mean = |last: i32, decay: f64, power: i32| {
                     let shares = || (1..=last).map(|step| (step, decay.powi(last - step)));
                     shares()

@@ -52,9 +52,6 @@ pub enum Error {
         "the network's output is not finite: scale the images to about 0 to 1, or lower the learning rate"
     )]
     Diverged,
-    /// The tensor library failed.
-    #[error("a tensor could not be read: {0}")]
-    Tensor(String),
 }
 
 /// A result whose error is this crate's [`Error`].
@@ -67,10 +64,4 @@ pub(crate) fn require(
     needed: &'static str,
 ) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Parameter { name, found, needed }) }
-}
-
-impl Error {
-    pub(crate) fn tensor(cause: impl ToString) -> Self {
-        Self::Tensor(cause.to_string())
-    }
 }

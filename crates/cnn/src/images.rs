@@ -1,6 +1,6 @@
 use ndarray::ArrayView3;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Labelled one-channel images, checked once.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +39,10 @@ impl<'a> Images<'a> {
 }
 
 pub(crate) fn check_finite(pixels: ArrayView3<f32>) -> Result<()> {
+    // The search for the place is many times slower than this pass, which has no early exit.
+    if pixels.fold(true, |finite, pixel| finite & pixel.is_finite()) {
+        return Ok(());
+    }
     match pixels.indexed_iter().find(|(_, pixel)| !pixel.is_finite()) {
         Some((position, _)) => Err(Error::NotFinite(position.into())),
         None => Ok(()),

@@ -3,8 +3,7 @@
 use ndarray::ArrayView3;
 use serde::{Deserialize, Serialize};
 
-use crate::error::require;
-use crate::{Error, Result};
+use crate::error::{Error, Result, require};
 
 const MAX_SIDE: usize = 4096;
 /// Bounds both the weights of one layer and the activations of one image.
@@ -16,6 +15,45 @@ pub(crate) struct Layout {
     pub channels: [usize; 3],
     pub dense: [usize; 2],
     pub classes: usize,
+}
+
+/// A convolution with its pooling, normalisation and rectifier.
+#[derive(Clone, Copy)]
+pub(crate) struct Stage {
+    /// From 0.
+    pub number: usize,
+    /// Rows and columns of the input.
+    pub size: [usize; 2],
+    /// Input and output channels.
+    pub channels: [usize; 2],
+}
+
+impl Stage {
+    pub fn is_first(&self) -> bool {
+        self.number == 0
+    }
+
+    pub fn pools(&self) -> bool {
+        self.number < 2
+    }
+
+    /// Rows and columns of the output.
+    pub fn output_size(&self) -> [usize; 2] {
+        self.size.map(|side| if self.pools() { side / 2 } else { side })
+    }
+
+    pub fn output_pixels(&self) -> usize {
+        self.output_size().iter().product()
+    }
+
+    /// The numbers in a row of the output.
+    pub fn output_row(&self) -> usize {
+        self.output_size()[1] * self.channels[1]
+    }
+
+    pub fn output_length(&self) -> usize {
+        self.output_pixels() * self.channels[1]
+    }
 }
 
 /// How an array starts out.
@@ -60,10 +98,14 @@ impl Layout {
         if found == self.size { Ok(()) } else { Err(Error::Size { found, needed: self.size }) }
     }
 
-    /// Input and output channels of each convolution.
-    pub fn convolutions(&self) -> [[usize; 2]; 3] {
+    pub fn stages(&self) -> [Stage; 3] {
         let [first, second, third] = self.channels;
-        [[1, first], [first, second], [second, third]]
+        let channels = [[1, first], [first, second], [second, third]];
+        [0, 1, 2].map(|number| Stage {
+            number,
+            size: self.size.map(|side| side >> number),
+            channels: channels[number],
+        })
     }
 
     /// Inputs and outputs of each dense layer, the output layer last.
@@ -76,7 +118,7 @@ impl Layout {
     /// The learned arrays: kernel, scale and shift of each convolution, then weight and bias of each dense layer.
     pub fn parameters(&self) -> Vec<ArraySpec> {
         let mut arrays = Vec::new();
-        for (layer, [inputs, outputs]) in self.convolutions().into_iter().enumerate() {
+        for Stage { number: layer, channels: [inputs, outputs], .. } in self.stages() {
             let fan_in = 9 * inputs;
             arrays.push(spec("conv", layer, "kernel", fan_in * outputs, Start::Random { fan_in }));
             arrays.push(spec("norm", layer, "scale", outputs, Start::Constant(1.0)));

@@ -2,10 +2,10 @@
 //!
 //! It is the network of Nematirad, Behrang and Pahwa (2024, Table I): three 3×3 convolutions with batch
 //! normalisation, 2×2 max pooling after the first two, two dense layers with dropout between them, and a
-//! softmax, trained by Adam on the cross-entropy. The arithmetic runs on `burn`, whose types stay out of this API.
+//! softmax, trained by Adam on the cross-entropy. Its forward and backward passes are matrix products.
 //!
-//! Weights, batch order and dropout all come from the seed, so on one number of threads a seed gives one
-//! network. A trained [`Cnn`] is plain named arrays that serde can save, and is checked when it is loaded.
+//! Weights, batch order and dropout all come from the seed, so a seed gives one network whatever the
+//! number of threads. A trained [`Cnn`] is plain named arrays that serde can save, and is checked when it is loaded.
 //!
 //! ```
 //! use ndarray::Array3;
@@ -24,16 +24,27 @@
 //! ```
 
 mod adam;
+mod batch;
+mod buffer;
+#[cfg(test)]
+mod checks;
+mod convolution;
+mod dense;
+mod epochs;
 mod error;
 mod images;
 mod layout;
 mod model;
-mod network;
+mod norm;
 mod params;
+mod pooling;
+mod prediction;
+mod stage;
 mod trainer;
 
+pub use epochs::Hooks;
 pub use error::{Error, Result};
 pub use images::Images;
 pub use model::{Cnn, Epoch};
-pub use params::{CnnParams, Hooks};
+pub use params::CnnParams;
 pub use trainer::Trainer;

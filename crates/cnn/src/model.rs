@@ -1,16 +1,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ndarray::{Array2, ArrayView3, Axis};
+use ndarray::{Array2, ArrayView3};
 use serde::{Deserialize, Serialize};
 
-use crate::images::check_finite;
+use crate::error::{Error, Result};
+use crate::images::{Images, check_finite};
 use crate::layout::{ArraySpec, Layout};
-use crate::network::{self, Pass};
-use crate::{Error, Images, Result};
-
-/// Images per forward pass, which bounds the memory of a prediction.
-const BATCH: usize = 32;
+use crate::prediction;
 
 /// One point of the learning curve. Losses are cross-entropies in nats, with the classes weighted equally.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,12 +70,7 @@ impl Cnn {
 
     /// The probability of each class (column) for each image (row). `pixels` is image, row, column.
     pub fn probabilities(&self, pixels: ArrayView3<f32>) -> Result<Array2<f64>> {
-        let mut probabilities = self.log_probabilities(pixels)?.mapv_into(f64::exp);
-        // Single-precision logarithms leave the sum a few 1e-8 from one.
-        for mut row in probabilities.rows_mut() {
-            row /= row.sum();
-        }
-        Ok(probabilities)
+        Ok(self.log_probabilities(pixels)?.mapv_into(f64::exp))
     }
 
     /// The cross-entropy on `images` in nats, with the classes weighted equally.
@@ -99,26 +91,8 @@ impl Cnn {
     fn log_probabilities(&self, pixels: ArrayView3<f32>) -> Result<Array2<f64>> {
         self.layout.check_size(pixels)?;
         check_finite(pixels)?;
-        let [parameters, statistics] =
-            [self.layout.parameters(), self.layout.statistics()].map(|specs| {
-                specs
-                    .iter()
-                    .map(|spec| network::vector(self.arrays[&spec.name].clone()))
-                    .collect::<Vec<_>>()
-            });
-        let mut logs = Vec::new();
-        for images in pixels.axis_chunks_iter(Axis(0), BATCH) {
-            let pass = Pass::Inference { statistics: &statistics };
-            logs.extend(network::values(network::forward(
-                &self.layout,
-                &parameters,
-                network::batch(images),
-                pass,
-            ))?);
-        }
-        let classes = self.layout.classes;
-        Ok(Array2::from_shape_fn((pixels.dim().0, classes), |(image, class)| {
-            f64::from(logs[image * classes + class])
-        }))
+        let [parameters, statistics] = [self.layout.parameters(), self.layout.statistics()]
+            .map(|specs| specs.iter().map(|spec| &self.arrays[&spec.name][..]).collect::<Vec<_>>());
+        prediction::log_probabilities(&self.layout, &parameters, &statistics, pixels)
     }
 }

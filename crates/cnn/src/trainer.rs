@@ -1,14 +1,17 @@
 use std::sync::Arc;
 
-use burn::tensor::Tensor;
-use ndarray::ArrayView3;
+use ndarray::{Array2, ArrayView3};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::adam::Moments;
+use crate::adam::{Learned, Step};
+use crate::batch::Batch;
+use crate::dense::Head;
+use crate::error::{Error, Result};
+use crate::images::Images;
 use crate::layout::{ArraySpec, Layout, Start};
-use crate::network::{self, Pass};
-use crate::{Cnn, CnnParams, Error, Images, Result};
+use crate::model::Cnn;
+use crate::params::CnnParams;
 
 /// Adam's first steps move every weight by the full rate, which throws a wide dense layer far off.
 const WARM_UP_STEPS: f64 = 20.0;
@@ -21,9 +24,9 @@ const MOMENTUM: f64 = 0.1;
 pub struct Trainer {
     layout: Layout,
     params: CnnParams,
-    parameters: Vec<Tensor<1>>,
-    statistics: Vec<Tensor<1>>,
-    moments: Vec<Moments>,
+    pub(crate) parameters: Vec<Learned>,
+    statistics: Vec<Vec<f32>>,
+    batch: Batch,
     steps: u32,
     pub(crate) rng: Xoshiro256PlusPlus,
 }
@@ -35,10 +38,11 @@ impl Trainer {
         let layout = Layout { size, channels: params.channels, dense: params.dense, classes };
         layout.check()?;
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let [parameters, statistics] = [layout.parameters(), layout.statistics()]
-            .map(|specs| specs.iter().map(|spec| initial(spec, &mut rng)).collect::<Vec<_>>());
-        let moments = layout.parameters().iter().map(|spec| Moments::new(spec.length)).collect();
-        Ok(Self { layout, params: params.clone(), parameters, statistics, moments, steps: 0, rng })
+        let parameters =
+            layout.parameters().iter().map(|spec| Learned::new(&initial(spec, &mut rng))).collect();
+        let statistics = layout.statistics().iter().map(|spec| initial(spec, &mut rng)).collect();
+        let (params, batch) = (params.clone(), Batch::new(&layout));
+        Ok(Self { layout, params, parameters, statistics, batch, steps: 0, rng })
     }
 
     /// Takes one Adam step on all of `batch`, and returns its mean cross-entropy in nats before the step.
@@ -49,9 +53,13 @@ impl Trainer {
     /// The network as it stands.
     pub fn network(&self) -> Result<Cnn> {
         let specs = self.layout.parameters().into_iter().chain(self.layout.statistics());
+        let weights = self.parameters.iter().map(|learned| learned.weights.to_vec());
         let arrays = specs
-            .zip(self.parameters.iter().chain(&self.statistics))
-            .map(|(spec, tensor)| Ok((spec.name, network::values(tensor.clone())?)))
+            .zip(weights.chain(self.statistics.iter().cloned()))
+            .map(|(spec, values)| {
+                let finite = values.iter().fold(true, |finite, value| finite & value.is_finite());
+                if finite { Ok((spec.name, values)) } else { Err(Error::Diverged) }
+            })
             .collect::<Result<_>>()?;
         Ok(Cnn { layout: self.layout, arrays: Arc::new(arrays), history: Vec::new() })
     }
@@ -63,78 +71,64 @@ impl Trainer {
         class_weights: &[f32],
     ) -> Result<f64> {
         self.layout.check_size(pixels)?;
-        let targets = self.targets(labels, class_weights)?;
-        let keep = self.dropout_mask(labels.len()).autodiff();
-        let tracked: Vec<_> =
-            self.parameters.iter().map(|tensor| tensor.clone().autodiff().require_grad()).collect();
-        let mut statistics = Vec::new();
-        let pass = Pass::Training { keep: &keep, statistics: &mut statistics };
-        let logs =
-            network::forward(&self.layout, &tracked, network::batch(pixels).autodiff(), pass);
-        let loss = (logs * targets.autodiff()).sum();
-        let value = network::values(loss.clone())?[0];
-        let mut all_gradients = loss.backward();
-        let gradients: Option<Vec<_>> =
-            tracked.into_iter().map(|tensor| tensor.grad_remove(&mut all_gradients)).collect();
-        // The graph shares the parameters, which could then not be updated in place.
-        drop((loss, all_gradients));
-        let gradients = gradients.ok_or_else(|| Error::tensor("a gradient is missing"))?;
-        self.update(gradients, statistics)?;
-        Ok(f64::from(value))
-    }
+        let classes = self.layout.classes;
+        if let Some(&label) = labels.iter().find(|&&label| label >= classes) {
+            return Err(Error::Label { label, classes });
+        }
+        let keep = self.dropout_mask(labels.len());
+        let weights: Vec<&[f32]> = self.parameters.iter().map(|array| &*array.weights).collect();
+        let (norms, statistics) = self.batch.forward(&weights[..9], pixels);
+        let head = Head::forward(self.batch.flat.view(), &weights[9..], Some(keep))?;
+        let (loss, gradient) = cross_entropy(&head.log_probabilities, labels, class_weights);
 
-    fn update(&mut self, gradients: Vec<Tensor<1>>, statistics: Vec<Tensor<1>>) -> Result<()> {
         self.steps = self.steps.saturating_add(1);
         let steps = f64::from(self.steps);
         let rate = self.params.learning_rate * (steps / WARM_UP_STEPS).min(1.0);
-        let arrays = self.parameters.iter_mut().zip(gradients).zip(&mut self.moments);
-        for ((parameter, gradient), moments) in arrays {
-            // The tensor is taken out, so that nothing shares its numbers and they are not copied.
-            let mut weights = std::mem::replace(parameter, network::vector(vec![0.0])).into_data();
-            let gradient = gradient.into_data();
-            let gradient = gradient.as_slice().map_err(Error::tensor)?;
-            moments.step(
-                weights.as_mut_slice().map_err(Error::tensor)?,
-                gradient,
-                self.steps,
-                rate as f32,
-            );
-            *parameter = network::from_data(weights);
-        }
+        let step = Step::new(self.steps, rate as f32);
+        let (convolutions, dense) = self.parameters.split_at_mut(9);
+        head.backward(gradient, self.batch.flat.view_mut(), dense, step);
+        self.batch.backward(&norms, pixels, convolutions, step);
+
         // A plain mean at first, so that the arbitrary starting values leave no trace.
-        let share = MOMENTUM.max(steps.recip());
-        for (running, batch) in self.statistics.iter_mut().zip(statistics) {
-            *running = running.clone().mul_scalar(1.0 - share) + batch.mul_scalar(share);
+        let share = MOMENTUM.max(steps.recip()) as f32;
+        for (running, batch) in self.statistics.iter_mut().flatten().zip(statistics.concat()) {
+            *running = *running * (1.0 - share) + batch * share;
         }
-        Ok(())
+        Ok(loss)
     }
 
-    /// Factors whose product with the log probabilities sums to the weighted mean cross-entropy.
-    fn targets(&self, labels: &[usize], class_weights: &[f32]) -> Result<Tensor<2>> {
-        let classes = self.layout.classes;
-        let mut targets = vec![0.0; labels.len() * classes];
-        for (row, &label) in targets.chunks_exact_mut(classes).zip(labels) {
-            let weight = class_weights.get(label).ok_or(Error::Label { label, classes })?;
-            row[label] = -weight / labels.len() as f32;
-        }
-        Ok(network::tensor(targets, [labels.len(), classes]))
-    }
-
-    fn dropout_mask(&mut self, images: usize) -> Tensor<2> {
-        let (units, kept) = (self.layout.dense[0], 1.0 - self.params.dropout);
-        let mask =
-            (0..images * units).map(|_| f32::from(self.rng.gen_bool(kept)) / kept as f32).collect();
-        network::tensor(mask, [images, units])
+    /// The factor of each unit of the first dense layer, by image.
+    pub(crate) fn dropout_mask(&mut self, images: usize) -> Array2<f32> {
+        let kept = 1.0 - self.params.dropout;
+        Array2::from_shape_simple_fn((images, self.layout.dense[0]), || {
+            f32::from(self.rng.gen_bool(kept)) / kept as f32
+        })
     }
 }
 
+/// The weighted mean cross-entropy, and its gradient by the values that enter the softmax.
+fn cross_entropy(
+    logs: &Array2<f64>,
+    labels: &[usize],
+    class_weights: &[f32],
+) -> (f64, Array2<f32>) {
+    let share = |image: usize| f64::from(class_weights[labels[image]]) / labels.len() as f64;
+    let loss = (0..labels.len()).map(|image| -logs[[image, labels[image]]] * share(image)).sum();
+    let gradient = Array2::from_shape_fn(logs.dim(), |(image, class)| {
+        let error = logs[[image, class]].exp() - f64::from(class == labels[image]);
+        // What is smaller teaches nothing, and would fill the passes with slow subnormal numbers.
+        if error.abs() < 1e-12 { 0.0 } else { (error * share(image)) as f32 }
+    });
+    (loss, gradient)
+}
+
 /// Weights are uniform in ±1/√(inputs of the unit).
-fn initial(spec: &ArraySpec, rng: &mut Xoshiro256PlusPlus) -> Tensor<1> {
-    network::vector(match spec.start {
+fn initial(spec: &ArraySpec, rng: &mut Xoshiro256PlusPlus) -> Vec<f32> {
+    match spec.start {
         Start::Constant(value) => vec![value; spec.length],
         Start::Random { fan_in } => {
             let bound = (fan_in as f32).sqrt().recip();
             (0..spec.length).map(|_| rng.gen_range(-bound..bound)).collect()
         }
-    })
+    }
 }

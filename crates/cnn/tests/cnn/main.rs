@@ -1,6 +1,5 @@
-//! The network against a slow, obvious one, and its training loop.
+//! The training loop, saved networks and bad input.
 
-mod obvious;
 mod training;
 
 use ndarray::Array3;

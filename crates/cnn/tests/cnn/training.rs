@@ -24,8 +24,15 @@ fn learns_to_tell_unseen_lines_apart() {
 }
 
 #[test]
-fn the_seed_decides_the_network() {
-    assert_eq!(train(1, 1), train(1, 1));
+fn the_seed_decides_the_network_whatever_the_number_of_threads() {
+    let [one, three] = [1, 3].map(|threads| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| train(1, 1))
+    });
+    assert_eq!(one, three);
     assert_ne!(train(1, 1), train(1, 2));
 }
 
@@ -103,6 +110,7 @@ fn bad_input_is_refused_with_its_cause() {
     assert!(Images::new(pixels.view(), &labels, 1).unwrap_err().to_string().contains("label 1"));
     assert!(Trainer::new(&CnnParams { dropout: 1.0, ..tiny() }, [8, 8], 2, 1).is_err());
     assert!(Trainer::new(&CnnParams::default(), [4096, 4096], 2, 1).is_err());
+    assert!(refusal(&Array3::from_elem((1, 9, 10), f32::MAX)).contains("not finite"));
     pixels[[2, 3, 4]] = f32::NAN;
     assert!(refusal(&pixels).contains("[2, 3, 4]"));
 }
