@@ -23,7 +23,7 @@ type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 /// Draws a chart as an SVG document, with its title, labelled axes and legend.
 pub fn chart_svg(chart: &Chart) -> Result<String> {
     let height = match &chart.plot {
-        Plot::Lines { .. } | Plot::Heatmap { .. } => HEIGHT,
+        Plot::Lines { .. } | Plot::Zones { .. } | Plot::Heatmap { .. } => HEIGHT,
         Plot::Picture { .. } => HEIGHT + 200,
         Plot::Bars { categories, series } => bars::height(categories.len(), series.len()),
         Plot::Confusion { classes, .. } => confusion::height(classes.len()),
@@ -48,6 +48,7 @@ fn draw(chart: &Chart, area: Area<'_>) -> Drawn<Vec<raster::Image>> {
     let mut images = Vec::new();
     match &chart.plot {
         Plot::Lines { series, rules, log_x } => lines::draw(&body, chart, series, rules, *log_x)?,
+        Plot::Zones { .. } => {}
         Plot::Bars { categories, series } => bars::draw(&body, chart, categories, series)?,
         Plot::Confusion { classes, counts } => confusion::draw(&body, chart, classes, counts)?,
         Plot::Heatmap { values, x_range, y_range, scale } => {
