@@ -1,4 +1,4 @@
-"""A training step of the spectrogram network."""
+"""A training step and a prediction of the spectrogram network."""
 
 from collections import OrderedDict
 from collections.abc import Callable
@@ -39,6 +39,10 @@ def with_our_weights(ours: Answers) -> Any:
             part = "kernel" if layer.startswith("conv") else {"weight": "scale", "bias": "shift"}[part]
             values = ours[f"{layer}.{part}"].reshape(parameter.shape)
         parameter.data = torch.from_numpy(values.copy())
+    for number in (1, 2, 3):
+        norm = model.get_submodule(f"norm{number}")
+        norm.running_mean = torch.from_numpy(ours[f"norm{number}.mean"].copy())
+        norm.running_var = torch.from_numpy(ours[f"norm{number}.variance"].copy())
     return model
 
 
@@ -67,4 +71,30 @@ def training_step(draw: Draw) -> Case:
     return Case(f"{count}×{SIDE}×{SIDE}", peers, check, {"pixels": pixels, "y": y})
 
 
-WORKLOADS = [Workload("CNN training step", training_step, splits=True, starred=True)]
+def prediction(draw: Draw) -> Case:
+    count = draw.size(32)
+    pixels = draw.rng.random((count, SIDE, SIDE), dtype=np.float32)
+    images = torch.from_numpy(pixels[:, None])
+
+    def predictor(model: Any, batch: int) -> Callable[[], Any]:
+        def predict() -> Any:
+            with torch.inference_mode():
+                return torch.cat([model(part) for part in images.split(batch)]).softmax(1)
+
+        return predict
+
+    def check(ours: Answers, _: Any) -> None:
+        expected = predictor(with_our_weights(ours).eval(), 32)()
+        np.testing.assert_allclose(ours["probabilities"], expected.numpy(), atol=1e-5)
+
+    model = network(0.5).eval().to(memory_format=torch.channels_last)
+    # Small batches keep the maps in the cache, and large ones read the dense weights less often.
+    batches = sorted({min(count, batch) for batch in (8, 16, 48)})
+    peers = {f"PyTorch, {batch} at a time": predictor(model, batch) for batch in batches}
+    return Case(f"{count}×{SIDE}×{SIDE}", peers, check, {"pixels": pixels})
+
+
+WORKLOADS = [
+    Workload("CNN training step", training_step, splits=True),
+    Workload("CNN prediction", prediction, splits=True),
+]

@@ -6,8 +6,9 @@ use ndarray::{ArrayView3, Axis};
 
 use crate::adam::{Learned, Step};
 use crate::buffer::Buffer;
-use crate::convolution::{Bordered, Kernel, band, forward_places};
+use crate::convolution::{Band, Bordered};
 use crate::dense::Flat;
+use crate::kernel::Kernel;
 use crate::layout::{Layout, Stage};
 use crate::norm::{self, Line, Norm, Sums};
 use crate::pooling::unpool;
@@ -31,7 +32,7 @@ impl Trace {
             map: Buffer::zeros(length),
             winners: vec![0; if stage.pools() { length } else { 0 }],
             gradient: Buffer::zeros(length),
-            kernel_gradient: Buffer::zeros(9 * stage.channels[0] * stage.channels[1]),
+            kernel_gradient: Buffer::zeros(Kernel::length(stage)),
             sums: Vec::new(),
         }
     }
@@ -70,7 +71,7 @@ impl Trace {
 struct Memory {
     forward: [Forward; 3],
     /// For each stage, the gradient by the convolution's output, and a band of that by its input.
-    backward: [(Bordered, Buffer); 3],
+    backward: [(Bordered, Band); 3],
     /// As long as the last map.
     spare: Buffer,
 }
@@ -80,7 +81,7 @@ impl Memory {
         Self {
             forward: stages.map(Forward::new),
             backward: stages.map(|Stage { size, channels: [inputs, outputs], .. }| {
-                (Bordered::new(size, outputs), band(size, inputs))
+                (Bordered::new(size, outputs), Band::new(size, [outputs, inputs]))
             }),
             spare: Buffer::zeros(stages[2].output_length()),
         }
@@ -113,7 +114,7 @@ impl Batch {
         let (traces, new_memory) = (&mut self.traces[..images], || Memory::new(stages));
         let (mut norms, mut statistics) = (Vec::new(), Vec::new());
         for (stage, arrays) in stages.into_iter().zip(arrays.chunks_exact(3)) {
-            let kernel = Kernel::forward(arrays[0], stage.channels, stage.is_first());
+            let kernel = Kernel::forward(arrays[0], stage);
             share_out(traces, &mut self.memories, new_memory, |image, traces, memory| {
                 let (before, after) = traces.split_at_mut(stage.number);
                 let Trace { map, winners, sums, .. } = &mut after[0];
@@ -165,13 +166,17 @@ impl Batch {
             let (number, norm) = (stage.number, &norms[stage.number]);
             let ([scales, shifts], through_statistics) =
                 norm.gradients(&total(traces, stage), images * stage.output_pixels());
-            let kernel = Kernel::backward(&arrays[0].weights, stage.channels);
+            let kernel = Kernel::backward(&arrays[0].weights, stage);
             share_out(traces, &mut self.memories, new_memory, |image, traces, memory| {
                 let ((before, after), (output, band)) =
                     (traces.split_at_mut(number), &mut memory.backward[number]);
                 after[0].spread(stage, norm, &through_statistics, output);
-                let input = memory.forward[number].load(input(pixels.view(), image, before, norms));
-                input.kernel_gradient(output, &mut after[0].kernel_gradient);
+                let input = input(pixels.view(), image, before, norms);
+                memory.forward[number].kernel_gradient(
+                    input,
+                    output,
+                    &mut after[0].kernel_gradient,
+                );
                 if let Some(before) = before.last_mut() {
                     let pitch = (stage.size[1] + 1) * stage.channels[0];
                     output.convolve(&kernel, band, |first, band| {
@@ -210,11 +215,11 @@ fn total(traces: &[[Trace; 3]], stage: Stage) -> Sums {
 
 /// The sum over the images, in the order of a saved kernel.
 fn kernel_gradient(traces: &[[Trace; 3]], stage: Stage) -> Vec<f32> {
-    let mut total = vec![0.0; 9 * stage.channels[0] * stage.channels[1]];
+    let mut total = Buffer::zeros(Kernel::length(stage));
     for traces in traces {
         for (total, part) in total.iter_mut().zip(traces[stage.number].kernel_gradient.iter()) {
             *total += part;
         }
     }
-    forward_places(stage.channels, stage.is_first()).map(|place| total[place]).collect()
+    Kernel::saved_gradient(total, stage)
 }

@@ -33,6 +33,7 @@ mod dense;
 mod epochs;
 mod error;
 mod images;
+mod kernel;
 mod layout;
 mod model;
 mod norm;

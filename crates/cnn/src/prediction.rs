@@ -3,9 +3,9 @@
 use ndarray::{Array2, ArrayView3, Axis};
 
 use crate::buffer::Buffer;
-use crate::convolution::Kernel;
 use crate::dense::{Flat, Head};
 use crate::error::Result;
+use crate::kernel::Kernel;
 use crate::layout::Layout;
 use crate::norm::Norm;
 use crate::stage::{Forward, Input, flatten, share_out};
@@ -21,9 +21,7 @@ pub(crate) fn log_probabilities(
     pixels: ArrayView3<f32>,
 ) -> Result<Array2<f64>> {
     let stages = layout.stages();
-    let kernels = stages.map(|stage| {
-        Kernel::forward(parameters[3 * stage.number], stage.channels, stage.is_first())
-    });
+    let kernels = stages.map(|stage| Kernel::forward(parameters[3 * stage.number], stage));
     let norms = stages.map(|stage| {
         let (learned, measured) =
             (&parameters[3 * stage.number..], &statistics[2 * stage.number..]);

@@ -6,8 +6,8 @@
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 
-use crate::buffer::Buffer;
-use crate::convolution::{Bordered, Kernel, band};
+use crate::convolution::{Band, Bordered};
+use crate::kernel::Kernel;
 use crate::layout::Stage;
 use crate::norm::Norm;
 use crate::pooling::pool;
@@ -24,7 +24,7 @@ pub(crate) enum Input<'a> {
 pub(crate) struct Forward {
     stage: Stage,
     input: Bordered,
-    band: Buffer,
+    band: Band,
 }
 
 impl Forward {
@@ -32,11 +32,10 @@ impl Forward {
         let Stage { size, channels: [inputs, outputs], .. } = stage;
         let input =
             if stage.is_first() { Bordered::for_image(size) } else { Bordered::new(size, inputs) };
-        Self { stage, input, band: band(size, outputs) }
+        Self { stage, input, band: Band::new(size, [inputs, outputs]) }
     }
 
-    /// The input as the convolution sees it.
-    pub fn load(&mut self, input: Input) -> &Bordered {
+    fn load(&mut self, input: Input) {
         match input {
             Input::Image(image) => self.input.set_image(image),
             Input::Map(map, norm) => {
@@ -45,7 +44,12 @@ impl Forward {
                 }
             }
         }
-        &self.input
+    }
+
+    /// The gradient by the values of the stage's kernel, from that by its convolution's `output`.
+    pub fn kernel_gradient(&mut self, input: Input, output: &Bordered, gradient: &mut [f32]) {
+        self.load(input);
+        self.input.kernel_gradient(output, &mut self.band, gradient);
     }
 
     /// Makes the stage's map. `winners` is as long as the map to note where pooling took each value, or empty.
