@@ -1,7 +1,7 @@
 //! Whether bursts repeat with the mains.
 //!
 //! A discharge fires at the same phases in every cycle of the voltage; rain, knocks and bearings do
-//! not. Each cycle's bursts are reduced to one mean direction, so that a knock with its echoes
+//! not. Each cycle's bursts are summed into one direction, so that a knock with its echoes
 //! counts once, and Rayleigh's test says whether those directions agree more than chance allows.
 
 use std::collections::BTreeMap;
@@ -146,7 +146,8 @@ impl Fit {
         let directions = directions(times, nominal_hz, per_cycle);
         let cycles = directions.len();
         let seconds = directions.last().map_or(1.0, |last| last.0 + 1.0 / nominal_hz);
-        let power: f64 = directions.iter().map(|(_, x, y)| x * x + y * y).sum();
+        // Bursts that cancel within their cycle leave a remainder, which must not pass for a cluster.
+        let power = directions.iter().map(|(_, x, y)| x * x + y * y).sum::<f64>().max(times.len() as f64);
         let agreement_at = |offset_hz: f64| {
             let (x, y) = directions.iter().fold((0.0, 0.0), |sum, (time, x, y)| {
                 let (sin, cos) = (TAU * per_cycle * offset_hz * time).sin_cos();
@@ -170,7 +171,7 @@ impl Fit {
     }
 }
 
-/// For each cycle that has bursts, their mean time after the first burst and their mean direction.
+/// For each cycle that has bursts, their mean time after the first burst and their summed direction.
 fn directions(times: &[f64], hz: f64, per_cycle: f64) -> Vec<(f64, f64, f64)> {
     let mut sums: BTreeMap<u64, [f64; 4]> = BTreeMap::new();
     for time in times.iter().map(|time| time - times[0]) {
@@ -179,7 +180,7 @@ fn directions(times: &[f64], hz: f64, per_cycle: f64) -> Vec<(f64, f64, f64)> {
         let sum = sums.entry((time * hz + 0.25) as u64).or_default();
         *sum = [sum[0] + 1.0, sum[1] + time, sum[2] + cos, sum[3] + sin];
     }
-    sums.into_values().map(|[count, time, x, y]| (time / count, x / count, y / count)).collect()
+    sums.into_values().map(|[count, time, x, y]| (time / count, x, y)).collect()
 }
 
 /// The probability that `count` random directions have a mean resultant of this `length` or more
