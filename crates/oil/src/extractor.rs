@@ -39,6 +39,8 @@ pub(crate) fn linearised(test: Test, value: f64) -> f64 {
         _ if value.is_nan() => value,
         Property::Acidity => (value + 0.01).ln(),
         Property::Water => (value + 5.0).ln(),
+        // The scale starts at 0.5, and some laboratories write 0 for anything paler.
+        Property::Colour if value == 0.0 => linearised(test, 0.5),
         Property::Colour => (value + 1.0).ln(),
         Property::Dissipation => (value + 0.05).ln(),
         _ => value,

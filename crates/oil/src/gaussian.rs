@@ -2,14 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
+use ndarray::{Array1, Array2, Axis};
 
-/// The fit stops when no covariance of the standardised columns moves by more than this.
-const TOLERANCE: f64 = 1e-7;
 const MOST_ROUNDS: usize = 500;
-
-/// Rows of uncorrelated values added to the data, so that a rare test earns its weight.
-const PRIOR_ROWS: f64 = 5.0;
 
 /// Which columns are known: bit `i` for column `i`.
 pub(crate) type Pattern = u32;
@@ -46,22 +41,75 @@ struct Sums {
     products: Array2<f64>,
 }
 
-impl Gaussian {
-    /// Expectation-maximisation. Every column must hold two different values.
-    pub fn fit(rows: ArrayView2<f64>) -> Self {
-        let width = rows.ncols();
-        let (centre, spread): (Vec<f64>, Vec<f64>) =
-            rows.columns().into_iter().map(centre_and_spread).unzip();
-        let (centre, spread) = (Array1::from(centre), Array1::from(spread));
-        let patterns = sums_by_pattern(((&rows - &centre) / &spread).view());
-        let count = rows.nrows() as f64;
+/// All that a fit needs of any number of rows.
+#[derive(Default)]
+pub(crate) struct Tally(BTreeMap<Pattern, Sums>);
 
-        let mut fit = Self { mean: Array1::zeros(width), covariance: Array2::eye(width) };
+impl Tally {
+    pub fn add(&mut self, row: &[f64]) {
+        let width = row.len();
+        let sums = self.0.entry(pattern_of(row.iter().copied())).or_insert_with(|| Sums {
+            rows: 0.0,
+            values: Array1::zeros(width),
+            products: Array2::zeros((width, width)),
+        });
+        let known = || row.iter().enumerate().filter(|(_, value)| !value.is_nan());
+        sums.rows += 1.0;
+        for (i, value) in known() {
+            sums.values[i] += value;
+            known().for_each(|(j, other)| sums.products[[i, j]] += value * other);
+        }
+    }
+
+    /// How many values a column has, their mean and their variance.
+    pub fn column(&self, column: usize) -> (usize, f64, f64) {
+        let having = || self.0.iter().filter(|(known, _)| is_known(**known, column));
+        let total = |part: &dyn Fn(&Sums) -> f64| having().map(|(_, sums)| part(sums)).sum::<f64>();
+        let count = total(&|sums| sums.rows);
+        let mean = total(&|sums| sums.values[column]) / count.max(1.0);
+        let square = total(&|sums| sums.products[[column, column]]) / count.max(1.0);
+        (count as usize, mean, square - mean * mean)
+    }
+
+    /// The sums of these columns alone.
+    fn select(&self, columns: &[usize]) -> Vec<(Pattern, Sums)> {
+        let select = |(&known, sums): (&Pattern, &Sums)| {
+            let bits = columns.iter().enumerate();
+            let products = sums.products.select(Axis(0), columns).select(Axis(1), columns);
+            (
+                bits.map(|(bit, &column)| Pattern::from(is_known(known, column)) << bit).sum(),
+                Sums { rows: sums.rows, values: sums.values.select(Axis(0), columns), products },
+            )
+        };
+        self.0.iter().map(select).collect()
+    }
+}
+
+/// How a fit holds to what was believed before it.
+pub(crate) struct Belief {
+    /// The rows that the earlier mean counts for.
+    pub mean_rows: f64,
+    /// The rows that the earlier covariance counts for, so that a rare test earns its weight.
+    pub covariance_rows: f64,
+    /// The fit stops when no correlation moves by more than this.
+    pub tolerance: f64,
+}
+
+impl Gaussian {
+    /// This distribution after seeing these `columns` of the rows, by expectation-maximisation.
+    pub fn updated(&self, tally: &Tally, columns: &[usize], belief: &Belief) -> Self {
+        let patterns = tally.select(columns);
+        let rows: f64 = patterns.iter().map(|(_, sums)| sums.rows).sum();
+        let spread = self.covariance.diag().mapv(f64::sqrt);
+        let (scale, count) = (outer(&spread, &spread), rows + belief.mean_rows);
+        let mut fit = self.clone();
         for _ in 0..MOST_ROUNDS {
-            let mut shift = Array1::zeros(width);
-            let mut scatter = Array2::eye(width) * PRIOR_ROWS;
-            for (&pattern, sums) in &patterns {
-                let given = fit.given(pattern);
+            let drift = &self.mean - &fit.mean;
+            let mut shift = &drift * (belief.mean_rows / count);
+            let mut scatter = &self.covariance * belief.covariance_rows
+                + outer(&drift, &drift) * belief.mean_rows;
+            for (pattern, sums) in &patterns {
+                let given = fit.given(*pattern);
                 let deviations = &sums.values - &(&fit.mean * sums.rows);
                 let products =
                     &sums.products - outer(&sums.values, &fit.mean) - outer(&fit.mean, &deviations);
@@ -70,18 +118,15 @@ impl Gaussian {
                     + given.covariance * sums.rows);
             }
             let scatter = (&scatter + &scatter.t()) / 2.0;
-            let covariance = (scatter - outer(&shift, &shift) * count) / (count + PRIOR_ROWS);
-            let moved =
-                (&covariance - &fit.covariance).fold(0.0_f64, |most, step| most.max(step.abs()));
+            let covariance =
+                (scatter - outer(&shift, &shift) * count) / (rows + belief.covariance_rows);
+            let steps = (&covariance - &fit.covariance) / &scale;
             fit = Self { mean: fit.mean + shift, covariance };
-            if moved < TOLERANCE {
+            if steps.iter().all(|step| step.abs() < belief.tolerance) {
                 break;
             }
         }
-        Self {
-            mean: fit.mean * &spread + centre,
-            covariance: fit.covariance * outer(&spread, &spread),
-        }
+        fit
     }
 
     /// Conditions on the columns in `known`, one after another.
@@ -113,33 +158,6 @@ impl Gaussian {
     }
 }
 
-/// The mean and standard deviation of the values that are there.
-pub(crate) fn centre_and_spread(column: ArrayView1<f64>) -> (f64, f64) {
-    let values: Array1<f64> = column.iter().copied().filter(|value| !value.is_nan()).collect();
-    values.mean().map_or((0.0, 0.0), |mean| (mean, values.std(0.0)))
-}
-
-fn sums_by_pattern(rows: ArrayView2<f64>) -> BTreeMap<Pattern, Sums> {
-    let mut members: BTreeMap<Pattern, Vec<usize>> = BTreeMap::new();
-    for (index, row) in rows.outer_iter().enumerate() {
-        members.entry(pattern_of(row.iter().copied())).or_default().push(index);
-    }
-    let sums = members.into_iter().map(|(pattern, members)| {
-        let rows = rows
-            .select(Axis(0), &members)
-            .mapv_into(|value| if value.is_nan() { 0.0 } else { value });
-        (
-            pattern,
-            Sums {
-                rows: members.len() as f64,
-                values: rows.sum_axis(Axis(0)),
-                products: rows.t().dot(&rows),
-            },
-        )
-    });
-    sums.collect()
-}
-
 fn outer(left: &Array1<f64>, right: &Array1<f64>) -> Array2<f64> {
     Array2::from_shape_fn((left.len(), right.len()), |(i, j)| left[i] * right[j])
 }
@@ -167,14 +185,15 @@ mod tests {
     #[test]
     fn a_test_that_is_done_only_on_poor_samples_does_not_bias_the_fit() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        let mut rows = Array2::zeros((20_000, 2));
-        for mut row in rows.outer_iter_mut() {
+        let mut tally = Tally::default();
+        for _ in 0..20_000 {
             let (first, noise): (f64, f64) =
                 (rng.sample(StandardNormal), rng.sample(StandardNormal));
-            row[0] = first;
-            row[1] = if first < 0.0 { 5.0 + 2.0 * first + noise } else { f64::NAN };
+            tally.add(&[first, if first < 0.0 { 5.0 + 2.0 * first + noise } else { f64::NAN }]);
         }
-        let fit = Gaussian::fit(rows.view());
+        let belief = Belief { mean_rows: 0.0, covariance_rows: 5.0, tolerance: 1e-7 };
+        let start = Gaussian { mean: Array1::zeros(2), covariance: Array2::eye(2) };
+        let fit = start.updated(&tally, &[0, 1], &belief);
         assert!(fit.is_sound());
         assert!((fit.mean[1] - 5.0).abs() < 0.06, "{fit:?}");
         assert!((fit.covariance[[0, 1]] - 2.0).abs() < 0.08, "{fit:?}");

@@ -32,6 +32,7 @@ mod evidence;
 mod extractor;
 mod fitted;
 mod gas;
+mod fleet_tension;
 mod gaussian;
 mod grading;
 mod history;
@@ -52,6 +53,7 @@ mod training_set;
 
 pub use error::{Error, Result};
 pub use fitted::Fitted;
+pub use fleet_tension::{FleetEstimate, FleetTension};
 pub use gas::GasFault;
 pub use history::link_histories;
 pub use limits::{Grade, Limit, OilLimits};

@@ -4,14 +4,14 @@
 //! as jointly normal. Conditioning on any subset then gives a linear estimate and its spread, and
 //! the probability of bad oil is the share of that bell curve under 30 mN/m.
 
-use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView1, s};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::extractor::{INPUTS, column_of, inputs, linearised};
-use crate::gaussian::{Gaussian, Pattern, centre_and_spread, is_known, pattern_of};
+use crate::gaussian::{Belief, Gaussian, Tally, is_known, pattern_of};
 use crate::sample::{GOOD_TENSION, Sample};
 use crate::test::Test;
 
@@ -24,17 +24,102 @@ const LEAST_EXPLAINED: f64 = 0.15;
 /// Half the width of a central 90% interval, in standard deviations.
 const HALF_INTERVAL: f64 = 1.644_853_626_951_472;
 
+/// A fit from nothing starts from tests that are unrelated.
+const FROM_NOTHING: Belief = Belief { mean_rows: 0.0, covariance_rows: 5.0, tolerance: 1e-7 };
+
+/// Fleets differ in their level of tension by more than one fleet's samples do, and much less in
+/// its slopes. So a few rows move the level, and the slopes follow slowly.
+const FROM_ANOTHER_FLEET: Belief = Belief { mean_rows: 1.0, covariance_rows: 15.0, tolerance: 1e-3 };
+
 /// What a [`TensionModel`] expects of a sample's interfacial tension.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct TensionEstimate {
     /// The expected value, mN/m.
     pub tension: f64,
+    /// The standard deviation of the measured value around it, mN/m.
+    pub spread: f64,
     /// The range that holds the measured value nine times in ten, mN/m.
     pub interval: [f64; 2],
     /// The probability that it is under [`GOOD_TENSION`].
     pub probability_bad: f64,
     /// Whether the tests that were done say enough of tension for this to be of use.
     pub informed: bool,
+}
+
+impl TensionEstimate {
+    pub(crate) fn new(mean: f64, variance: f64, informed: bool) -> Self {
+        let spread = variance.max(1e-12).sqrt();
+        let possible = Test::Tension.possible();
+        let within = |tension: f64| tension.clamp(*possible.start(), *possible.end());
+        Self {
+            tension: within(mean),
+            spread,
+            interval: [-1.0, 1.0].map(|side| within(mean + side * HALF_INTERVAL * spread)),
+            probability_bad: 0.5
+                * libm::erfc((mean - GOOD_TENSION) / (spread * std::f64::consts::SQRT_2)),
+            informed,
+        }
+    }
+}
+
+/// The samples whose tension was measured, summed up. Column 0 is tension, and the rest are [`INPUTS`].
+#[derive(Default)]
+pub(crate) struct Lessons {
+    tally: Tally,
+    pub rows: usize,
+    bad: usize,
+}
+
+impl<'a> FromIterator<&'a Sample> for Lessons {
+    fn from_iter<I: IntoIterator<Item = &'a Sample>>(samples: I) -> Self {
+        let (mut lessons, mut row) = (Self::default(), [0.0; INPUTS.len() + 1]);
+        for sample in samples {
+            let Some(tension) = sample.value(Test::Tension) else { continue };
+            row[0] = tension;
+            for ((slot, &test), value) in row[1..].iter_mut().zip(INPUTS).zip(inputs(sample)) {
+                *slot = linearised(test, value);
+            }
+            lessons.tally.add(&row);
+            lessons.rows += 1;
+            lessons.bad += usize::from(tension < GOOD_TENSION);
+        }
+        lessons
+    }
+}
+
+impl Lessons {
+    fn is_usable(&self, column: usize) -> bool {
+        let (count, _, variance) = self.tally.column(column);
+        count >= FEWEST_RESULTS && variance > 1e-8
+    }
+
+    /// The model that these samples give, from an `earlier` one or from nothing. Tests that are new
+    /// to it start as unrelated to the others.
+    pub fn model(&self, earlier: Option<&TensionModel>) -> TensionModel {
+        let mut tests = earlier.map(|model| model.tests.clone()).unwrap_or_default();
+        let is_new = |&test: &Test| !tests.contains(&test) && self.is_usable(column_of(test) + 1);
+        let new: Vec<Test> = INPUTS.iter().copied().filter(is_new).collect();
+        tests.extend(new);
+        let columns: Vec<usize> =
+            [0].into_iter().chain(tests.iter().map(|&test| column_of(test) + 1)).collect();
+        let own = || columns.iter().map(|&column| self.tally.column(column));
+        let mut start = Gaussian {
+            mean: own().map(|(_, mean, _)| mean).collect(),
+            covariance: Array2::from_diag(&own().map(|(.., variance)| variance).collect::<Array1<_>>()),
+        };
+        let (mut belief, mut bad, mut rows) = (&FROM_NOTHING, self.bad as f64, self.rows as f64);
+        if let Some(earlier) = earlier {
+            let known = earlier.joint.mean.len();
+            start.mean.slice_mut(s![..known]).assign(&earlier.joint.mean);
+            start.covariance.slice_mut(s![..known, ..known]).assign(&earlier.joint.covariance);
+            belief = &FROM_ANOTHER_FLEET;
+            bad += belief.covariance_rows * earlier.bad_share;
+            rows += belief.covariance_rows;
+        }
+        let joint = start.updated(&self.tally, &columns, belief);
+        TensionModel { tests, joint, bad_share: bad / rows }
+    }
 }
 
 /// Estimates interfacial tension from any subset of acidity, water, dissipation factor, colour
@@ -51,32 +136,11 @@ pub struct TensionModel {
 impl TensionModel {
     /// Fits to the samples whose tension was measured.
     pub fn fit<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> Result<Self> {
-        let mut values = Vec::new();
-        for sample in samples {
-            if let Some(tension) = sample.value(Test::Tension) {
-                values.push(tension);
-                values.extend(
-                    INPUTS.iter().zip(inputs(sample)).map(|(&test, value)| linearised(test, value)),
-                );
-            }
+        let lessons: Lessons = samples.into_iter().collect();
+        if !(lessons.is_usable(0) && (1..=INPUTS.len()).any(|column| lessons.is_usable(column))) {
+            return Err(Error::TooFewResults { found: lessons.rows, needed: FEWEST_RESULTS });
         }
-        let width = INPUTS.len() + 1;
-        let rows =
-            ArrayView2::from_shape((values.len() / width, width), &values).expect("whole rows");
-        let usable = |column: ArrayView1<f64>| {
-            column.iter().filter(|value| !value.is_nan()).count() >= FEWEST_RESULTS
-                && centre_and_spread(column).1 > 1e-4
-        };
-        let kept: Vec<usize> = (0..width).filter(|&column| usable(rows.column(column))).collect();
-        let bad = rows.column(0).iter().filter(|&&tension| tension < GOOD_TENSION).count();
-        if kept.len() < 2 || kept[0] != 0 {
-            return Err(Error::TooFewResults { found: rows.nrows(), needed: FEWEST_RESULTS });
-        }
-        Ok(Self {
-            tests: kept[1..].iter().map(|&column| INPUTS[column - 1]).collect(),
-            joint: Gaussian::fit(rows.select(Axis(1), &kept).view()),
-            bad_share: bad as f64 / rows.nrows() as f64,
-        })
+        Ok(lessons.model(None))
     }
 
     /// The tests that the model uses.
@@ -102,35 +166,34 @@ impl TensionModel {
         &self,
         rows: impl IntoIterator<Item = ArrayView1<'a, f64>>,
     ) -> Vec<TensionEstimate> {
-        let mut lines: BTreeMap<Pattern, (Array1<f64>, f64)> = BTreeMap::new();
-        let mut row = vec![f64::NAN; self.tests.len() + 1];
-        let estimate = |features: ArrayView1<f64>| {
-            for (value, &test) in row[1..].iter_mut().zip(&self.tests) {
-                *value = linearised(test, features[column_of(test)]);
-            }
-            let known = pattern_of(row.iter().copied());
-            let (slopes, variance) = lines.entry(known).or_insert_with(|| {
-                let given = self.joint.given(known);
-                (given.slopes.row(0).to_owned(), given.covariance[[0, 0]])
-            });
-            let columns = (1..row.len()).filter(|&column| is_known(known, column));
-            let shift: f64 = columns.map(|i| slopes[i] * (row[i] - self.joint.mean[i])).sum();
-            self.summarise(self.joint.mean[0] + shift, *variance)
-        };
-        rows.into_iter().map(estimate).collect()
+        let lines = Lines::new(self);
+        rows.into_iter().map(|features| lines.estimate(self, features)).collect()
+    }
+}
+
+/// A model's slopes and remaining variance for each set of known tests, worked out when it first
+/// comes up.
+#[derive(Clone, Debug)]
+pub(crate) struct Lines(Vec<OnceLock<Box<(Array1<f64>, f64)>>>);
+
+impl Lines {
+    pub fn new(model: &TensionModel) -> Self {
+        Self(vec![OnceLock::new(); 1 << model.tests.len()])
     }
 
-    fn summarise(&self, mean: f64, variance: f64) -> TensionEstimate {
-        let spread = variance.max(1e-12).sqrt();
-        let possible = Test::Tension.possible();
-        let within = |tension: f64| tension.clamp(*possible.start(), *possible.end());
-        TensionEstimate {
-            tension: within(mean),
-            interval: [-1.0, 1.0].map(|side| within(mean + side * HALF_INTERVAL * spread)),
-            probability_bad: 0.5
-                * libm::erfc((mean - GOOD_TENSION) / (spread * std::f64::consts::SQRT_2)),
-            informed: variance <= (1.0 - LEAST_EXPLAINED) * self.joint.covariance[[0, 0]],
-        }
+    pub fn estimate(&self, model: &TensionModel, features: ArrayView1<f64>) -> TensionEstimate {
+        let joint = &model.joint;
+        let value = |&test: &Test| features[column_of(test)];
+        let known = pattern_of([f64::NAN].into_iter().chain(model.tests.iter().map(value)));
+        let (slopes, variance) = &**self.0[known as usize >> 1].get_or_init(|| {
+            let given = joint.given(known);
+            Box::new((given.slopes.row(0).to_owned(), given.covariance[[0, 0]]))
+        });
+        let done = (1..).zip(&model.tests).filter(|&(column, _)| is_known(known, column));
+        let shift: f64 =
+            done.map(|(i, test)| slopes[i] * (linearised(*test, value(test)) - joint.mean[i])).sum();
+        let informed = *variance <= (1.0 - LEAST_EXPLAINED) * joint.covariance[[0, 0]];
+        TensionEstimate::new(joint.mean[0] + shift, *variance, informed)
     }
 }
 
@@ -161,7 +224,7 @@ impl TryFrom<Stored> for TensionModel {
             .ok()
             .map(|covariance| Gaussian { mean: mean.into(), covariance })
             .filter(|joint| joint.is_sound() && (0.0..=1.0).contains(&bad_share))
-            .filter(|_| tests.iter().all(|test| INPUTS.contains(test)))
+            .filter(|_| tests.len() <= INPUTS.len() && tests.iter().all(|test| INPUTS.contains(test)))
             .map(|joint| Self { tests, joint, bad_share })
             .ok_or("the tension model's coefficients do not fit together")
     }

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
-use trafodiag_models::quantile;
+use trafodiag_models::{mean, quantile};
 
 use crate::extractor::{INPUTS, column_of, inputs};
 use crate::sample::Sample;
@@ -10,7 +10,7 @@ use crate::test::Property;
 
 /// A column for each of the five tests that at least half of the training rows have.
 ///
-/// A value is divided by the training median of its own method, which puts the methods on one
+/// A value is divided by the training median of its own method (or by the mean, if that is 0), which puts the methods on one
 /// scale, and a gap is filled with 1.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Columns {
@@ -58,7 +58,9 @@ impl Columns {
 
 fn median(column: ArrayView1<f64>) -> Option<f64> {
     let mut values: Vec<f64> = column.iter().copied().filter(|value| !value.is_nan()).collect();
-    (!values.is_empty()).then(|| quantile(&mut values, 0.5))
+    let median = (!values.is_empty()).then(|| quantile(&mut values, 0.5))?;
+    // In a young fleet most colours are 0, and nothing can be divided by that.
+    Some(if median > 0.0 { median } else { mean(&values) })
 }
 
 /// The names and values of the paper's inputs as its recipe takes them, a row per sample.
