@@ -147,7 +147,8 @@ impl Fit {
         let cycles = directions.len();
         let seconds = directions.last().map_or(1.0, |last| last.0 + 1.0 / nominal_hz);
         // Bursts that cancel within their cycle leave a remainder, which must not pass for a cluster.
-        let power = directions.iter().map(|(_, x, y)| x * x + y * y).sum::<f64>().max(times.len() as f64);
+        let power =
+            directions.iter().map(|(_, x, y)| x * x + y * y).sum::<f64>().max(times.len() as f64);
         let agreement_at = |offset_hz: f64| {
             let (x, y) = directions.iter().fold((0.0, 0.0), |sum, (time, x, y)| {
                 let (sin, cos) = (TAU * per_cycle * offset_hz * time).sin_cos();

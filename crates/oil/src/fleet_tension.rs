@@ -71,7 +71,8 @@ impl FleetTension {
         samples: impl IntoIterator<Item = &'a Sample>,
     ) -> Self {
         let lessons: Lessons = samples.into_iter().filter(|sample| teaches(sample)).collect();
-        let model = if lessons.rows == 0 { elsewhere.clone() } else { lessons.model(Some(elsewhere)) };
+        let model =
+            if lessons.rows == 0 { elsewhere.clone() } else { lessons.model(Some(elsewhere)) };
         Self { lines: Lines::new(&model), model, rows: lessons.rows }
     }
 
@@ -93,7 +94,8 @@ impl FleetTension {
         taken: Option<Date>,
         earlier: impl IntoIterator<Item = (Date, &'a Sample)>,
     ) -> FleetEstimate {
-        let by_tests = |sample: &Sample| self.lines.estimate(&self.model, ArrayView1::from(&inputs(sample)));
+        let by_tests =
+            |sample: &Sample| self.lines.estimate(&self.model, ArrayView1::from(&inputs(sample)));
         let today = by_tests(sample);
         let lesson = |(day, sample): (Date, &'a Sample)| {
             let years = taken?.duration_since(day).as_hours() as f64 / (24.0 * 365.25);

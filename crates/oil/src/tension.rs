@@ -29,7 +29,8 @@ const FROM_NOTHING: Belief = Belief { mean_rows: 0.0, covariance_rows: 5.0, tole
 
 /// Fleets differ in their level of tension by more than one fleet's samples do, and much less in
 /// its slopes. So a few rows move the level, and the slopes follow slowly.
-const FROM_ANOTHER_FLEET: Belief = Belief { mean_rows: 1.0, covariance_rows: 15.0, tolerance: 1e-3 };
+const FROM_ANOTHER_FLEET: Belief =
+    Belief { mean_rows: 1.0, covariance_rows: 15.0, tolerance: 1e-3 };
 
 /// What a [`TensionModel`] expects of a sample's interfacial tension.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,7 +107,9 @@ impl Lessons {
         let own = || columns.iter().map(|&column| self.tally.column(column));
         let mut start = Gaussian {
             mean: own().map(|(_, mean, _)| mean).collect(),
-            covariance: Array2::from_diag(&own().map(|(.., variance)| variance).collect::<Array1<_>>()),
+            covariance: Array2::from_diag(
+                &own().map(|(.., variance)| variance).collect::<Array1<_>>(),
+            ),
         };
         let (mut belief, mut bad, mut rows) = (&FROM_NOTHING, self.bad as f64, self.rows as f64);
         if let Some(earlier) = earlier {
@@ -190,8 +193,9 @@ impl Lines {
             Box::new((given.slopes.row(0).to_owned(), given.covariance[[0, 0]]))
         });
         let done = (1..).zip(&model.tests).filter(|&(column, _)| is_known(known, column));
-        let shift: f64 =
-            done.map(|(i, test)| slopes[i] * (linearised(*test, value(test)) - joint.mean[i])).sum();
+        let shift: f64 = done
+            .map(|(i, test)| slopes[i] * (linearised(*test, value(test)) - joint.mean[i]))
+            .sum();
         let informed = *variance <= (1.0 - LEAST_EXPLAINED) * joint.covariance[[0, 0]];
         TensionEstimate::new(joint.mean[0] + shift, *variance, informed)
     }
@@ -224,7 +228,9 @@ impl TryFrom<Stored> for TensionModel {
             .ok()
             .map(|covariance| Gaussian { mean: mean.into(), covariance })
             .filter(|joint| joint.is_sound() && (0.0..=1.0).contains(&bad_share))
-            .filter(|_| tests.len() <= INPUTS.len() && tests.iter().all(|test| INPUTS.contains(test)))
+            .filter(|_| {
+                tests.len() <= INPUTS.len() && tests.iter().all(|test| INPUTS.contains(test))
+            })
             .map(|joint| Self { tests, joint, bad_share })
             .ok_or("the tension model's coefficients do not fit together")
     }

@@ -165,11 +165,19 @@ fn real_discharges_repeat_with_the_mains_and_quiet_records_do_not() {
     for label in ["corona", "floating", "surface", "none"] {
         let pattern = |example: &Example<Waveform>| {
             let found = trafodiag_discharge::bursts(&example.load().unwrap()).unwrap();
-            trafodiag_discharge::MainsPattern::of(&found.iter().map(|burst| burst.seconds).collect::<Vec<_>>())
+            trafodiag_discharge::MainsPattern::of(
+                &found.iter().map(|burst| burst.seconds).collect::<Vec<_>>(),
+            )
         };
         let all: Vec<_> = set.examples.iter().filter(|e| e.label == label).map(pattern).collect();
         let at = |hz| all.iter().filter(|one| one.repeats() && one.nominal_hz == hz).count();
         println!("{label}: of {}, {} at 60 Hz and {} at 50 Hz", all.len(), at(60.0), at(50.0));
-        println!("{:?}", all.iter().take(30).map(|p| format!("{:?} {} {:.2}", p.repetition, p.cycles, p.agreement)).collect::<Vec<_>>());
+        println!(
+            "{:?}",
+            all.iter()
+                .take(30)
+                .map(|p| format!("{:?} {} {:.2}", p.repetition, p.cycles, p.agreement))
+                .collect::<Vec<_>>()
+        );
     }
 }
