@@ -4,7 +4,25 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Class;
+use crate::evidence::rounded;
+
+/// One class of a model.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Class {
+    /// Its name, as the training set first spelt it.
+    pub label: String,
+    /// Whether it means that nothing is wrong.
+    pub good: bool,
+    /// How many examples of it the set had.
+    pub examples: usize,
+}
+
+impl Class {
+    /// The label in lower case, which is how labels are compared.
+    pub fn key(&self) -> String {
+        self.label.to_lowercase()
+    }
+}
 
 /// A validated score, with how it was obtained.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,7 +73,7 @@ pub struct ModelCard {
 impl ModelCard {
     /// Whether the model knows no fault, and says `anomaly` of what is unlike its training data.
     pub fn is_healthy_only(&self) -> bool {
-        crate::classes::all_good(&self.classes)
+        self.classes.iter().all(|class| class.good)
     }
 
     /// The training data in words.
@@ -76,7 +94,7 @@ impl ModelCard {
             Some(score) if self.simulated => format!("{score}, on simulated data only"),
             Some(score) => score.to_string(),
             None if self.is_healthy_only() => {
-                let percent = crate::rounded(100.0 * self.false_alarm_rate);
+                let percent = rounded(100.0 * self.false_alarm_rate);
                 format!(
                     "healthy examples only: the alarm is set for at most {percent}% false alarms on data left out of the fit"
                 )

@@ -1,168 +1,186 @@
-//! What is said about one measurement.
+//! Indications folded into one result.
 
-use std::borrow::Cow;
-use std::fmt;
+use std::fmt::{self, Write};
 
-use serde::Serialize;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::evidence::Evidence;
+use crate::indication::Indication;
+use crate::severity::Severity;
 
 /// The label when no class could be chosen.
-pub(crate) const UNKNOWN: &str = "unknown";
+const UNKNOWN: &str = "unknown";
 
-/// How urgent a result is. The order is from best to worst, so `max` gives the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    /// Nothing is wrong, as far as this measurement shows.
-    Good,
-    /// The measurement cannot say.
-    Unknown,
-    /// Look again soon.
-    Watch,
-    /// Act now.
-    Act,
+/// The class that a measurement was given.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Classification {
+    /// The class, `anomaly`, or `unknown` when nothing could be chosen.
+    pub label: String,
+    /// The label's probability, from 0 to 1.
+    pub probability: f64,
+    /// Whether the measurement is like the training data.
+    pub familiar: bool,
 }
 
-impl Severity {
-    /// All severities, worst first.
-    pub const WORST_FIRST: [Self; 4] = [Self::Act, Self::Watch, Self::Unknown, Self::Good];
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Good => "good",
-            Self::Unknown => "unknown",
-            Self::Watch => "watch",
-            Self::Act => "act",
-        })
-    }
-}
-
-/// One fact behind a diagnosis, in the engineer's units.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Evidence {
-    /// What it is about.
-    pub name: Cow<'static, str>,
-    /// The figure, if there is one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub value: Option<f64>,
-    /// The figure's unit; empty for a pure number.
-    #[serde(skip_serializing_if = "str::is_empty")]
-    pub unit: Cow<'static, str>,
-    /// What it means, or the fact itself when there is no figure.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub note: String,
-}
-
-impl Evidence {
-    /// A figure with its unit.
-    pub fn measured(
-        name: impl Into<Cow<'static, str>>,
-        value: f64,
-        unit: impl Into<Cow<'static, str>>,
-    ) -> Self {
-        Self { name: name.into(), value: Some(value), unit: unit.into(), note: String::new() }
+impl Classification {
+    /// A label that follows from measured values, with no model's uncertainty in it.
+    pub fn measured(label: impl Into<String>) -> Self {
+        Self { label: label.into(), probability: 1.0, familiar: true }
     }
 
-    /// A fact in words.
-    pub fn stated(name: impl Into<Cow<'static, str>>, note: impl Into<String>) -> Self {
-        Self { name: name.into(), value: None, unit: "".into(), note: note.into() }
+    /// No class could be chosen.
+    pub fn unknown() -> Self {
+        Self { label: UNKNOWN.to_owned(), probability: 0.0, familiar: false }
     }
-
-    pub(crate) fn notes(notes: &[String]) -> impl Iterator<Item = Self> {
-        notes.iter().map(|note| Self::stated("note", note))
-    }
-
-    /// Says what the figure means.
-    pub fn noting(self, note: impl Into<String>) -> Self {
-        Self { note: note.into(), ..self }
-    }
-
-    /// The figure, to four significant digits, and its unit. Empty when there is no figure.
-    pub fn quantity(&self) -> String {
-        self.value
-            .map(|value| format!("{} {}", rounded(value), self.unit).trim_end().to_owned())
-            .unwrap_or_default()
-    }
-}
-
-impl fmt::Display for Evidence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.value, self.note.is_empty()) {
-            (None, _) => write!(f, "{}: {}", self.name, self.note),
-            (Some(_), true) => write!(f, "{}: {}", self.name, self.quantity()),
-            (Some(_), false) => write!(f, "{}: {} ({})", self.name, self.quantity(), self.note),
-        }
-    }
-}
-
-/// A number for people to read: four significant digits, and whole numbers in full.
-///
-/// ```
-/// use trafodiag_diagnosis::rounded;
-/// assert_eq!([rounded(0.123456), rounded(16684.2), rounded(2.5), rounded(3e-9)], ["0.1235", "16684", "2.5", "3.00e-9"]);
-/// ```
-pub fn rounded(value: f64) -> String {
-    if value == 0.0 {
-        return "0".to_owned();
-    }
-    if !(1e-4..1e10).contains(&value.abs()) {
-        return format!("{value:.2e}");
-    }
-    let scale = 10f64.powi((3 - value.abs().log10().floor() as i32).max(0));
-    ((value * scale).round() / scale).to_string()
 }
 
 /// The result for one measurement.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+///
+/// ```
+/// use trafodiag_diagnosis::{Basis, Diagnosis, Indication, Severity};
+///
+/// let dry = Indication::new("quality", Severity::Good, Basis::Limit, "water 8 mg/kg");
+/// let unread = Indication::doubt("gases", "the acetylene cell was not understood");
+/// assert_eq!(Diagnosis::of(vec![dry.clone()]).severity, Severity::Good);
+/// assert_eq!(Diagnosis::of(vec![dry, unread]).severity, Severity::Unknown);
+/// assert_eq!(Diagnosis::of(Vec::new()).severity, Severity::Unknown, "good has to be earned");
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Diagnosis {
-    /// The chosen class, [`ANOMALY`](crate::ANOMALY), or `unknown` when nothing could be chosen.
+    /// The chosen class, `anomaly`, or `unknown` when nothing could be chosen.
     pub label: String,
     /// The label's probability, from 0 to 1. From a healthy-only model it is only a score, which
     /// is 0.5 at the alarm threshold.
     pub probability: f64,
     /// Whether the measurement is like the training data.
     pub familiar: bool,
-    /// How urgent it is.
+    /// The severity of the worst indication.
     pub severity: Severity,
-    /// Why.
+    /// The summary of the worst indication.
+    pub summary: String,
+    /// The days within which the worst indication needs something done.
+    pub within_days: Option<u32>,
+    /// All that was found, worst first. There is at least one.
+    pub indications: Vec<Indication>,
+    /// The facts behind the indications.
     pub evidence: Vec<Evidence>,
     /// What to do next.
     pub action: String,
 }
 
 impl Diagnosis {
-    /// The result when nothing can be said, with the cause and no action yet.
-    pub fn unknown(cause: Evidence) -> Self {
+    /// Folds indications into a severity: the worst one decides, and without any the result is
+    /// unknown. Every diagnosis is made here.
+    pub fn new(classification: Classification, mut indications: Vec<Indication>) -> Self {
+        if indications.is_empty() {
+            indications.push(
+                Indication::doubt("measurement", "nothing in it could be judged")
+                    .advising("Repeat the measurement."),
+            );
+        }
+        indications.sort_by(Indication::worst_first);
+        let mut evidence = std::mem::take(&mut indications[0].evidence);
+        indications.iter_mut().for_each(|one| evidence.extend(std::mem::take(&mut one.evidence)));
+        let (Classification { label, probability, familiar }, worst) =
+            (classification, &indications[0]);
         Self {
-            label: UNKNOWN.to_owned(),
-            probability: 0.0,
-            familiar: false,
-            severity: Severity::Unknown,
-            evidence: vec![cause],
-            action: String::new(),
+            label,
+            probability,
+            familiar,
+            severity: worst.severity,
+            summary: worst.summary.clone(),
+            within_days: worst.within_days,
+            action: next_action(&indications),
+            indications,
+            evidence,
         }
     }
 
-    /// Whether there is neither a label nor a cause for concern.
-    pub(crate) fn says_nothing(&self) -> bool {
-        self.label == UNKNOWN && self.severity == Severity::Unknown
+    /// The diagnosis where no classifier took part. Its label is the worst fault, `outside-limits`
+    /// if none is named, `good` or `unknown`.
+    pub fn of(indications: Vec<Indication>) -> Self {
+        let classification = match indications.iter().min_by(|a, b| a.worst_first(b)) {
+            None | Some(Indication { severity: Severity::Unknown, .. }) => {
+                Classification::unknown()
+            }
+            Some(Indication { severity: Severity::Good, .. }) => Classification::measured("good"),
+            Some(Indication { fault: Some(fault), .. }) => Classification::measured(fault.name()),
+            Some(_) => Classification::measured("outside-limits"),
+        };
+        Self::new(classification, indications)
     }
 
-    /// Makes the severity at least this bad.
-    pub fn raise(&mut self, severity: Severity) {
-        self.severity = self.severity.max(severity);
+    /// The diagnosis of what `change` makes of the indications. The label and the evidence stay.
+    #[must_use]
+    pub fn revised(self, change: impl FnOnce(&mut Vec<Indication>)) -> Self {
+        let Self { label, probability, familiar, mut indications, mut evidence, .. } = self;
+        change(&mut indications);
+        let mut revised = Self::new(Classification { label, probability, familiar }, indications);
+        evidence.append(&mut revised.evidence);
+        Self { evidence, ..revised }
     }
+
+    /// Adds facts that bear on no severity.
+    #[must_use]
+    pub fn noting(mut self, evidence: impl IntoIterator<Item = Evidence>) -> Self {
+        self.evidence.extend(evidence);
+        self
+    }
+
+    /// Gives the day of the measurement to each indication that has none, and puts each
+    /// indication's day in its summary.
+    #[must_use]
+    pub fn dated(mut self, taken: Option<Date>) -> Self {
+        for indication in &mut self.indications {
+            indication.date = indication.date.or(taken);
+            let day = indication.date.map(|day| day.to_string());
+            if let Some(day) = day.filter(|day| !indication.summary.contains(day)) {
+                // Writing to a string cannot fail.
+                write!(indication.summary, " ({day})").unwrap_or_default();
+            }
+        }
+        if let Some(worst) = self.indications.first() {
+            self.summary.clone_from(&worst.summary);
+        }
+        self
+    }
+}
+
+/// The different actions of all that is not good, worst first. `indications` are sorted.
+fn next_action(indications: &[Indication]) -> String {
+    let all_good = indications[0].severity == Severity::Good;
+    let mut action = String::new();
+    for one in indications.iter().filter(|one| all_good || one.severity > Severity::Good) {
+        if !action.contains(&*one.action) {
+            action.push_str(if action.is_empty() { "" } else { " " });
+            action.push_str(&one.action);
+        }
+    }
+    if action.is_empty() {
+        action.push_str(match indications[0].severity {
+            Severity::Good => "Keep to the usual inspections.",
+            Severity::Unknown => "Remove the cause of the doubt, or repeat the measurement.",
+            Severity::Watch => "Repeat the measurement sooner than usual.",
+            Severity::Act => "Confirm the result and find its cause.",
+        });
+    }
+    action
 }
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { severity, label, probability, .. } = self;
         let unfamiliar = if self.familiar { "" } else { ", unfamiliar" };
-        writeln!(
-            f,
-            "{}: {} (probability {:.2}{unfamiliar})",
-            self.severity, self.label, self.probability
-        )?;
+        writeln!(f, "{severity}: {label} (probability {probability:.2}{unfamiliar})")?;
+        for indication in &self.indications {
+            writeln!(
+                f,
+                "  {}, {}: {}",
+                indication.aspect, indication.severity, indication.summary
+            )?;
+        }
         for evidence in &self.evidence {
             writeln!(f, "  {evidence}")?;
         }

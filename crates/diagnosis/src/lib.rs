@@ -1,78 +1,67 @@
-//! What every transformer diagnosis shares.
+//! What is said about a transformer's measurements, whatever their kind.
 //!
-//! A kind of measurement implements [`Pipeline`], and this crate gives it the rest:
-//!
-//! | to | use |
-//! |---|---|
-//! | train, on labelled or on healthy measurements alone | [`Model::train`] |
-//! | cross-validate with groups kept together | [`cross_validate`], [`Model::evaluate`] |
-//! | diagnose values in memory, or files | [`Model::diagnose`], [`Diagnoser`] |
-//! | save and load | [`Model::save`], [`Model::load`] |
-//! | assess and rank a fleet | [`assess()`] |
-//!
-//! Two rules hold for every pipeline. Input that is unusable, or unlike the training data, is
-//! never [`Severity::Good`]. And the worst finding leads:
+//! A file holds [`Record`]s. A [`Pipeline`] examines one in the light of its [`History`], and gives
+//! [`Indication`]s: each is what one limit, trend, model or doubt says. [`Diagnosis::new`] folds
+//! them into a [`Severity`]. Training is in `trafodiag-learning`, and the record of a whole fleet
+//! in `trafodiag-fleet`.
 //!
 //! ```
-//! use trafodiag_diagnosis::{Diagnosis, Finding, Severity, Transformer};
+//! use trafodiag_diagnosis::*;
 //!
-//! let finding = |kind: &str, label: &str, severity| {
-//!     let (evidence, action) = (Vec::new(), String::new());
-//!     let diagnosis = Diagnosis { label: label.into(), probability: 0.9, familiar: true, severity, evidence, action };
-//!     Finding::new(kind, "today", diagnosis)
-//! };
-//! let findings = vec![finding("oil", "good", Severity::Good), finding("fra", "short-circuit", Severity::Act)];
-//! let transformer = Transformer::new("T1", findings, &["fra", "oil", "fan"]);
-//! assert_eq!(transformer.severity, Severity::Act);
-//! assert_eq!(transformer.not_measured, ["fan"]);
+//! #[derive(Clone)]
+//! struct TopOil;
+//!
+//! impl Pipeline for TopOil {
+//!     const KIND: &'static str = "top-oil";
+//!     const EXTENSIONS: &'static [&'static str] = &[];
+//!     type Measurement = f64;
+//!
+//!     fn examine(&self, history: &History<'_, f64>) -> Result<Vec<Indication>> {
+//!         let celsius = *history.latest.value;
+//!         let severity = if celsius <= 105.0 { Severity::Good } else { Severity::Act };
+//!         Ok(vec![Indication::new("temperature", severity, Basis::Limit, format!("{celsius} °C"))])
+//!     }
+//! }
+//!
+//! let record = Record::new(Source::file("gauge"), Ok(112.0));
+//! let history = History::alone(Measured::of(&record).unwrap());
+//! assert_eq!(Diagnosis::of(TopOil.examine(&history)?).severity, Severity::Act);
+//! # Ok::<(), Error>(())
 //! ```
 
-mod assess;
 mod card;
 mod chart;
-mod classes;
-mod dataset;
+mod contents;
 mod diagnosis;
 mod error;
-mod evaluation;
-mod explanation;
-mod familiarity;
-mod files;
-mod folds;
-mod model;
-mod model_file;
-mod observation;
+mod evidence;
+mod fault;
+mod history;
+mod indication;
+mod inputs;
 mod output;
 mod pipeline;
 mod progress;
-mod reading;
-mod simulator;
-mod table;
-mod training;
-mod verdict;
+mod record;
+#[cfg(feature = "audio")]
+mod recording;
+mod severity;
 
-pub use assess::{
-    AssessOptions, Assessment, Assessor, Counts, Finding, Fleet, PipelineAssessor, Site,
-    Transformer, assess,
-};
-pub use card::{ModelCard, Score};
-pub use chart::{Chart, Marks, Plot, Rule, Series};
-pub use classes::{ANOMALY, Class};
-pub use dataset::{Dataset, Example};
-pub use diagnosis::{Diagnosis, Evidence, Severity, rounded};
-pub use error::{Error, Result};
-pub use evaluation::{Evaluation, Outcome, cross_validate};
-pub use explanation::Case;
-pub use familiarity::{FamiliarityParams, Memory};
-pub use files::{Diagnoser, FeatureFiles, InputResult};
-pub use model::Model;
-pub use observation::{Observation, Predictions};
+pub use card::{Class, ModelCard, Score};
+pub use chart::*;
+pub use contents::{Contents, Nameplate, RegisterRow, Skipped};
+pub use diagnosis::{Classification, Diagnosis};
+pub use error::{Error, ErrorKind, Result};
+pub use evidence::{Evidence, rounded};
+pub use fault::Fault;
+pub use history::{History, Measured, References};
+pub use indication::{Basis, Indication};
+pub use inputs::{InputResult, files_of_kind};
+pub use jiff::civil::Date;
 pub use output::{check_replaceable, create_empty_folder};
-pub use pipeline::{Pipeline, ReferenceUse, Repeats};
+pub use pipeline::{Judge, Means, Pipeline, ReferenceUse, SharedJudge, Unaided};
 pub use progress::Progress;
-pub use reading::Reading;
-pub use simulator::{Simulator, Written};
-pub use table::{Driver, FeatureTable, TableClassifier};
-pub use training::{TrainOptions, TrainingSet};
-pub use verdict::Pooling;
+pub use record::{Record, Role, Source, Subject};
+pub use severity::Severity;
+pub use trafodiag_io::Setting;
 pub use {ndarray, serde_json};

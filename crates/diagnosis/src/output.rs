@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// How much of an existing file is looked at, in bytes.
 const HEAD: u64 = 512;
@@ -16,7 +16,7 @@ pub fn check_replaceable(
     what: &str,
     is_ours: impl FnOnce(&[u8]) -> bool,
 ) -> Result<()> {
-    let refusal = || Error::WouldOverwrite { path: path.to_owned(), what: what.to_owned() };
+    let refusal = || Error::would_overwrite(path, what);
     match path.metadata() {
         Ok(found) if found.is_file() => {
             let mut head = Vec::new();
@@ -41,9 +41,6 @@ pub fn create_empty_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(Error::at(folder))?;
     match folder.read_dir().map_err(Error::at(folder))?.next() {
         None => Ok(()),
-        Some(_) => Err(Error::WouldOverwrite {
-            path: folder.to_owned(),
-            what: "an empty folder".to_owned(),
-        }),
+        Some(_) => Err(Error::would_overwrite(folder, "an empty folder")),
     }
 }

@@ -1,12 +1,15 @@
-//! Reports from long work.
+//! Reports from long work, and the way to stop it.
 
 use std::fmt;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-type Callback = dyn Fn(&str, usize, usize) + Send + Sync;
+use crate::error::{Error, ErrorKind, Result};
+
+type Callback = dyn Fn(&str, usize, usize) -> ControlFlow<()> + Send + Sync;
 
 /// Where long work says how far it is. The default says nothing.
 #[derive(Clone, Default)]
@@ -15,29 +18,67 @@ pub struct Progress(Option<Arc<Callback>>);
 impl Progress {
     /// Calls `callback(task, done, total)`, from any thread.
     pub fn new(callback: impl Fn(&str, usize, usize) + Send + Sync + 'static) -> Self {
+        Self::cancellable(move |task, done, total| {
+            callback(task, done, total);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// The same, and the work ends with [`ErrorKind::Cancelled`] soon after the callback breaks.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use trafodiag_diagnosis::{ErrorKind, Progress};
+    ///
+    /// let impatient = Progress::cancellable(|_, done, _| match done {
+    ///     0..10 => ControlFlow::Continue(()),
+    ///     _ => ControlFlow::Break(()),
+    /// });
+    /// assert_eq!(impatient.map("squaring", 1000, |n| n * n).unwrap_err().kind(), ErrorKind::Cancelled);
+    /// ```
+    pub fn cancellable(
+        callback: impl Fn(&str, usize, usize) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
         Self(Some(Arc::new(callback)))
     }
 
-    /// Says that `done` of the `total` steps of `task` are done.
-    pub fn report(&self, task: &str, done: usize, total: usize) {
-        if let Some(callback) = &self.0 {
-            callback(task, done, total);
+    /// The progress for work inside one step of `task`. It can be cancelled like the whole, and
+    /// only repeats that `done()` of `total` steps are done.
+    pub fn within(
+        &self,
+        task: &'static str,
+        done: impl Fn() -> usize + Send + Sync + 'static,
+        total: usize,
+    ) -> Self {
+        match self.0.clone() {
+            Some(callback) => Self::cancellable(move |_, _, _| callback(task, done(), total)),
+            None => Self(None),
         }
     }
 
-    /// Runs `step` for `0..total` on all threads, reporting each, and keeps the order.
+    /// Says that `done` of the `total` steps of `task` are done. It fails if the work is to stop.
+    pub fn report(&self, task: &str, done: usize, total: usize) -> Result<()> {
+        match self.0.as_ref().map(|callback| callback(task, done, total)) {
+            Some(ControlFlow::Break(())) => {
+                Err(Error::new(ErrorKind::Cancelled, format!("cancelled during: {task}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs `step` for `0..total` on all threads, reporting each, and keeps the order. It fails
+    /// only if the work is to stop.
     pub fn map<T: Send>(
         &self,
         task: &str,
         total: usize,
         step: impl Fn(usize) -> T + Send + Sync,
-    ) -> Vec<T> {
+    ) -> Result<Vec<T>> {
         let done = AtomicUsize::new(0);
-        self.report(task, 0, total);
+        self.report(task, 0, total)?;
         let counted = |index| {
             let result = step(index);
-            self.report(task, done.fetch_add(1, Ordering::Relaxed) + 1, total);
-            result
+            self.report(task, done.fetch_add(1, Ordering::Relaxed) + 1, total).map(|()| result)
         };
         // Small shares, so that no thread is left alone with a long last one.
         (0..total).into_par_iter().with_max_len(1 + total / 256).map(counted).collect()

@@ -25,6 +25,10 @@ pub enum Setting {
     TemperatureUnit,
     /// An earlier measurement to compare with.
     Reference,
+    /// What a reference sweep is: an earlier one, or another phase.
+    Baseline,
+    /// Further labels that mean that nothing is wrong.
+    NormalLabels,
     /// A trained model.
     Model,
     /// The transformer's highest voltage.
@@ -44,6 +48,8 @@ impl fmt::Display for Setting {
             Self::Channel => "the channel",
             Self::TemperatureUnit => "the unit of temperature",
             Self::Reference => "a reference",
+            Self::Baseline => "what the reference is",
+            Self::NormalLabels => "the labels that are normal",
             Self::Model => "a model",
             Self::Voltage => "the transformer's voltage",
             Self::Limit => "a higher limit",

@@ -1,1 +1,52 @@
-//! Training, validation and model files for transformer diagnoses.
+//! Training, validation and model files, for every kind of measurement that learns.
+//!
+//! A kind implements [`Trainable`], and this crate gives it the rest:
+//!
+//! | to | use |
+//! |---|---|
+//! | train, on labelled or on healthy measurements alone | [`Model::train`] |
+//! | cross-validate with groups kept together | [`cross_validate`], [`Model::evaluate`] |
+//! | diagnose values in memory | [`Model::diagnose`] |
+//! | save and load | [`Model::save`], [`Model::load`] |
+//! | take part in an assessment | [`judge()`] |
+//!
+//! A classifier is one source of indications, beside limits and trends. Input that is unusable, or
+//! unlike the training data, gets a doubt, and so is never good.
+
+mod case;
+mod classes;
+mod dataset;
+mod evaluation;
+mod explanation;
+mod familiarity;
+mod features;
+mod folds;
+mod judge;
+mod learnt;
+mod model;
+mod model_file;
+mod observation;
+mod opinion;
+mod recipe;
+mod simulator;
+mod table;
+mod trainable;
+mod training;
+mod verdict;
+
+pub use case::Case;
+pub use classes::ANOMALY;
+pub use dataset::{Dataset, Example};
+pub use evaluation::{Evaluation, Outcome, cross_validate};
+pub use familiarity::{FamiliarityParams, Memory};
+pub use features::FeatureSource;
+pub use judge::judge;
+pub use model::Model;
+pub use observation::{Driver, Observation, Predictions, Predictor};
+pub use opinion::Opinion;
+pub use recipe::NamedRecipe;
+pub use simulator::{Simulator, Written};
+pub use table::{FeatureTable, TableClassifier};
+pub use trainable::Trainable;
+pub use training::{TrainOptions, TrainingSet};
+pub use verdict::Pooling;

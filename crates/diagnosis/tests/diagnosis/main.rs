@@ -1,9 +1,0 @@
-//! Tests of the shared machinery, on a pipeline whose right answers are plain.
-
-mod assessment;
-mod evaluation;
-mod files;
-mod gauge;
-mod healthy_only;
-mod model_file;
-mod verdicts;

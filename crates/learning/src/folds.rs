@@ -1,0 +1,95 @@
+//! Splits of a set's examples for cross-validation.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use trafodiag_diagnosis::{Class, Error, Result};
+use trafodiag_models::{Fold, grouped_folds, stratified_folds};
+
+/// How many different values there are.
+pub(crate) fn distinct(values: &[usize]) -> usize {
+    values.iter().collect::<BTreeSet<_>>().len()
+}
+
+/// The number of groups that each class occurs in.
+fn groups_per_class(groups: &[usize], labels: &[usize]) -> BTreeMap<usize, usize> {
+    let mut counts = BTreeMap::new();
+    for (&class, _) in labels.iter().zip(groups).collect::<BTreeSet<_>>() {
+        *counts.entry(class).or_insert(0) += 1;
+    }
+    counts
+}
+
+/// Whether leaving groups out can show anything: two classes must each outlive a left-out group.
+pub(crate) fn can_split_by(groups: &[usize], labels: &[usize]) -> bool {
+    let counts = groups_per_class(groups, labels);
+    counts.values().filter(|&&groups| groups > 1).count() >= counts.len().min(2)
+}
+
+/// The folds, and what to tell the reader of the score about them.
+pub(crate) struct Plan {
+    pub folds: Vec<Fold>,
+    pub method: String,
+    pub optimistic: bool,
+    pub notes: Vec<String>,
+}
+
+impl Plan {
+    /// `named` says whether every example had a group of the user's.
+    pub fn new(
+        classes: &[Class],
+        labels: &[usize],
+        groups: &[usize],
+        named: bool,
+        count: usize,
+        seed: u64,
+    ) -> Result<Self> {
+        if count < 2 || labels.len() < 2 {
+            let found = format!("{count} folds for {} examples", labels.len());
+            return Err(Error::unsuitable(found, "at least two of each to cross-validate"));
+        }
+        let group_count = distinct(groups);
+        let has_groups = named || group_count < labels.len();
+        let by_group = has_groups && can_split_by(groups, labels);
+        let mut notes = Vec::new();
+        let folds = if by_group {
+            grouped_folds(labels, groups, count.min(group_count), seed)?
+        } else {
+            stratified_folds(labels, count.min(labels.len()), seed)?
+        };
+        if has_groups && !by_group {
+            notes.push(format!(
+                "too few groups ({group_count}) to validate by group, since most classes lie in one group each: the examples were split into stratified folds instead"
+            ));
+        } else if has_groups && !named {
+            notes.push(
+                "some examples have no group, and each counted as a group of its own".to_owned(),
+            );
+        }
+        if folds.len() < count {
+            notes.push(format!("the set allows {} folds, not {count}", folds.len()));
+        }
+        for (class, groups) in groups_per_class(groups, labels) {
+            let Class { label, examples, .. } = &classes[class];
+            if *examples < folds.len() {
+                notes.push(format!(
+                    "class {label} has fewer examples ({examples}) than there are folds"
+                ));
+            } else if by_group && groups == 1 {
+                notes.push(format!(
+                    "class {label} lies in one group, so the fold that tests it never saw it"
+                ));
+            }
+        }
+        let method = if by_group {
+            "folds that keep groups together"
+        } else {
+            "stratified folds without groups"
+        };
+        Ok(Self {
+            method: format!("{} {method}", folds.len()),
+            optimistic: !(by_group && named),
+            folds,
+            notes,
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! What a model says of one measurement, as indications.
+
+use trafodiag_diagnosis::{
+    Basis, Class, Classification, Diagnosis, Evidence, Fault, Indication, Severity, rounded,
+};
+
+use crate::classes::{ANOMALY, all_good};
+use crate::observation::Observation;
+use crate::verdict::Verdict;
+
+/// A fault is only `watch` when the classes that call for action have less probability than this.
+const STRONG_EVIDENCE: f64 = 0.6;
+
+/// What a model says of one measurement. A pipeline may reword it, add to it, or leave it out
+/// where a measured value says more.
+#[derive(Clone, Debug)]
+pub struct Opinion {
+    /// The chosen class.
+    pub classification: Classification,
+    /// What that class means. Its aspect is the kind's name, and its fault the class's. For
+    /// unusable input it is the doubt that says so.
+    pub indication: Indication,
+    /// Why the model might not have seen a fault: unfamiliar or doubtful input.
+    pub doubts: Vec<Indication>,
+}
+
+impl Opinion {
+    /// `severities` are those of the `classes`.
+    pub(crate) fn new<D>(
+        aspect: &'static str,
+        verdict: &Verdict,
+        classes: &[Class],
+        severities: &[Severity],
+        observation: &Observation<D>,
+    ) -> Self {
+        if let Some(reason) = observation.why_unusable() {
+            let indication = Indication::doubt(aspect, format!("unusable: {reason}"))
+                .shown_by([Evidence::stated("unusable", reason)]);
+            return Self {
+                classification: Classification::unknown(),
+                indication,
+                doubts: Vec::new(),
+            };
+        }
+        let (label, probability, indication) = match all_good(classes) {
+            true => against_healthy(aspect, verdict, classes),
+            false => by_class(aspect, verdict, classes, severities),
+        };
+        let (facts, familiar) = (doubtful_facts(verdict, observation), verdict.familiar);
+        let classification = Classification { label: label.to_owned(), probability, familiar };
+        match facts.first().filter(|_| !familiar) {
+            Some(first) => {
+                let doubt = Indication::doubt(aspect, first.to_string()).shown_by(facts);
+                Self { classification, indication, doubts: vec![doubt] }
+            }
+            None => {
+                Self { classification, indication: indication.shown_by(facts), doubts: Vec::new() }
+            }
+        }
+    }
+
+    /// The severity of the opinion alone.
+    pub fn severity(&self) -> Severity {
+        self.doubts.iter().fold(self.indication.severity, |worst, doubt| worst.max(doubt.severity))
+    }
+
+    /// Folds the opinion together with what limits, trends and other doubts say.
+    pub fn into_diagnosis(self, others: impl IntoIterator<Item = Indication>) -> Diagnosis {
+        let all = others.into_iter().chain([self.indication]).chain(self.doubts);
+        Diagnosis::new(self.classification, all.collect())
+    }
+}
+
+fn against_healthy<'a>(
+    aspect: &'static str,
+    verdict: &Verdict,
+    classes: &'a [Class],
+) -> (&'a str, f64, Indication) {
+    let distance =
+        format!("at {} times the limit", rounded((verdict.strangeness * 100.0).round() / 100.0));
+    let said = |severity, summary: String| Indication::new(aspect, severity, Basis::Model, summary);
+    let score = verdict.anomaly_score();
+    match verdict.veto {
+        Some(veto) => (ANOMALY, score, said(Severity::Watch, format!("{veto}, {distance}"))),
+        None if verdict.is_anomaly() => {
+            let summary = format!("unlike the healthy measurements, {distance}");
+            (ANOMALY, score, said(Severity::Watch, summary).exceeding(verdict.strangeness))
+        }
+        None => {
+            let summary = format!("like the healthy measurements, {distance}");
+            (&classes[verdict.class()].label, 1.0 - score, said(Severity::Good, summary))
+        }
+    }
+}
+
+fn by_class<'a>(
+    aspect: &'static str,
+    verdict: &Verdict,
+    classes: &'a [Class],
+    severities: &[Severity],
+) -> (&'a str, f64, Indication) {
+    let share = |wanted| -> f64 {
+        let all = verdict.probabilities.iter().zip(severities);
+        all.filter(|(_, severity)| **severity == wanted).map(|(probability, _)| probability).sum()
+    };
+    let (class, probability) = (&classes[verdict.class()], verdict.probabilities[verdict.class()]);
+    let severity = severities[verdict.class()];
+    let weak = match severity {
+        Severity::Act if share(Severity::Act) < STRONG_EVIDENCE => Some("the fault is not certain"),
+        Severity::Good if share(Severity::Good) < 0.5 => {
+            Some("the faults together are more probable")
+        }
+        _ => None,
+    };
+    let caveat = weak.map(|note| format!("; {note}")).unwrap_or_default();
+    let summary = format!("{}, with a probability of {probability:.2}{caveat}", class.label);
+    let indication = Indication {
+        fault: (!class.good).then(|| Fault::named(class.key())),
+        ..Indication::new(aspect, weak.map_or(severity, |_| Severity::Watch), Basis::Model, summary)
+    };
+    // The faults win from a probability of one half.
+    let indication = indication.exceeding(2.0 * (1.0 - share(Severity::Good)));
+    (
+        &class.label,
+        probability,
+        indication.shown_by(weak.map(|note| Evidence::stated("weak evidence", note))),
+    )
+}
+
+/// All that makes a measurement unfamiliar or doubtful, and its unusable windows.
+fn doubtful_facts<D>(verdict: &Verdict, observation: &Observation<D>) -> Vec<Evidence> {
+    let mut facts = Vec::new();
+    if verdict.strangeness.is_infinite() {
+        let note = "the model saw too few examples of this class to know what is like them";
+        facts.push(Evidence::stated("unfamiliar", note));
+    } else if verdict.strangeness > 1.0 {
+        let distance = Evidence::measured(
+            "distance from the training data",
+            verdict.strangeness,
+            "× the limit",
+        );
+        facts.push(distance.noting("unlike what the model was trained on"));
+    }
+    facts.extend(verdict.veto.map(|veto| Evidence::stated("unfamiliar", veto)));
+    facts.extend(observation.doubt.iter().map(|doubt| Evidence::stated("doubtful input", doubt)));
+    let mut unusable = observation.unusable.iter().flatten();
+    if let Some(reason) = unusable.next() {
+        let note =
+            format!("{} of {}: {reason}", unusable.count() + 1, observation.features.nrows());
+        facts.push(Evidence::stated("unusable windows", note));
+    }
+    facts
+}
