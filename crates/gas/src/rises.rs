@@ -1,0 +1,100 @@
+//! Finding the rise of one gas in its results, beyond the laboratory's scatter.
+
+use crate::gases::Gas;
+use crate::limits::{GasLimit, REPEATABILITY};
+use crate::signs::Alarm;
+use crate::trend::DAYS_A_YEAR;
+use crate::verdict::{Cause, Concern};
+
+/// A new result is compared with the newest that is at least this many days older. The long
+/// periods catch a rise that is too slow, or sampled too often, to show from one to the next.
+const LOOK_BACK_DAYS: [i32; 4] = [0, 30, 365, 1095];
+
+/// A rise is measured from the highest of three results within this many days, so that one leaky
+/// syringe does not make the next sample look like a rise.
+const BASE_DAYS: i32 = 400;
+
+/// Over more than this many years, the rise that counts grows in proportion.
+const FULL_YEARS: f64 = 2.0;
+
+/// New acetylene within this many days is serious at any level.
+const SUDDEN_DAYS: i32 = 90;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Point {
+    /// The number of the sample in its history.
+    pub sample: usize,
+    pub day: i32,
+    pub ppm: f64,
+}
+
+/// How far back a rise may begin, by the number of the sample. A rise that has been reported is
+/// not counted again, or the gassing would never be seen to stop.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Since {
+    pub degassing: usize,
+    pub watch: usize,
+    pub act: usize,
+    /// Whether the sample before this one showed a rise.
+    pub was_rising: bool,
+}
+
+/// The worst rise of `gas` from `earlier` to `now`, with the sample at which it began.
+pub(crate) fn worst_rise(
+    gas: Gas,
+    earlier: &[Point],
+    now: Point,
+    limit: &GasLimit,
+    since: Since,
+) -> Option<(Alarm, usize)> {
+    let last = earlier.len().checked_sub(1).filter(|_| now.ppm > limit.step)?;
+    for (concern, first) in [(Concern::Act, since.act), (Concern::Watch, since.watch)] {
+        let first = earlier.partition_point(|point| point.sample < first).min(last);
+        // The shortest period that shows the rise describes it best.
+        for back in LOOK_BACK_DAYS {
+            let older = earlier[first..].partition_point(|point| now.day - point.day >= back);
+            let base = base(gas, &earlier[..first + older.max(1)], since.degassing);
+            let days = now.day - base.day;
+            if counts(concern, gas, base.ppm, now.ppm, days, limit, since.was_rising) {
+                let cause = Cause::Rise { from: base.ppm, days };
+                return Some((Alarm::new(concern, gas, now.ppm, cause, limit), base.sample));
+            }
+        }
+    }
+    None
+}
+
+/// The last of `points`, raised to the highest of those just before it.
+fn base(gas: Gas, points: &[Point], degassing: usize) -> Point {
+    let last = points[points.len() - 1];
+    // Acetylene is the most soluble, so a low result of it is no leak and is believed.
+    let others = if gas == Gas::Acetylene { 0 } else { 2 };
+    let near = |point: &&Point| point.sample >= degassing && last.day - point.day <= BASE_DAYS;
+    let before = points.iter().rev().skip(1).take(others).filter(near);
+    Point { ppm: before.fold(last.ppm, |highest, point| highest.max(point.ppm)), ..last }
+}
+
+fn counts(
+    concern: Concern,
+    gas: Gas,
+    from: f64,
+    to: f64,
+    days: i32,
+    limit: &GasLimit,
+    was_rising: bool,
+) -> bool {
+    let years = f64::from(days) / DAYS_A_YEAR;
+    let beyond_scatter = to - from * (1.0 + REPEATABILITY);
+    // Age makes the other gases slowly, but no time excuses acetylene.
+    let is_acetylene = gas == Gas::Acetylene;
+    let rise = beyond_scatter / if is_acetylene { 1.0 } else { (years / FULL_YEARS).max(1.0) };
+    let is_leap = rise > 2.0 * limit.step;
+    if concern == Concern::Watch {
+        return is_leap || (rise > limit.step && to > limit.notable);
+    }
+    let is_sudden = is_acetylene && days <= SUDDEN_DAYS && to > limit.notable;
+    let is_serious = rise > limit.serious_rise && (to > limit.serious_level || is_sudden);
+    let is_confirmed_and_fast =
+        was_rising && is_leap && to - from > 2.0 * limit.serious_rise * years;
+    is_serious || is_confirmed_and_fast
+}
