@@ -57,7 +57,7 @@ pub use fleet_tension::{FleetEstimate, FleetTension};
 pub use gas::GasFault;
 pub use history::link_histories;
 pub use limits::{Grade, Limit, OilLimits};
-pub use origin::{Compartment, Equipment, Liquid, Preservation, SamplingPoint};
+pub use origin::{Apparatus, Compartment, Fluid, Preservation, SamplingPoint};
 pub use paper::{Ensemble, Member, Reduction, paper_inputs};
 pub use pipeline::Oil;
 pub use reading::Reading;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 /// The insulating liquid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Liquid {
+pub enum Fluid {
     /// Mineral oil, which is assumed where nothing is stated.
     #[default]
     Mineral,
@@ -67,7 +67,7 @@ pub enum Preservation {
 
 /// What is known of the equipment that a sample came from, beside its name. Its samples share one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Equipment {
+pub struct Apparatus {
     /// The substation or other place.
     pub site: Option<Arc<str>>,
     /// The phase, for one tank of a bank.
@@ -91,7 +91,7 @@ impl Compartment {
     }
 }
 
-impl fmt::Display for Liquid {
+impl fmt::Display for Fluid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Mineral => "mineral oil",

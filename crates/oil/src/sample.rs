@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::civil::Date;
 
 use crate::history::History;
-use crate::origin::{Compartment, Equipment, Liquid, SamplingPoint};
+use crate::origin::{Apparatus, Compartment, Fluid, SamplingPoint};
 use crate::reading::Reading;
 use crate::reservation::Reservation;
 use crate::results::Results;
@@ -33,13 +33,13 @@ pub struct Sample {
     /// reported and otherwise treated as missing.
     pub voltage_kv: Option<f64>,
     /// The liquid, if it is stated.
-    pub liquid: Option<Liquid>,
+    pub liquid: Option<Fluid>,
     /// The body of liquid that was sampled.
     pub compartment: Compartment,
     /// Where the sample was drawn, if that is stated.
     pub point: Option<SamplingPoint>,
     /// The site, phase, serial number, year and preservation, if any of them is stated.
-    pub equipment: Option<Arc<Equipment>>,
+    pub equipment: Option<Arc<Apparatus>>,
     /// Whether the laboratory marked the sample as excluded, so that it raises and clears nothing.
     pub excluded: bool,
     /// Whether its row or sheet is hidden, so that it may raise a failure but clears none.
@@ -81,7 +81,7 @@ impl Sample {
 
     /// Whether this is mineral oil, stated or assumed, from the main tank, and not the relay's gas.
     pub fn is_main_tank_mineral(&self) -> bool {
-        self.liquid.unwrap_or_default() == Liquid::Mineral
+        self.liquid.unwrap_or_default() == Fluid::Mineral
             && self.compartment == Compartment::MainTank
             && self.point != Some(SamplingPoint::Relay)
     }

@@ -1,20 +1,20 @@
 //! The words that mark a sample as something other than mineral oil from the main tank.
 
 use super::vocabulary::lists;
-use crate::origin::{Compartment, Liquid};
+use crate::origin::{Compartment, Fluid};
 
-type Fluid = (Option<Liquid>, Compartment);
+type Marker = (Option<Fluid>, Compartment);
 
-const MARKERS: [(Fluid, &str); 9] = [
+const MARKERS: [(Marker, &str); 9] = [
     ((None, Compartment::TapChanger), "oltc ltc tapchanger tapchangers stufenschalter"),
     ((None, Compartment::Diverter), "div diverter"),
     ((None, Compartment::Selector), "sel selector"),
     ((None, Compartment::Bushing), "bushing"),
     ((None, Compartment::Breaker), "breaker ocb"),
-    ((Some(Liquid::NaturalEster), Compartment::MainTank), "natural fr3 envirotemp vegetable"),
-    ((Some(Liquid::Ester), Compartment::MainTank), "ester esters éster midel biotemp"),
-    ((Some(Liquid::Silicone), Compartment::MainTank), "silicone silicon silicona silikon pdms"),
-    ((Some(Liquid::Other), Compartment::MainTank), "askarel pyranol perchloroethylene"),
+    ((Some(Fluid::NaturalEster), Compartment::MainTank), "natural fr3 envirotemp vegetable"),
+    ((Some(Fluid::Ester), Compartment::MainTank), "ester esters éster midel biotemp"),
+    ((Some(Fluid::Silicone), Compartment::MainTank), "silicone silicon silicona silikon pdms"),
+    ((Some(Fluid::Other), Compartment::MainTank), "askarel pyranol perchloroethylene"),
 ];
 
 /// The words of `text` in lower case, with `tap changer` and `FR 3` as one.
@@ -34,13 +34,13 @@ fn words(text: &str) -> Vec<String> {
     words
 }
 
-fn marker(word: &str) -> Option<Fluid> {
+fn marker(word: &str) -> Option<Marker> {
     let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
     MARKERS.iter().find(|(_, all)| lists(all, word) || lists(all, stem)).map(|&(fluid, _)| fluid)
 }
 
 /// The fluid that a cell names, unless it is mineral oil from the main tank.
-pub(super) fn fluid(text: &str) -> Option<Fluid> {
+pub(super) fn fluid(text: &str) -> Option<Marker> {
     // Every marker has two letters running, which spares the work on names such as `T104`.
     text.as_bytes().windows(2).find(|pair| pair.iter().all(u8::is_ascii_alphabetic))?;
     // "Transformer with OLTC" is still the transformer.
@@ -51,7 +51,7 @@ pub(super) fn fluid(text: &str) -> Option<Fluid> {
 }
 
 /// As [`fluid`], for free text, which must say nothing else: "OLTC leaks" marks no sample.
-pub(super) fn fluid_in_remark(text: &str) -> Option<Fluid> {
+pub(super) fn fluid_in_remark(text: &str) -> Option<Marker> {
     const PADDING: &str =
         "oil fluid liquid natural synthetic filled sample from the on load compartment";
     fluid(text)

@@ -9,7 +9,7 @@ use super::fluid::{fluid, fluid_in_remark};
 use super::header::{Header, Meaning};
 use super::units::{FRACTION, quantity};
 use super::{LabColumn, UnreadRow, cells};
-use crate::origin::{Compartment, Liquid};
+use crate::origin::{Compartment, Fluid};
 use crate::reservation::{Obstacle, Reservation};
 use crate::sample::Sample;
 use crate::test::{Property, Test};
@@ -44,7 +44,7 @@ pub(super) struct Layout {
     remarks: Vec<usize>,
     /// What the notes above the header say of every row.
     stated_kv: Option<f64>,
-    stated_fluid: Option<(Option<Liquid>, Compartment)>,
+    stated_fluid: Option<(Option<Fluid>, Compartment)>,
 }
 
 impl Layout {

@@ -2,7 +2,7 @@ use jiff::civil::date;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use trafodiag_oil::Test::*;
-use trafodiag_oil::{Compartment, LabTable, Liquid, Meaning, Reading, Test};
+use trafodiag_oil::{Compartment, Fluid, LabTable, Meaning, Reading, Test};
 
 use crate::{assert_says, diagnoser, samples, try_table, write};
 
@@ -148,21 +148,21 @@ fn voltages_come_from_a_column_or_a_note() {
     let voltages: Vec<_> = rows.iter().map(|sample| sample.voltage_kv).collect();
     assert_eq!(voltages, [Some(132.0), Some(13.8), Some(400.0), Some(11.0), Some(230.0), None]);
     let noted = &samples("Voltage:,275/132 kV\nFluid:,Midel 7131\n\nIFT,Water\n40,9\n")[0];
-    assert_eq!((noted.voltage_kv, noted.liquid), (Some(275.0), Some(Liquid::Ester)));
+    assert_eq!((noted.voltage_kv, noted.liquid), (Some(275.0), Some(Fluid::Ester)));
 }
 
 #[test]
 fn other_fluids_and_compartments_are_recognised() {
     use Compartment::{MainTank, TapChanger};
     for (row, liquid, compartment) in [
-        ("T1,Natural ester,,", Liquid::NaturalEster, MainTank),
-        ("T1,FR3,,", Liquid::NaturalEster, MainTank),
-        ("T1,SILICONE,,", Liquid::Silicone, MainTank),
-        ("T1,mineral,On-load tap-changer,", Liquid::Mineral, TapChanger),
-        ("T1 OLTC,,,", Liquid::Mineral, TapChanger),
-        ("T1,,,ester filled", Liquid::Ester, MainTank),
-        ("Chester,Nytro Libra,main tank,OLTC leaks", Liquid::Mineral, MainTank),
-        ("T1,Mineral,Transformer with LTC,", Liquid::Mineral, MainTank),
+        ("T1,Natural ester,,", Fluid::NaturalEster, MainTank),
+        ("T1,FR3,,", Fluid::NaturalEster, MainTank),
+        ("T1,SILICONE,,", Fluid::Silicone, MainTank),
+        ("T1,mineral,On-load tap-changer,", Fluid::Mineral, TapChanger),
+        ("T1 OLTC,,,", Fluid::Mineral, TapChanger),
+        ("T1,,,ester filled", Fluid::Ester, MainTank),
+        ("Chester,Nytro Libra,main tank,OLTC leaks", Fluid::Mineral, MainTank),
+        ("T1,Mineral,Transformer with LTC,", Fluid::Mineral, MainTank),
     ] {
         let found = &samples(&format!("ift,unit,oil type,compartment,remarks\n40,{row}\n"))[0];
         assert_eq!(
