@@ -1,1 +1,9 @@
 //! The dated record of each transformer, and the ranking of a fleet.
+
+mod assessment;
+mod finding;
+mod transformer;
+
+pub use assessment::{Assessment, Unused};
+pub use finding::{Counts, Finding, Overdue, Visit};
+pub use transformer::{Agreement, Transformer};
