@@ -16,7 +16,7 @@ pub enum Grade {
 }
 
 impl Grade {
-    /// The grade of a rise in kelvin. One that is not a number is the worst.
+    /// The grade of a rise over a like part, in kelvin. One that is not a number is the worst.
     ///
     /// ```
     /// use trafodiag_thermal::Grade;
@@ -29,6 +29,17 @@ impl Grade {
             ..1.0 => Self::Healthy,
             ..4.0 => Self::PossibleDefect,
             ..=15.0 => Self::ProbableDefect,
+            _ => Self::MajorDefect,
+        }
+    }
+
+    /// The grade of a local hot spot's rise over the air, in kelvin: a possible defect from 1 K,
+    /// a probable one from 11 K, and a major one above 40 K. It is not meant for a tank.
+    pub fn of_rise_over_air(kelvin: f64) -> Self {
+        match kelvin {
+            ..1.0 => Self::Healthy,
+            ..11.0 => Self::PossibleDefect,
+            ..=40.0 => Self::ProbableDefect,
             _ => Self::MajorDefect,
         }
     }

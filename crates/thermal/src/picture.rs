@@ -3,7 +3,8 @@
 use ndarray::{Array2, Array3, ArrayView2, Axis};
 use trafodiag_features::image::{resize, row_statistics};
 
-use crate::radiometry::ZERO_CELSIUS;
+use crate::heat::scene::{Scene, require_temperatures, require_within};
+use crate::region::{HotSpot, Region};
 use crate::{Error, Radiometry, Result};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +32,7 @@ impl Picture {
     /// # Errors
     /// When there are none, or one is not finite or below absolute zero.
     pub fn from_celsius(celsius: Array2<f32>) -> Result<Self> {
-        require(celsius.view(), -ZERO_CELSIUS as f32..=f32::MAX, "a temperature in °C")?;
+        require_temperatures(celsius.view())?;
         Self::new(Pixels::Celsius(celsius))
     }
 
@@ -53,7 +54,7 @@ impl Picture {
     /// # Errors
     /// When it is empty or a level is outside that range.
     pub fn from_grey(levels: Array2<f32>) -> Result<Self> {
-        require(levels.view(), 0.0..=255.0, "a level from 0 to 255")?;
+        require_within(levels.view(), 0.0..=255.0, "a level from 0 to 255")?;
         Self::new(Pixels::Grey(levels))
     }
 
@@ -96,6 +97,16 @@ impl Picture {
     pub fn celsius_range(&self) -> Option<(f32, f32)> {
         let widen = |(low, high): (f32, f32), &value: &f32| (low.min(value), high.max(value));
         Some(self.celsius()?.fold((f32::MAX, f32::MIN), widen))
+    }
+
+    /// The hottest pixel of `region`, or of the whole picture, stuck pixels aside. A palette
+    /// picture has none.
+    ///
+    /// # Errors
+    /// When the region is empty or reaches outside the picture.
+    pub fn hot_spot(&self, region: Option<Region>) -> Result<Option<HotSpot>> {
+        let region = Region::inside(region, self.shape())?;
+        Ok(self.celsius().map(|celsius| Scene::new(celsius, None).hot_spot(region)))
     }
 
     /// The parameters that a radiometric file's temperatures were computed with.
@@ -142,20 +153,6 @@ impl Picture {
             Pixels::Colours(colours) if shape == self.shape() => row_statistics(colours.view())?,
             _ => row_statistics(self.resized(shape)?.view())?,
         })
-    }
-}
-
-fn require(
-    plane: ArrayView2<f32>,
-    range: std::ops::RangeInclusive<f32>,
-    needed: &str,
-) -> Result<()> {
-    match plane.indexed_iter().find(|(_, value)| !range.contains(value)) {
-        Some(((row, column), value)) => Err(Error::unsuitable(
-            format!("{value} in row {}, column {}", row + 1, column + 1),
-            needed,
-        )),
-        None => Ok(()),
     }
 }
 

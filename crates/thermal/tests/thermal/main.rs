@@ -7,4 +7,6 @@ mod matrix;
 mod raster;
 mod real_data;
 mod recipes;
+mod scenes;
 mod support;
+mod yard;

@@ -1,0 +1,80 @@
+//! What one picture shows without any other: hot spots, unlike phases, and sheer heat.
+
+use super::anomaly::{Anomaly, Sign};
+use super::like_parts::LikeParts;
+use super::scene::{Scene, WARM};
+use super::spots::{self, Spot};
+use crate::grade::Grade;
+use crate::region::Region;
+
+/// No outer part of an oil-filled transformer may be hotter, °C.
+pub(crate) const HOTTEST_PART: f32 = 105.0;
+/// A tank at full load is up to 65 K above the air. A cold sky can feign more, so a tank that is
+/// further above it than the first, K, must also be hotter than the second, °C.
+const FULL_LOAD_RISE: f32 = 70.0;
+const HOT_TANK: f32 = 90.0;
+/// Within one picture, the angle of view and the sun make like parts differ by less than this, K.
+const UNLIKE: f32 = 4.0;
+/// A spot is graded by its rise over the air if it makes this share of that rise itself, or this
+/// many K. Otherwise the rise is that of the tank on which it sits.
+const OWN_SHARE: f32 = 0.25;
+const OWN_KELVIN: f32 = 10.0;
+/// A sound terminal can stand this far above its bushing, K.
+const MODEST: f32 = 15.0;
+/// A small part that stands alone, and is no hotter than the tank, may be a piece of the tank. It
+/// counts from this rise over the air, K, unless the air reads colder than this, °C, as a sky does.
+const LONE_RISE: f32 = 21.0;
+const SKY: f32 = -15.0;
+
+/// What other pictures of the same view say of the places in this one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Witness {
+    None,
+    /// A reference shows the view, so a modest spot that is new is found by the comparison.
+    Reference,
+    /// The other phases were pictured too, and they are the like parts that count.
+    OtherPhases,
+}
+
+/// The anomalies inside `region` that need no other picture.
+pub(super) fn anomalies(scene: &Scene, region: Region, witness: Witness) -> Vec<Anomaly> {
+    let mut found = Vec::new();
+    let hottest = scene.hot_spot(region);
+    if hottest.celsius > HOTTEST_PART {
+        found.push(Anomaly::new(hottest, Sign::OverLimit, hottest.celsius - HOTTEST_PART));
+    }
+    if !scene.has_shapes() {
+        return found;
+    }
+    let like_parts = LikeParts::new(scene);
+    let mut unlike = like_parts.posts();
+    for spot in spots::find(scene, region) {
+        let like = like_parts.of_spot(&spot);
+        unlike.extend(like.map(|like| (spot.peak, like)));
+        let is_usual = like.is_some() || witness > Witness::None;
+        found.extend(over_air(scene, &spot).filter(|_| !is_usual || spot.prominence() > MODEST));
+    }
+    let least = if witness == Witness::OtherPhases { MODEST } else { UNLIKE };
+    unlike.retain(|(own, like)| own.celsius - like.celsius >= least && region.holds(own.pixel()));
+    found.extend(
+        unlike.iter().map(|(own, like)| Anomaly::new(*own, Sign::OverLikePart, own.celsius - like.celsius)),
+    );
+    if found.is_empty() && scene.body_rise() > FULL_LOAD_RISE && scene.body.min(hottest.celsius) > HOT_TANK {
+        found.push(Anomaly::new(hottest, Sign::HotTank, hottest.celsius - scene.air));
+    }
+    found
+}
+
+fn over_air(scene: &Scene, spot: &Spot) -> Option<Anomaly> {
+    let (rise, own) = (spot.peak.celsius - scene.air, spot.prominence());
+    let anomaly = Anomaly::new(spot.peak, Sign::OverAir, rise);
+    if anomaly.grade < Grade::ProbableDefect || own < OWN_KELVIN.min(OWN_SHARE * rise) {
+        return None;
+    }
+    let stands_alone = spot.base < scene.air + WARM;
+    if stands_alone && scene.has_body && spot.peak.celsius < scene.body + UNLIKE {
+        let counts = rise >= LONE_RISE && scene.air > SKY && spot.peak.celsius < scene.body - UNLIKE;
+        return counts.then(|| anomaly.at_most(Grade::ProbableDefect));
+    }
+    Some(if own > MODEST { anomaly } else { anomaly.at_most(Grade::ProbableDefect) })
+}

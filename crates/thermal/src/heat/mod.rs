@@ -1,0 +1,15 @@
+//! What temperatures say by themselves, as plain functions on matrices. `survey` joins the rest.
+
+mod align;
+pub(crate) mod anomaly;
+mod compare;
+pub(crate) mod expectation;
+mod like_parts;
+mod limits;
+mod outline;
+pub(crate) mod pair;
+pub(crate) mod plane;
+pub(crate) mod scene;
+pub(crate) mod sensor;
+mod spots;
+pub(crate) mod survey;

@@ -1,0 +1,88 @@
+//! The outlines in a picture, which stay the same whatever the weather and the load.
+
+use ndarray::{Array3, s};
+
+use super::plane::{Pixel, Plane, resized};
+use super::scene::Scene;
+use crate::region::Region;
+
+/// Outlines are never traced on more columns than this.
+pub(super) const FINEST: usize = 160;
+/// A step of this share of the body's rise, or of this many K, gives half the full length.
+const HALF_SHARE: f32 = 0.08;
+const HALF_KELVIN: f32 = 1.0;
+
+/// A scene made small, and without its sky, to trace outlines on at any size.
+pub(super) struct Sketch {
+    celsius: Plane,
+    half_step: f32,
+}
+
+impl Sketch {
+    pub fn of(scene: &Scene) -> Self {
+        let (height, width) = scene.shape();
+        let shrink = (height.max(width) as f32 / FINEST as f32).max(1.0);
+        let shape = [height, width].map(|side| (side as f32 / shrink).round() as usize);
+        Self {
+            // Clouds are colder than the air, so this wipes them out.
+            celsius: resized(&scene.celsius.mapv(|value| value.max(scene.air)), shape.into()),
+            half_step: HALF_KELVIN.max(HALF_SHARE * scene.body_rise()),
+        }
+    }
+
+    pub fn shape(&self) -> (usize, usize) {
+        self.celsius.dim()
+    }
+
+    /// The outlines at the sketch's size times these factors, down and across.
+    pub fn outlines(&self, down: f32, across: f32) -> Outlines {
+        let scaled = |side: usize, factor: f32| (side as f32 * factor).round() as usize;
+        let (height, width) = self.shape();
+        let plane = resized(&self.celsius, (scaled(height, down), scaled(width, across)));
+        let (height, width) = plane.dim();
+        let mut slopes = Array3::zeros((height, width, 2));
+        for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
+            let down = plane[[(y + 1).min(height - 1), x]] - plane[[y.saturating_sub(1), x]];
+            let across = plane[[y, (x + 1).min(width - 1)]] - plane[[y, x.saturating_sub(1)]];
+            let length = (down * down + across * across).sqrt() + self.half_step;
+            (slopes[[y, x, 0]], slopes[[y, x, 1]]) = (down / length, across / length);
+        }
+        Outlines { slopes }
+    }
+}
+
+/// At each pixel, the direction in which the temperature rises, with a length that nears 1 for
+/// any clear step. So a hot part has the outline of a cool one.
+pub(super) struct Outlines {
+    /// Indexed `[row, column, down or across]`.
+    pub slopes: Array3<f32>,
+}
+
+impl Outlines {
+    pub fn shape(&self) -> (usize, usize) {
+        (self.slopes.dim().0, self.slopes.dim().1)
+    }
+
+    /// The slopes down and across, each as a plane.
+    pub fn planes(&self) -> [Plane; 2] {
+        [0, 1].map(|axis| self.slopes.slice(s![.., .., axis]).to_owned())
+    }
+
+    /// The sum of the products of `window` here and of its like at `corner` in `other`.
+    pub fn product(&self, window: Region, other: &Self, corner: Pixel) -> f32 {
+        let rows = (0..window.height).map(|row| {
+            let ours = self.run((window.y + row, window.x), window.width);
+            ours.dot(&other.run((corner.0 + row, corner.1), window.width))
+        });
+        rows.sum()
+    }
+
+    pub fn energy(&self, window: Region) -> f32 {
+        self.product(window, self, (window.y, window.x))
+    }
+
+    fn run(&self, (y, x): Pixel, pixels: usize) -> ndarray::ArrayView1<'_, f32> {
+        let all = self.slopes.as_slice().expect("the layout is standard");
+        all[2 * (y * self.shape().1 + x)..][..2 * pixels].into()
+    }
+}

@@ -1,0 +1,121 @@
+//! All that a matrix of temperatures shows, alone and beside others.
+
+use ndarray::ArrayView2;
+
+use super::anomaly::{Anomaly, Sign};
+use super::expectation::Load;
+use super::limits::{self, Witness};
+use super::pair::{Compared, Pair, SurveyOptions};
+use super::scene::{Scene, require_temperatures};
+use crate::grade::Grade;
+use crate::region::{HotSpot, Region};
+use crate::Result;
+
+/// Anomalies closer together than the frame's width over this are one place.
+const SAME_PLACE: usize = 16;
+/// The most anomalies that are kept of one picture.
+const MOST_ANOMALIES: usize = 16;
+
+/// What a picture's temperatures show.
+///
+/// ```
+/// use ndarray::{Array2, s};
+/// use trafodiag_thermal::{Grade, Load, Sign, Survey, SurveyOptions};
+///
+/// let transformer = |air: f32| {
+///     let mut celsius = Array2::from_elem((60, 80), air);
+///     celsius.slice_mut(s![25..50, 10..70]).fill(air + 45.0); // the tank
+///     celsius.slice_mut(s![8..25, 38..42]).fill(air + 15.0); // a bushing
+///     celsius
+/// };
+/// let (summer, mut winter) = (transformer(30.0), transformer(-5.0));
+/// winter.slice_mut(s![8..12, 38..42]).fill(32.0); // its terminal, still cooler than the tank
+///
+/// let survey = Survey::new(winter.view(), &[(summer.view(), Load::Unknown)], &SurveyOptions::default())?;
+/// let worst = survey.anomalies[0];
+/// assert_eq!((worst.sign, worst.rise, worst.grade), (Sign::OverReference, 22.0, Grade::MajorDefect));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Survey {
+    /// The hottest pixel, stuck ones aside.
+    pub hot_spot: HotSpot,
+    /// The air's temperature as given, or else that of the surroundings, °C.
+    pub air_celsius: f32,
+    /// What is wrong, worst first. One place can have several signs.
+    pub anomalies: Vec<Anomaly>,
+    /// The comparisons that could be made, those without a doubt first.
+    pub comparisons: Vec<Compared>,
+}
+
+impl Survey {
+    /// Surveys temperatures in °C, indexed `[row, column]`. `others` are references, and pictures
+    /// of like parts. Those of another view are passed over.
+    ///
+    /// # Errors
+    /// When a matrix is empty or not finite, or a region reaches outside its picture.
+    pub fn new(
+        celsius: ArrayView2<f32>,
+        others: &[(ArrayView2<f32>, Load)],
+        options: &SurveyOptions,
+    ) -> Result<Self> {
+        let checked = |celsius| require_temperatures(celsius).map(|()| Scene::new(celsius, None));
+        let scene = checked(celsius.reborrow())?;
+        let region = Region::inside(options.region, scene.shape())?;
+        let mut pairs = Vec::new();
+        for (index, &(other, load)) in others.iter().enumerate() {
+            let other = checked(other.reborrow())?;
+            pairs.extend(Pair::new(&scene, other, Some(index), load, options)?);
+        }
+        if others.is_empty() && options.like_region.is_some() {
+            pairs.extend(Pair::new(&scene, scene.clone(), None, Load::Alike, options)?);
+        }
+        pairs.sort_by_key(|pair| pair.doubt.is_some());
+
+        let aligned = || pairs.iter().filter(|pair| pair.aligned.is_some());
+        let witness = aligned().filter(|pair| pair.doubt.is_none()).map(|pair| match pair.load {
+            Load::Alike => Witness::OtherPhases,
+            Load::Unknown => Witness::Reference,
+        });
+        let witness = witness.max().unwrap_or(Witness::None);
+        let mut anomalies: Vec<_> = pairs.iter().flat_map(|pair| pair.anomalies.clone()).collect();
+        // A place is cold only against all pictures of its sort, since one of them may be too hot.
+        let has_cold = |pair: &Pair| pair.anomalies.iter().any(|one| one.sign == Sign::Cold);
+        let all_cold = |load| aligned().filter(|pair| pair.load == load).map(has_cold).min() == Some(true);
+        anomalies.retain(|one| one.sign != Sign::Cold || all_cold(Load::Alike) || all_cold(Load::Unknown));
+
+        let scene = match options.air_celsius {
+            Some(air) => Scene::new(celsius, Some(air)),
+            None => scene,
+        };
+        anomalies.extend(limits::anomalies(&scene, region, witness));
+        let anomalies = worst_of_each(anomalies, scene.shape().1 / SAME_PLACE);
+        let hot_spot = scene.hot_spot(region);
+        let place = anomalies.first().map_or(hot_spot, |worst| worst.place);
+        let comparisons = pairs.into_iter().map(|pair| pair.described(place, &scene)).collect();
+        Ok(Self { hot_spot, air_celsius: scene.air, anomalies, comparisons })
+    }
+
+    /// The worst grade. Without an anomaly it is healthy only if a comparison was made that could
+    /// have found one, and otherwise there is none.
+    pub fn grade(&self) -> Option<Grade> {
+        let cleared = self.comparisons.iter().any(|compared| compared.doubt.is_none());
+        self.anomalies.first().map(|worst| worst.grade).or(cleared.then_some(Grade::Healthy))
+    }
+}
+
+/// The worst anomaly of each sign at each place, worst first.
+fn worst_of_each(mut anomalies: Vec<Anomaly>, reach: usize) -> Vec<Anomaly> {
+    anomalies.sort_by(|a, b| {
+        (b.grade, a.sign).cmp(&(a.grade, b.sign)).then(b.rise.abs().total_cmp(&a.rise.abs()))
+    });
+    let mut kept = Vec::<Anomaly>::new();
+    for one in anomalies {
+        if kept.len() < MOST_ANOMALIES && !kept.iter().any(|other| other.sign == one.sign && other.place.is_near(one.place, reach)) {
+            kept.push(one);
+        }
+    }
+    kept
+}
+
