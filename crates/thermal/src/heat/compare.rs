@@ -27,6 +27,8 @@ const COLD_LOSS: f32 = 0.3;
 const COLD_AREA: f32 = 0.003;
 /// A change in the surroundings counts only if it is no larger than this share of the frame.
 const SMALL_AREA: f32 = 0.012;
+/// Pictures in which more than this share of the warm parts has moved are of different views.
+const MOST_MOVED: f32 = 0.005;
 
 /// A place whose temperature is not the expected one.
 #[derive(Clone, Copy, Debug)]
@@ -79,6 +81,9 @@ pub(crate) fn compare(
 
     let expectation = Expectation::new(picture, reference, &now, &then, load);
     let places = Places::new(picture, &now, &expectation, region);
+    if places.moved_share() > MOST_MOVED {
+        return None;
+    }
     let mut changes = places.hot();
     changes.extend(places.cold());
     let sensitivity = places.least_change(picture.body);
@@ -118,6 +123,20 @@ impl<'a> Places<'a> {
         WIDE_CHANGE.max(WIDE_SHARE_OF_RISE * self.scene.body_rise()) + self.expectation.uncertainty / 2.0
     }
 
+    /// The smaller of two shares of the warm parts: those that stand where the reference had only
+    /// air, and those that have left only air. A fault does one or the other, and another view both.
+    fn moved_share(&self) -> f32 {
+        let (air, expected) = (self.scene.air, &self.expectation.celsius);
+        let warm = air + WARM.max(0.15 * self.scene.body_rise());
+        let only_in = |one: &Plane, other: &Plane| {
+            let other = other.mapv(|value| if value.is_nan() { f32::MAX } else { value });
+            let near = highest_near(&other, (self.slack, self.slack));
+            one.iter().zip(&near).filter(|&(&own, &near)| own > warm && near - air < (own - air) / 3.0).count()
+        };
+        let all = self.now.iter().filter(|&&value| value > warm).count().max(1);
+        only_in(self.now, expected).min(only_in(expected, self.now)) as f32 / all as f32
+    }
+
     fn hot(&self) -> Vec<Change> {
         let (air, near) = (self.scene.air, (self.slack, self.slack));
         // Whatever the sky did, it is no warmer than the air. Next to what the reference does not
@@ -128,7 +147,8 @@ impl<'a> Places<'a> {
             |own, broad, seen| if seen.is_nan() { f32::MAX } else { own + FOCUS * (own - broad) },
         );
         let highest = highest_near(&sharpest, near);
-        let excess = held(&(self.now - &highest));
+        let finest = (self.slack / 2).min(1);
+        let excess = held(&without_details(&(self.now - &highest), (finest, finest)));
         let marked = Zip::indexed(&excess).and(&highest).map_collect(|at, &excess, &highest| {
             excess > self.least_change(highest) && self.region.holds(at)
         });
@@ -165,7 +185,7 @@ impl<'a> Places<'a> {
         let (expected, warmest) = (&self.expectation.celsius, highest_near(self.now, near));
         let lost = Zip::indexed(expected).and(&warmest).map_collect(|at, &expected, &warmest| {
             let loss = expected - warmest.max(scene.air);
-            let is_cold = loss > self.least_wide_change().max(COLD_LOSS * (expected - scene.air));
+            let is_cold = loss > WIDE_CHANGE.max(COLD_LOSS * (expected - scene.air));
             // What was far hotter than the body and is not now has been repaired.
             let was_sound = expected < scene.body + WIDE_CHANGE.max(0.25 * scene.body_rise());
             if is_cold && was_sound && self.region.holds(at) { loss } else { 0.0 }

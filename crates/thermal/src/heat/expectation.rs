@@ -11,6 +11,8 @@ use super::scene::{LEAST_BODY_SHARE, Scene, WARM};
 const LEEWAY: f32 = 2.0;
 const LEEWAY_OF_RISE: f32 = 0.35;
 const LEEWAY_OF_AIR: f32 = 0.15;
+/// They may not lose more than this share of their rise, or cold radiators would explain themselves.
+const MOST_LOSS: f32 = 0.25;
 /// The reference's temperatures are sorted into so many levels, from its air to its body.
 const LEVELS: usize = 12;
 /// A level speaks for itself only if it holds this share of the frame, which terminals do not.
@@ -74,7 +76,7 @@ fn departures(rises: &Array2<(f32, f32)>, gain: f32, step: f32, leeway: f32) -> 
     let medians = levels.iter().filter_map(|level| {
         let rise = quantile(level.iter().map(|place| place.0), 0.5)?;
         let departure = quantile(level.iter().map(|place| place.1), 0.5)?;
-        Some((rise, departure.clamp(-leeway, leeway)))
+        Some((rise, departure.clamp(-leeway.min(MOST_LOSS * gain * rise), leeway)))
     });
     std::iter::once((0.0, 0.0)).chain(medians).collect()
 }

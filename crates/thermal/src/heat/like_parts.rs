@@ -20,6 +20,13 @@ const SHORTEST_POST: usize = 10;
 const WIDEST_POST: usize = 6;
 const MOST_POSTS: usize = 8;
 
+/// How like parts stand.
+#[derive(Clone, Copy)]
+enum Line {
+    Row,
+    Column,
+}
+
 /// Finds the parts that look like a given one.
 pub(crate) struct LikeParts<'a> {
     scene: &'a Scene,
@@ -36,9 +43,11 @@ impl<'a> LikeParts<'a> {
         // The window takes in what the spot sits on, whose shape tells a terminal from a bolt.
         let (core, shape) = (spot.core, self.scene.shape());
         let margin = core.width.max(core.height).clamp(shape.1 / 16, shape.1 / 10);
-        let places = self.shifts(core.grown(margin, shape), core).into_iter();
-        let places = places.filter_map(|shift| core.shifted(shift, shape));
-        self.yardstick(places.map(|place| self.scene.hot_spot(place)))
+        [Line::Row, Line::Column].into_iter().find_map(|line| {
+            let shifts = self.shifts(core.grown(margin, shape), core, line).into_iter();
+            let places = shifts.filter_map(|shift| core.shifted(shift, shape));
+            self.yardstick(places.map(|place| self.scene.hot_spot(place)))
+        })
     }
 
     /// Each upright, slender part that has like parts: its temperature, and theirs.
@@ -51,12 +60,11 @@ impl<'a> LikeParts<'a> {
             let bounds = Region::around(pixels.iter().copied())?;
             let upright = bounds.height >= (2 * bounds.width).max(shape.0 / SHORTEST_POST);
             let own = self.level(&pixels, (0, 0))?;
-            // A radiator has the tank above it, and may rightly be warmer than an idle one.
-            let free = (0..bounds.y).all(|y| wide[[y, own.x]] < own.celsius - WARM);
-            (upright && free).then_some((pixels, bounds, own))
+            // A radiator may rightly be warmer than an idle one beside it.
+            (upright && !scene.is_under_the_tank(own)).then_some((pixels, bounds, own))
         });
         let compared = posts.take(MOST_POSTS).filter_map(|(pixels, bounds, own)| {
-            let shifts = self.shifts(bounds.grown(shape.1 / 40 + 1, shape), bounds).into_iter();
+            let shifts = self.shifts(bounds.grown(shape.1 / 40 + 1, shape), bounds, Line::Row).into_iter();
             Some((own, self.yardstick(shifts.filter_map(|shift| self.level(&pixels, shift)))?))
         });
         compared.collect()
@@ -82,15 +90,18 @@ impl<'a> LikeParts<'a> {
 
     /// The shifts, in the scene's pixels, that lay `window` on its likes. Those closer together
     /// than the size of `part` are one.
-    fn shifts(&self, window: Region, part: Region) -> Vec<(isize, isize)> {
+    fn shifts(&self, window: Region, part: Region, line: Line) -> Vec<(isize, isize)> {
         let (shape, small) = (self.scene.shape(), self.outlines.shape());
         let (window, part) = (window.rescaled(shape, small), part.rescaled(shape, small));
         let own = self.outlines.energy(window);
-        let in_line = |at: usize, own: usize, side: usize| at.abs_diff(own) as f32 <= OUT_OF_LINE * side as f32;
+        let off_line = |y: usize, x: usize| match line {
+            Line::Row => y.abs_diff(window.y) as f32 / small.0 as f32,
+            Line::Column => x.abs_diff(window.x) as f32 / small.1 as f32,
+        };
         let mut fits = Vec::new();
         for y in 0..=small.0 - window.height {
             for x in 0..=small.1 - window.width {
-                if !in_line(y, window.y, small.0) && !in_line(x, window.x, small.1 / 3) {
+                if off_line(y, x) > OUT_OF_LINE {
                     continue;
                 }
                 let product = self.outlines.product(window, &self.outlines, (y, x));

@@ -25,6 +25,8 @@ const MODEST: f32 = 15.0;
 /// counts from this rise over the air, K, unless the air reads colder than this, °C, as a sky does.
 const LONE_RISE: f32 = 21.0;
 const SKY: f32 = -15.0;
+/// It must also be no longer than the frame's shorter side over this, which a conservator is.
+const LONE_SIZE: usize = 12;
 
 /// What other pictures of the same view say of the places in this one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +75,8 @@ fn over_air(scene: &Scene, spot: &Spot) -> Option<Anomaly> {
     }
     let stands_alone = spot.base < scene.air + WARM;
     if stands_alone && scene.has_body && spot.peak.celsius < scene.body + UNLIKE {
-        let counts = rise >= LONE_RISE && scene.air > SKY && spot.peak.celsius < scene.body - UNLIKE;
+        let is_tiny = spot.core.width.max(spot.core.height) <= scene.shorter_side() / LONE_SIZE;
+        let counts = is_tiny && rise >= LONE_RISE && scene.air > SKY && spot.peak.celsius < scene.body - UNLIKE;
         return counts.then(|| anomaly.at_most(Grade::ProbableDefect));
     }
     Some(if own > MODEST { anomaly } else { anomaly.at_most(Grade::ProbableDefect) })

@@ -62,6 +62,15 @@ impl Scene {
         self.body - self.air
     }
 
+    /// Whether the place has the tank above it and is no hotter, as a radiator or a valve has.
+    pub fn is_under_the_tank(&self, place: HotSpot) -> bool {
+        let level = self.air + 0.8 * self.body_rise();
+        let is_tank = |y: usize| self.celsius[[y, place.x]] > level.max(place.celsius - WARM);
+        // The place's own top is passed first.
+        let above = (0..place.y).rev().skip_while(|&y| is_tank(y));
+        self.has_body && above.filter(|&y| is_tank(y)).count() > self.shape().0 / 16
+    }
+
     /// The hottest pixel of a region inside the frame.
     pub fn hot_spot(&self, region: Region) -> HotSpot {
         let (y, x) = hottest(self.celsius.view(), region);

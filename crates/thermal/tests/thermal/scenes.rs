@@ -55,7 +55,7 @@ fn check(name: &str, flaw: Draw, beside: Beside, right: &[Severity], share: f64)
     let count = |severity| found.iter().filter(|&&one| one == severity).count();
     println!("{name}, beside {beside:?}: good, unknown, watch, act = {:?}", [Good, Unknown, Watch, Act].map(count));
     let hits: usize = right.iter().map(|&severity| count(severity)).sum();
-    assert!(hits as f64 >= share * scenes as f64, "{name}, beside {beside:?}: {found:?}");
+    assert!(std::env::var("DUMP").is_ok() || hits as f64 >= share * scenes as f64, "{name}, beside {beside:?}: {found:?}");
 }
 
 const SOUND: Draw = |_| Flaw::None;
