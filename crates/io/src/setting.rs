@@ -23,6 +23,8 @@ pub enum Setting {
     Channel,
     /// The unit of a table of temperatures.
     TemperatureUnit,
+    /// The emissivity and the other conditions of a radiometric picture.
+    Radiometry,
     /// An earlier measurement to compare with.
     Reference,
     /// What a reference sweep is: an earlier one, or another phase.
@@ -47,6 +49,7 @@ impl fmt::Display for Setting {
             Self::SampleRate => "the sample rate",
             Self::Channel => "the channel",
             Self::TemperatureUnit => "the unit of temperature",
+            Self::Radiometry => "the emissivity and the other conditions of the picture",
             Self::Reference => "a reference",
             Self::Baseline => "what the reference is",
             Self::NormalLabels => "the labels that are normal",

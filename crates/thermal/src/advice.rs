@@ -1,37 +1,45 @@
 //! The next action.
 
-use trafodiag_diagnosis::{ANOMALY, Diagnosis, Severity};
+use trafodiag_diagnosis::Severity;
 
-use crate::Grade;
+use crate::grade::Grade;
+use crate::heat::anomaly::{Anomaly, Sign};
 
 pub(crate) const NEEDS_TEMPERATURES: &str = "Use the camera's radiometric file or a table of its temperatures, or a model trained on such palette pictures.";
-pub(crate) const NEEDS_REFERENCE: &str =
-    "Compare it with a picture of a like part under like load (--reference), or use a model.";
-pub(crate) const CHECK_REFERENCE: &str = "The reference is the hotter part: inspect it, and check that both carry like load and that oil flows through this one.";
-pub(crate) const CHECK_RATING: &str = "Both parts are hot: check the load and the cooling, and hold the temperature against the part's rating.";
+pub(crate) const NEEDS_REFERENCE: &str = "Compare it with an earlier picture of the same view or with the other phases, or use a model.";
+pub(crate) const REPEAT_THE_VIEW: &str =
+    "Repeat the picture from where the reference was taken, under a like and steady load.";
+pub(crate) const CHECK_THE_CAMERA: &str =
+    "Check the camera's range and settings, and repeat the picture.";
+pub(crate) const ROUTINE: &str = "No action. Repeat at the next routine inspection.";
 
-pub(crate) fn for_grade(grade: Grade) -> &'static str {
-    match grade {
-        Grade::Healthy => "No action. Repeat at the next routine inspection.",
-        Grade::PossibleDefect => {
-            "Look again soon, from another angle to rule out a reflection, and at a higher load if possible."
+/// What to do about an anomaly, and within how many days.
+pub(crate) fn for_anomaly(anomaly: &Anomaly) -> (&'static str, u32) {
+    match (anomaly.sign, anomaly.grade) {
+        (Sign::Cold, _) => ("Check the oil level, and the valves, pumps and fans of the cold part.", 30),
+        (Sign::HotTank, _) => ("Check the load and the cooling against the transformer's rating.", 30),
+        (_, Grade::MajorDefect) => {
+            ("Reduce the load or take the part out of service, and inspect the hot spot now.", 1)
         }
-        Grade::ProbableDefect => {
-            "Plan a repair at the next opportunity, and repeat the picture until then to see whether the rise grows."
-        }
-        Grade::MajorDefect => {
-            "Reduce the load or take the part out of service, and inspect the hot spot now."
-        }
+        (_, Grade::ProbableDefect) => (
+            "Plan a repair at the next opportunity, and repeat the picture until then to see whether the rise grows.",
+            90,
+        ),
+        (_, Grade::PossibleDefect | Grade::Healthy) => (
+            "Look again soon, from another angle to rule out a reflection, and at a higher load if possible.",
+            180,
+        ),
     }
 }
 
-pub(crate) fn advise(diagnosis: &Diagnosis) -> &'static str {
-    match diagnosis.severity {
-        Severity::Good => for_grade(Grade::Healthy),
+/// What to do about a model's opinion.
+pub(crate) fn for_opinion(severity: Severity, is_anomaly: bool) -> &'static str {
+    match severity {
+        Severity::Good => ROUTINE,
         Severity::Unknown => {
-            "Check the camera's settings, and repeat the picture with the view, load and palette range of the pictures it is compared with."
+            "Check the camera's settings, and repeat the picture with the view, load and palette range of the model's pictures."
         }
-        Severity::Watch if diagnosis.label == ANOMALY => {
+        Severity::Watch if is_anomaly => {
             "The heat differs from the healthy pictures. Check the load and the view, and compare with a like part."
         }
         Severity::Watch => "Repeat the picture under steady load, and compare with a like part.",

@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use ndarray::{ArrayView2, ArrayView3, Zip};
 use serde::{Deserialize, Serialize};
-use trafodiag_diagnosis::Observation;
+use trafodiag_diagnosis::{Error, Result};
+use trafodiag_learning::Observation;
 use trafodiag_features::image::{
     HEAT_LEVELS, PATTERN_SHAPE, brightness, heat_pattern, heat_pattern_names, row_statistic_name,
 };
 
-use crate::{Error, Picture, Recipe, Result};
+use crate::picture::Picture;
+use crate::recipe::Recipe;
 
 const COLOURS: [&str; 3] = ["red", "green", "blue"];
 /// The fewest pixels along a side that show a pattern.
@@ -55,6 +57,9 @@ pub struct Extractor {
     in_degrees: bool,
     height: Side,
     width: Side,
+    /// The paper's recipe and older models take the pixels as they are.
+    #[serde(default)]
+    mends_stuck_pixels: bool,
 }
 
 impl Extractor {
@@ -64,6 +69,7 @@ impl Extractor {
             in_degrees: first.celsius().is_some(),
             height: Side(first.height().min(LONGEST_SIDE)),
             width: Side(first.width().min(LONGEST_SIDE)),
+            mends_stuck_pixels: !matches!(recipe, Recipe::Paper(_)),
         }
     }
 
@@ -96,6 +102,8 @@ impl Extractor {
     }
 
     pub(crate) fn observe(&self, picture: &Picture) -> Result<Observation> {
+        let mended = self.mends_stuck_pixels.then(|| picture.without_stuck_pixels()).flatten();
+        let picture = mended.as_ref().unwrap_or(picture);
         let hot_spot = self.hot_spot(picture)?;
         let coarse = picture.resized(PATTERN_SHAPE)?;
         let levels = brightness(coarse.view());

@@ -1,14 +1,17 @@
 //! What a recipe learns from a training fold.
 
-use ndarray::s;
+use ndarray::{ArrayView2, s};
 use serde::{Deserialize, Serialize};
-use trafodiag_diagnosis::{FeatureTable, Result, TableClassifier, TrainingSet};
+use trafodiag_diagnosis::Result;
+use trafodiag_learning::{Driver, FeatureTable, Predictions, Predictor, TableClassifier, TrainingSet};
 use trafodiag_models::{
     AnyParams, ForestParams, KnnParams, MaxFeatures, Training, out_of_fold_probabilities,
 };
 use trafodiag_optim::best_of;
 
-use crate::{Recipe, Thermal};
+// `Trainable` names the fitted type, and its training set is generic over the pipeline.
+use crate::pipeline::Thermal;
+use crate::recipe::Recipe;
 
 /// The paper's 80/20 split, and the folds of tuning.
 const INNER_FOLDS: usize = 5;
@@ -18,7 +21,7 @@ const NEIGHBOUR_COUNTS: [usize; 5] = [5, 3, 7, 9, 11];
 /// A trained classifier and the features that it sees.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fitted {
-    pub(crate) classifier: TableClassifier,
+    classifier: TableClassifier,
     selected: bool,
 }
 
@@ -43,7 +46,8 @@ impl Fitted {
             return Ok(Self { classifier, selected: false });
         }
         let (columns, mut candidates): (Vec<usize>, Vec<AnyParams>) = match recipe {
-            Recipe::HeatPattern(forest) => ((0..named).collect(), forests_around(forest)),
+            Recipe::HeatPattern(AnyParams::Forest(forest)) => ((0..named).collect(), forests_around(forest)),
+            Recipe::HeatPattern(other) => ((0..named).collect(), vec![other.clone()]),
             Recipe::Paper(method) => {
                 let data = Training::new(
                     table.features.slice(s![.., ..named]),
@@ -54,7 +58,7 @@ impl Fitted {
                 let fewest = folds.iter().map(|fold| fold.train.len()).min().unwrap_or(0);
                 let others = NEIGHBOUR_COUNTS
                     .into_iter()
-                    .filter(|&k| k <= fewest)
+                    .filter(|&k| k <= fewest && matches!(method.classifier, AnyParams::Knn(_)))
                     .map(|k| KnnParams::new(k).into());
                 let candidates = std::iter::once(method.classifier.clone()).chain(others).collect();
                 (method.select(&data, &folds, seed)?.subset, candidates)
@@ -67,6 +71,16 @@ impl Fitted {
         };
         let classifier = TableClassifier::fit(params, &table, columns, seed)?;
         Ok(Self { classifier, selected: matches!(recipe, Recipe::Paper(_)) })
+    }
+}
+
+impl Predictor for Fitted {
+    fn predict(&self, features: ArrayView2<'_, f64>) -> Result<Predictions> {
+        self.classifier.predict(features)
+    }
+
+    fn drivers(&self, features: ArrayView2<'_, f64>, classes: &[usize]) -> Result<Vec<Vec<Driver>>> {
+        self.classifier.drivers(features, classes)
     }
 }
 
@@ -95,7 +109,7 @@ fn tuned(
     let folds = table.folds(INNER_FOLDS, seed)?;
     let right = |params: &AnyParams| -> Result<f64> {
         let probabilities = out_of_fold_probabilities(params, &data, &folds, seed)?;
-        let given = trafodiag_diagnosis::Predictions::most_probable(probabilities).chosen;
+        let given = Predictions::most_probable(probabilities).chosen;
         Ok(given.iter().zip(&table.labels).filter(|(given, truth)| given == truth).count() as f64)
     };
     Ok(best_of(candidates, right)?.into_best().candidate)

@@ -4,10 +4,15 @@
 //! colours (from any other picture). [`Thermal`] diagnoses it in two ways, alone or together:
 //!
 //! - A model names the fault from the pattern of the heat. See [`Recipe`] for the methods.
-//! - With temperatures, the [`HotSpot`]'s rise over a like part gets a [`Grade`]. That needs no model.
+//! - With temperatures, a [`Survey`] finds local hot spots, compares like parts, and compares the
+//!   picture with its references place by place. Each [`Anomaly`] gets a [`Grade`]. That needs no model.
+//!
+//! The default feature `files` reads picture files. Without it, the crate takes matrices in memory
+//! and tables of temperatures.
 //!
 //! ```
-//! use trafodiag_diagnosis::{Model, Pipeline, Severity, Simulator, TrainOptions};
+//! use trafodiag_diagnosis::Severity;
+//! use trafodiag_learning::{Model, Simulator, TrainOptions};
 //! use trafodiag_thermal::{Recipe, Thermal};
 //!
 //! let thermal = Thermal::default();
@@ -24,8 +29,10 @@
 
 mod advice;
 mod charts;
-mod error;
-mod evidence;
+mod indications;
+mod phases;
+mod sitting;
+mod training;
 mod extractor;
 mod fitted;
 mod grade;
@@ -39,7 +46,6 @@ mod recipe;
 mod selection;
 mod simulate;
 
-pub use error::{Error, Result};
 pub use extractor::Extractor;
 pub use fitted::Fitted;
 pub use grade::Grade;
@@ -51,6 +57,7 @@ pub use region::{HotSpot, Region};
 pub use picture::{Inspection, Picture};
 pub use pipeline::Thermal;
 pub use radiometry::{Overrides, Radiometry};
-pub use read::{PictureOptions, TemperatureUnit};
+pub use read::PictureOptions;
+pub use read::matrix::TemperatureUnit;
 pub use recipe::Recipe;
 pub use selection::RowSelection;

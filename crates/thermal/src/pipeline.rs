@@ -1,86 +1,92 @@
-//! The thermal pipeline.
+//! The thermal pipeline: from files to what their temperatures say.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
-use ndarray::ArrayView2;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use trafodiag_diagnosis::{
-    Case, Chart, Dataset, Diagnosis, Driver, Evidence, FamiliarityParams, Model, Observation,
-    Pipeline, Predictions, Reading, ReferenceUse, Result, TrainingSet,
-};
-use trafodiag_io::list_files;
-
-use crate::charts::chart;
-use crate::evidence::Survey;
-use crate::{
-    Error, Extractor, Fitted, Inspection, Picture, PictureOptions, Recipe, Region, advice,
+    Chart, Classification, Contents, Diagnosis, Evidence, History, Indication, Judge, Means, Measured,
+    Pipeline, ReferenceUse, References, Result, Severity, SharedJudge,
 };
 
-/// Pictures of one run are nearly identical, so the distances between their groups understate what
-/// a later day, a moved camera or JPEG adds. The limit is so many times those distances: tight
-/// when it is the only alarm, and looser beside a classifier that knows the faults.
-const HEALTHY_ONLY_MARGIN: f64 = 2.0;
-const CLASSIFIER_MARGIN: f64 = 2.5;
+use crate::grade::Grade;
+use crate::heat::pair::SurveyOptions;
+use crate::picture::{Inspection, Picture};
+use crate::read::{self, PictureOptions};
+use crate::region::Region;
+use crate::sitting::Sitting;
+use crate::{charts, indications};
 
 /// Diagnosis from thermal pictures, with the settings of a run.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Thermal {
-    /// How files are read.
+    /// How files are read. An air temperature among its overrides also serves to grade hot spots.
     pub input: PictureOptions,
-    /// Where the hot spot is looked for; everywhere by default. A model always sees the whole picture.
+    /// The part of the picture that is judged; all of it by default. A model always sees the whole
+    /// picture.
     pub region: Option<Region>,
-    /// Where the like part is: in the reference picture, or without one in the picture itself. By
-    /// default it is the same part of the reference's frame as `region`.
+    /// Where the like part is: in the reference picture, or without one in the picture itself. The
+    /// hottest pixels of the two regions are then compared. By default the pictures are aligned.
     pub reference_region: Option<Region>,
+}
+
+impl Thermal {
+    /// What the temperatures say by themselves: local hot spots, like parts, and the comparison
+    /// with any references. The label is that of the [`Grade`], or `unknown`.
+    ///
+    /// # Errors
+    /// When a region reaches outside its picture.
+    pub fn diagnose_without_model(&self, inspection: &Inspection) -> Result<Diagnosis> {
+        self.indications(&Sitting::of_inspection(inspection)).map(graded)
+    }
+
+    pub(crate) fn survey_options(&self) -> SurveyOptions {
+        let air_celsius = self.input.overrides.air_celsius.map(|celsius| celsius as f32);
+        SurveyOptions { region: self.region, like_region: self.reference_region, air_celsius }
+    }
+
+    fn indications(&self, sitting: &Sitting) -> Result<Vec<Indication>> {
+        let mut found = match sitting.survey(&self.survey_options())? {
+            Some(survey) => indications::of_survey(sitting, &survey, false),
+            None => vec![indications::of_palette()],
+        };
+        if let Some(first) = found.first_mut() {
+            first.evidence.extend(Evidence::notes(sitting.picture.notes()));
+        }
+        Ok(found)
+    }
+}
+
+/// The diagnosis whose label is the worst grade.
+fn graded(indications: Vec<Indication>) -> Diagnosis {
+    let classification = match indications.iter().min_by(|a, b| a.worst_first(b)) {
+        Some(Indication { code: Some(grade), .. }) => Classification::measured(grade.clone()),
+        Some(Indication { severity: Severity::Good, .. }) => Classification::measured(Grade::Healthy.label()),
+        _ => Classification::unknown(),
+    };
+    Diagnosis::new(classification, indications)
 }
 
 impl Pipeline for Thermal {
     const KIND: &'static str = "thermal";
-    const EXTENSIONS: &'static [&'static str] = crate::read::EXTENSIONS;
+    const EXTENSIONS: &'static [&'static str] = read::EXTENSIONS;
+    const FOLDERS: &'static [&'static str] = &["ir", "infrared", "thermography"];
     const REFERENCE: ReferenceUse = ReferenceUse::Paired;
-    const WORKS_WITHOUT_MODEL: bool = true;
 
-    type Measurement = Inspection;
-    type Recipe = Recipe;
-    type Extractor = Extractor;
-    type Fitted = Fitted;
+    type Measurement = Picture;
 
-    fn recipes() -> Vec<Recipe> {
-        vec![Recipe::default(), Recipe::paper()]
+    fn read(&self, path: &Path) -> Result<Contents<Picture>> {
+        read::contents(path, &self.input)
     }
 
-    fn recipe_name(recipe: &Recipe) -> &'static str {
-        recipe.name()
+    fn examine(&self, history: &History<'_, Picture>) -> Result<Vec<Indication>> {
+        self.indications(&Sitting::of_history(history))
     }
 
-    fn read(&self, path: &Path, references: &[PathBuf]) -> Result<Vec<Reading<Inspection>>> {
-        let mut inspection = Inspection::from(Picture::read(path, &self.input)?);
-        for reference in references {
-            let files = list_files(reference, Self::EXTENSIONS)?;
-            if files.is_empty() {
-                return Err(Error::unsuitable(
-                    format!("no pictures in {}", reference.display()),
-                    "one of a like part",
-                )
-                .into());
-            }
-            // A part is no reference for itself: it would always look healthy.
-            let itself = path.canonicalize().ok().filter(|_| self.reference_region.is_none());
-            for file in
-                files.iter().filter(|file| itself.is_none() || file.canonicalize().ok() != itself)
-            {
-                inspection.references.push(Picture::read(file, &self.input)?);
-            }
-        }
-        // Checked here, so that a region which misses one picture fails that picture alone.
-        if self.region.or(self.reference_region).is_some() {
-            Survey::new(self, &inspection)?;
-        }
-        Ok(Reading::whole_file(path, inspection))
-    }
-
-    fn read_set(&self, path: &Path) -> Result<Dataset<Inspection>> {
-        Dataset::from_folder(self, path, &self.input.read)
+    fn charts(&self, history: &History<'_, Picture>) -> Result<Vec<Chart>> {
+        let sitting = Sitting::of_history(history);
+        charts::charts(&sitting, sitting.survey(&self.survey_options())?.as_ref())
     }
 
     fn inspect(&self, path: &Path) -> Result<Value> {
@@ -92,85 +98,45 @@ impl Pipeline for Thermal {
             "height": picture.height(),
             "min_celsius": range.map(|(low, _)| thousandths(low)),
             "max_celsius": range.map(|(_, high)| thousandths(high)),
+            "date": picture.taken(),
             "radiometry": picture.radiometry(),
             "warnings": picture.doubts(),
             "notes": picture.notes(),
         }))
     }
 
-    fn extractor(&self, recipe: &Recipe, examples: &Dataset<Inspection>) -> Result<Extractor> {
-        Ok(Extractor::new(recipe, &examples.first()?.picture))
-    }
-
-    fn feature_names(extractor: &Extractor) -> Vec<String> {
-        extractor.names()
-    }
-
-    fn observe(&self, extractor: &Extractor, inspection: &Inspection) -> Result<Observation> {
-        Ok(extractor.observe(&inspection.picture)?)
-    }
-
-    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
-        Fitted::fit(recipe, set)
-    }
-
-    fn predict(fitted: &Fitted, features: ArrayView2<'_, f64>) -> Result<Predictions> {
-        fitted.classifier.predict(features)
-    }
-
-    fn drivers(
-        fitted: &Fitted,
-        features: ArrayView2<'_, f64>,
-        classes: &[usize],
-    ) -> Result<Vec<Vec<Driver>>> {
-        fitted.classifier.drivers(features, classes)
-    }
-
-    fn familiarity(_: &Recipe, extractor: &Extractor, healthy_only: bool) -> FamiliarityParams {
-        FamiliarityParams {
-            columns: Some(extractor.familiarity_columns()),
-            standardise: false,
-            margin: if healthy_only { HEALTHY_ONLY_MARGIN } else { CLASSIFIER_MARGIN },
-            ..FamiliarityParams::default()
-        }
-    }
-
-    fn explain(
+    /// Those of the picture's own name, or else all: their views then tell which of them serve.
+    fn choose_references<'a>(
         &self,
-        model: &Model<Self>,
-        cases: &[Case<'_, Self>],
-        diagnoses: &mut [Diagnosis],
-    ) -> Result<()> {
-        let extractor = model.extractor();
-        let unit = if extractor.in_degrees() { "°C" } else { "of 255" };
-        for (case, diagnosis) in cases.iter().zip(diagnoses) {
-            let chosen = model.fitted().selected().iter().filter_map(|&column| {
-                let name = extractor.row_name(column)?;
-                Some(
-                    Evidence::measured(name, *case.features().get(column)?, unit)
-                        .noting("chosen by the ant colony"),
-                )
-            });
-            diagnosis.evidence.extend(chosen);
-            Survey::new(self, case.measurement)?.add_to(diagnosis);
+        measured: Measured<'_, Picture>,
+        references: &References<'a, Picture>,
+    ) -> Result<Vec<Measured<'a, Picture>>> {
+        let namesakes = references.of_test(measured.test());
+        let is_named = !measured.test().is_empty() && !namesakes.is_empty();
+        Ok(if is_named { namesakes } else { references.all() }.to_vec())
+    }
+
+    fn fingerprint(picture: &Picture) -> Option<u64> {
+        Some(picture.fingerprint())
+    }
+
+    fn judge(&self, means: &Means<'_, Picture>) -> Result<SharedJudge<Self>> {
+        match means.model {
+            Some(_) => trafodiag_learning::judge(self, means),
+            None => Ok(Arc::new(ByGrade(self.clone()))),
         }
-        Ok(())
+    }
+}
+
+/// The judge without a model, whose labels are grades.
+struct ByGrade(Thermal);
+
+impl Judge<Picture> for ByGrade {
+    fn diagnose_histories(&self, histories: &[History<'_, Picture>]) -> Vec<Result<Diagnosis>> {
+        histories.par_iter().map(|history| self.0.examine(history).map(graded)).collect()
     }
 
-    fn advise(diagnosis: &Diagnosis) -> String {
-        advice::advise(diagnosis).into()
-    }
-
-    fn diagnose_without_model(&self, inspection: &Inspection) -> Result<Diagnosis> {
-        Ok(Survey::new(self, inspection)?.diagnosis())
-    }
-
-    fn charts(&self, inspection: &Inspection, _: &[&Inspection]) -> Result<Vec<Chart>> {
-        let picture = &inspection.picture;
-        let mut charts = vec![chart("Thermal picture", picture, picture.hot_spot(self.region)?)?];
-        if let Some((reference, spot)) = Survey::new(self, inspection)?.reference() {
-            charts.push(chart("Like part", reference, Some(spot))?);
-        }
-        Ok(charts)
+    fn draw(&self, history: &History<'_, Picture>) -> Result<Vec<Chart>> {
+        self.0.charts(history)
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use trafodiag_diagnosis::{Error, Result};
 
 /// A rectangle of pixels, counted from 0 at the top left. As text it is `X,Y,WIDTH,HEIGHT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use trafodiag_models::{AnyParams, Classifier, Fold, KnnParams, Learner, Training};
 use trafodiag_optim::{AntColony, Selection};
 
-use crate::{Error, Result};
+use trafodiag_diagnosis::{Error, Result};
 
 /// The parameters of the paper's method.
 #[derive(Clone, Debug)]

@@ -11,11 +11,13 @@ use ndarray::Array2;
 use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trafodiag_diagnosis::{Result, Simulator, Written};
+use trafodiag_diagnosis::{Error, Result};
+use trafodiag_learning::{Simulator, Written};
 use trafodiag_io::{CsvWriter, write_atomically};
 use trafodiag_models::derive_seed;
 
-use crate::{Error, Inspection, Picture, Thermal};
+use crate::picture::{Inspection, Picture};
+use crate::pipeline::Thermal;
 
 const SHAPE: (usize, usize) = (60, 80);
 /// Half the width and height of the winding, and of the core, in halves of the core's height.
@@ -82,7 +84,7 @@ impl Bench {
         behind + (winding * facing - behind) * cover(WINDING)
     }
 
-    fn picture(&self, shorted: f64, rng: &mut impl Rng) -> crate::Result<Picture> {
+    fn picture(&self, shorted: f64, rng: &mut impl Rng) -> Result<Picture> {
         Picture::from_celsius(Array2::from_shape_fn(SHAPE, |(y, x)| {
             let (right, up) = (x as f64 - self.centre.1, self.centre.0 - y as f64);
             let rise = self.rise(right / self.scale, up / self.scale, shorted);

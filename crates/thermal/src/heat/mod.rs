@@ -5,7 +5,7 @@ pub(crate) mod anomaly;
 mod compare;
 pub(crate) mod expectation;
 mod like_parts;
-mod limits;
+pub(crate) mod limits;
 mod outline;
 pub(crate) mod pair;
 pub(crate) mod plane;

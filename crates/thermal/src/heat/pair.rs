@@ -1,6 +1,6 @@
 //! A picture beside one other, compared in the best way that the two allow.
 
-use crate::Result;
+use trafodiag_diagnosis::Result;
 
 use super::anomaly::{Anomaly, Sign};
 use super::compare::{Comparison, compare};

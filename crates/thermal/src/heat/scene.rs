@@ -4,7 +4,7 @@ use ndarray::{ArrayView2, Axis};
 
 use super::plane::{Plane, hottest, quantile, sampled};
 use super::sensor::{WARMEST_AIR, without_stuck_pixels};
-use crate::{Error, Result};
+use trafodiag_diagnosis::{Error, Result};
 use crate::region::{HotSpot, Region};
 
 /// A table with fewer pixels along a side is a handful of readings, in which no shape can be seen.

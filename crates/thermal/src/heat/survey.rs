@@ -9,7 +9,7 @@ use super::pair::{Compared, Pair, SurveyOptions};
 use super::scene::{Scene, require_temperatures};
 use crate::grade::Grade;
 use crate::region::{HotSpot, Region};
-use crate::Result;
+use trafodiag_diagnosis::Result;
 
 /// Anomalies closer together than the frame's width over this are one place.
 const SAME_PLACE: usize = 16;
@@ -47,6 +47,8 @@ pub struct Survey {
     pub anomalies: Vec<Anomaly>,
     /// The comparisons that could be made, those without a doubt first.
     pub comparisons: Vec<Compared>,
+    /// Anomalies within so many pixels are at one place.
+    reach: usize,
 }
 
 impl Survey {
@@ -90,11 +92,24 @@ impl Survey {
             None => scene,
         };
         anomalies.extend(limits::anomalies(&scene, region, witness));
-        let anomalies = worst_of_each(anomalies, scene.shape().1 / SAME_PLACE);
+        let reach = scene.shape().1 / SAME_PLACE;
+        let anomalies = worst_of_each(anomalies, reach);
         let hot_spot = scene.hot_spot(region);
         let place = anomalies.first().map_or(hot_spot, |worst| worst.place);
         let comparisons = pairs.into_iter().map(|pair| pair.described(place, &scene)).collect();
-        Ok(Self { hot_spot, air_celsius: scene.air, anomalies, comparisons })
+        Ok(Self { hot_spot, air_celsius: scene.air, anomalies, comparisons, reach })
+    }
+
+    /// The anomalies of each place, with the worst place first, and its worst anomaly first.
+    pub fn places(&self) -> Vec<Vec<Anomaly>> {
+        let mut places = Vec::<Vec<Anomaly>>::new();
+        for &one in &self.anomalies {
+            match places.iter_mut().find(|signs| signs[0].place.is_near(one.place, self.reach)) {
+                Some(signs) => signs.push(one),
+                None => places.push(vec![one]),
+            }
+        }
+        places
     }
 
     /// The worst grade. Without an anomaly it is healthy only if a comparison was made that could

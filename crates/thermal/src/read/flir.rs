@@ -6,9 +6,12 @@ use image::{DynamicImage, ImageBuffer};
 use ndarray::Array2;
 use trafodiag_io::Limits;
 
-use super::raster::{self, check_size};
-use crate::radiometry::{Calibration, Overrides, Radiometry, ZERO_CELSIUS};
-use crate::{Error, Picture, Result};
+use super::calibration::{Calibration, ZERO_CELSIUS};
+use super::decode::{self, check_size};
+use super::taken::Taken;
+use crate::picture::Picture;
+use crate::radiometry::{Overrides, Radiometry};
+use trafodiag_diagnosis::{Error, Result};
 
 const RAW_DATA: u16 = 0x01;
 const CAMERA_INFO: u16 = 0x20;
@@ -30,7 +33,16 @@ pub(super) fn read(
     let celsius = calibration
         .temperatures(&counts(raw, orientation, limits)?, &scene, &mut doubts)
         .ok_or_else(|| damaged("a calibration that gives no temperatures"))?;
-    Ok(Some(Picture::from_celsius(celsius)?.measured_with(scene, doubts)))
+    let picture = Picture::from_celsius(celsius)?.measured_with(scene, doubts);
+    Ok(Some(Taken::stamp(taken(camera), picture)))
+}
+
+/// The camera keeps seconds since 1970 in universal time, and the minutes that its zone is behind.
+fn taken(camera: Fields) -> Option<Taken> {
+    let behind = i16::from_le_bytes(camera.little_endian(0x38C).ok()?);
+    let seconds = camera.size(0x384).ok()? as i64 - 60 * i64::from(behind);
+    let moment = jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::from_second(seconds).ok()?);
+    Taken::new(moment.date(), Some(moment.time()))
 }
 
 fn damaged(what: &str) -> Error {
@@ -141,7 +153,7 @@ fn counts(raw: Fields, orientation: Orientation, limits: &Limits) -> Result<Arra
     let data = raw.bytes.get(RAW_HEADER..).unwrap_or_default();
     let pixels = width as usize * height as usize;
     let counts = if data.starts_with(b"\x89PNG") {
-        let DynamicImage::ImageLuma16(png) = raster::decode(raster::open(data, limits)?)? else {
+        let DynamicImage::ImageLuma16(png) = decode::decode(decode::open(data, limits)?)? else {
             return Err(damaged("counts that are not 16-bit"));
         };
         unswapped(png.into_raw())
@@ -158,7 +170,7 @@ fn counts(raw: Fields, orientation: Orientation, limits: &Limits) -> Result<Arra
     let mut counts =
         DynamicImage::ImageLuma16(counts.ok_or_else(|| damaged("counts of the wrong size"))?);
     counts.apply_orientation(orientation);
-    Ok(raster::plane(counts.into_luma16()))
+    Ok(decode::plane(counts.into_luma16()))
 }
 
 /// Most cameras write their PNG's bytes the wrong way round, and nothing says which do. The right

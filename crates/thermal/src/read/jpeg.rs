@@ -1,6 +1,6 @@
 //! The segments of a JPEG file (ITU-T T.81, annex B).
 
-use crate::{Error, Result};
+use trafodiag_diagnosis::{Error, Result};
 
 const APP1: u8 = 0xE1;
 const START_OF_SCAN: u8 = 0xDA;

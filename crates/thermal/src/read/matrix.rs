@@ -1,9 +1,11 @@
 //! A table with a temperature per pixel, as camera software exports it.
 
 use ndarray::Array2;
-use trafodiag_io::{Block, Matrix, Quantity, Row, Table, Unit};
+use trafodiag_diagnosis::Result;
+use trafodiag_io::{Block, DateOrder, Matrix, Quantity, Row, Setting, Table, Unit};
 
-use crate::{Picture, Result};
+use super::taken::Taken;
+use crate::picture::Picture;
 
 /// Even the background of a picture in kelvin is above this, and in °C it never is.
 const KELVIN_LIKE: f32 = 200.0;
@@ -35,16 +37,17 @@ impl TemperatureUnit {
     }
 }
 
-pub(super) fn read(table: &Table, given: Option<TemperatureUnit>) -> Result<Picture> {
+pub(super) fn read(table: &Table, given: Option<TemperatureUnit>, order: Option<DateOrder>) -> Result<Picture> {
     let block = table.block()?;
+    let notes = notes(table, &block);
     let given = given.and_then(TemperatureUnit::unit);
-    let unit = match stated_units(table, &block)?[..] {
+    let unit = match stated_units(&notes)?[..] {
         [] => given,
         [stated] => Some(stated),
         [first, second, ..] if given.is_none() => {
             let found = format!("both {} and {}", first.name(), second.name());
             return Err(table
-                .error(format!("the notes speak of {found}; settle it with --unit"))
+                .error(format!("the notes speak of {found}")).settled_by(Setting::TemperatureUnit)
                 .into());
         }
         _ => given,
@@ -57,7 +60,8 @@ pub(super) fn read(table: &Table, given: Option<TemperatureUnit>) -> Result<Pict
             .into());
     }
     let celsius = Array2::from_shape_fn((height, width), |(y, x)| values[y * width + x] as f32);
-    let picture = Picture::from_celsius(celsius)?;
+    let (taken, remark) = Taken::of_notes(notes.iter().filter(|row| Some(row.line()) != block.rows().next().map(Row::line)), order).unzip();
+    let picture = Taken::stamp(taken, Picture::from_celsius(celsius)?).noting(remark.flatten());
 
     let last_cell = block.rows().next_back().and_then(|row| row.cells().last());
     let assumed = unit.is_none() && last_cell.is_some_and(|cell| cell.is_number());
@@ -66,20 +70,25 @@ pub(super) fn read(table: &Table, given: Option<TemperatureUnit>) -> Result<Pict
             .error(format!("found {high} °C, but need temperatures and not a detector's raw counts"))
             .into()),
         Some((low, _)) if assumed && low > KELVIN_LIKE => Err(table
-            .error(format!("no unit is stated, and even the lowest value is {low}, as in kelvin; settle it with --unit"))
+            .error(format!("no unit is stated, and even the lowest value is {low}, as in kelvin")).settled_by(Setting::TemperatureUnit)
             .into()),
-        _ => Ok(picture.noting(assumed.then(|| "the table states no unit, so °C is assumed (--unit says otherwise)".into()))),
+        _ => Ok(picture.noting(assumed.then(|| "the table states no unit, so °C is assumed".into()))),
     }
 }
 
-/// The distinct units that the notes around the numbers name. A setting such as `Unit: F` outranks
-/// other notes, which may be about the weather.
-fn stated_units(table: &Table, block: &Block) -> Result<Vec<Unit>> {
+/// The rows around the numbers.
+fn notes<'a>(table: &'a Table, block: &Block) -> Vec<Row<'a>> {
     let line = |row: Option<Row>| row.map_or(0, Row::line);
     // The block's first row may number the columns, with the unit in its corner.
     let numbers = line(block.rows().next()) + 1..=line(block.rows().next_back());
+    table.rows().filter(|row| !numbers.contains(&row.line())).collect()
+}
+
+/// The distinct units that the notes name. A setting such as `Unit: F` outranks
+/// other notes, which may be about the weather.
+fn stated_units(rows: &[Row]) -> Result<Vec<Unit>> {
     let mut units = Vec::new();
-    for row in table.rows().filter(|row| !numbers.contains(&row.line())) {
+    for row in rows {
         let notes: Vec<_> =
             row.cells().filter(|cell| !cell.is_number()).map(|cell| cell.text()).collect();
         let text = notes.join(" ").to_lowercase();

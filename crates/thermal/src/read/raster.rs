@@ -1,17 +1,24 @@
 //! PNG, JPEG, BMP and TIFF.
 
-use std::io::Cursor;
-
-use image::{ColorType, DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, Luma};
-use ndarray::{Array2, Array3};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat};
+use ndarray::Array3;
+use trafodiag_diagnosis::{Error, Result};
 use trafodiag_io::Limits;
 
+use super::decode::{decode, open, plane, refused};
+use super::taken::Taken;
 use super::{flir, jpeg, tiff};
+use crate::picture::Picture;
 use crate::radiometry::Overrides;
-use crate::{Error, Picture, Result};
 
-/// The picture in the bytes of a file, upright.
+/// The picture in the bytes of a file, upright and with its date.
 pub(super) fn read(file: &[u8], overrides: &Overrides, limits: &Limits) -> Result<Picture> {
+    let picture = pixels(file, overrides, limits)?;
+    // A program that saves a radiometric file again may renew its EXIF date, but not the camera's.
+    Ok(if picture.taken().is_some() { picture } else { Taken::stamp(Taken::of_exif(file), picture) })
+}
+
+fn pixels(file: &[u8], overrides: &Overrides, limits: &Limits) -> Result<Picture> {
     let segments = match image::guess_format(file) {
         Ok(ImageFormat::Jpeg) => jpeg::application_segments(file)?,
         Ok(ImageFormat::Tiff) if let Some(image) = tiff::read_rare(file, limits)? => {
@@ -20,7 +27,7 @@ pub(super) fn read(file: &[u8], overrides: &Overrides, limits: &Limits) -> Resul
         _ => Vec::new(),
     };
     let mut decoder = open(file, limits)?;
-    let orientation = decoder.orientation().map_err(Error::decoding)?;
+    let orientation = decoder.orientation().map_err(refused)?;
     if let Some(picture) = flir::read(&segments, orientation, overrides, limits)? {
         return Ok(picture);
     }
@@ -76,37 +83,3 @@ fn clear_pixels(image: &DynamicImage) -> Vec<bool> {
     if clear.contains(&false) { clear } else { Vec::new() }
 }
 
-/// Reads the header alone, and refuses a picture beyond the limit.
-pub(super) fn open<'a>(file: &'a [u8], limits: &Limits) -> Result<impl ImageDecoder + use<'a>> {
-    let mut reader = ImageReader::with_format(
-        Cursor::new(file),
-        image::guess_format(file).map_err(Error::decoding)?,
-    );
-    let mut allowance = image::Limits::default();
-    // Four channels of 16 bits, twice over for the decoder's own buffers.
-    allowance.max_alloc = allowance.max_alloc.max(Some((limits.pixels as u64).saturating_mul(16)));
-    reader.limits(allowance);
-    let decoder = reader.into_decoder().map_err(Error::decoding)?;
-    check_size(decoder.dimensions(), limits)?;
-    Ok(decoder)
-}
-
-pub(super) fn decode(decoder: impl ImageDecoder) -> Result<DynamicImage> {
-    DynamicImage::from_decoder(decoder).map_err(Error::decoding)
-}
-
-pub(super) fn check_size((width, height): (u32, u32), limits: &Limits) -> Result<()> {
-    if u64::from(width) * u64::from(height) > limits.pixels as u64 {
-        let found = format!("a picture of {width}×{height} pixels");
-        return Err(Error::unsuitable(
-            found,
-            format!("one within the limit of {} pixels", limits.pixels),
-        ));
-    }
-    Ok(())
-}
-
-pub(super) fn plane(image: ImageBuffer<Luma<u16>, Vec<u16>>) -> Array2<u16> {
-    let shape = (image.height() as usize, image.width() as usize);
-    Array2::from_shape_vec(shape, image.into_raw()).expect("the sizes are the image's")
-}

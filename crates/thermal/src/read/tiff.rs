@@ -9,8 +9,8 @@ use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
 use trafodiag_io::Limits;
 
-use super::raster::check_size;
-use crate::{Error, Result};
+use super::decode::{check_size, refused};
+use trafodiag_diagnosis::Result;
 
 /// Values of the tag PhotometricInterpretation.
 const GREY: u16 = 1;
@@ -19,8 +19,8 @@ const PALETTE_SIZE: usize = 256;
 
 /// The upright picture, unless the TIFF is of another kind.
 pub(super) fn read_rare(file: &[u8], limits: &Limits) -> Result<Option<DynamicImage>> {
-    let mut header = Decoder::new(Cursor::new(file)).map_err(Error::decoding)?;
-    let (width, height) = header.dimensions().map_err(Error::decoding)?;
+    let mut header = Decoder::new(Cursor::new(file)).map_err(refused)?;
+    let (width, height) = header.dimensions().map_err(refused)?;
     check_size((width, height), limits)?;
     let mut tag = |tag| header.find_tag_unsigned::<u16>(tag).ok().flatten();
     let turn = tag(Tag::Orientation).and_then(|turn| Orientation::from_exif(turn.try_into().ok()?));
@@ -28,7 +28,7 @@ pub(super) fn read_rare(file: &[u8], limits: &Limits) -> Result<Option<DynamicIm
 
     let image: Option<DynamicImage> =
         match (tag(Tag::PhotometricInterpretation), tag(Tag::SamplesPerPixel)) {
-            (Some(GREY), Some(2)) => match pixels(file).map_err(Error::decoding)? {
+            (Some(GREY), Some(2)) => match pixels(file).map_err(refused)? {
                 DecodingResult::U8(samples) => {
                     ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageLumaA8)
                 }
@@ -38,10 +38,10 @@ pub(super) fn read_rare(file: &[u8], limits: &Limits) -> Result<Option<DynamicIm
                 _ => None,
             },
             (Some(INDEXED), None | Some(1)) => {
-                let palette = header.get_tag_u16_vec(Tag::ColorMap).map_err(Error::decoding)?;
+                let palette = header.get_tag_u16_vec(Tag::ColorMap).map_err(refused)?;
                 let directory = header.ifd_pointer().map_or(0, |pointer| pointer.0 as usize);
                 let as_grey = relabelled_as_grey(file, directory);
-                match pixels(&as_grey).map_err(Error::decoding)? {
+                match pixels(&as_grey).map_err(refused)? {
                     DecodingResult::U8(indices) if palette.len() == 3 * PALETTE_SIZE => {
                         let colour = |&index: &u8| {
                             [0, 1, 2].map(|channel| {
@@ -62,7 +62,7 @@ pub(super) fn read_rare(file: &[u8], limits: &Limits) -> Result<Option<DynamicIm
             _ => return Ok(None),
         };
     let mut image =
-        image.ok_or_else(|| Error::decoding("an unusual layout of a TIFF's samples"))?;
+        image.ok_or_else(|| refused("an unusual layout of a TIFF's samples"))?;
     image.apply_orientation(turn.unwrap_or(Orientation::NoTransforms));
     Ok(Some(image))
 }
