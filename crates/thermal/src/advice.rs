@@ -6,7 +6,8 @@ use crate::grade::Grade;
 use crate::heat::anomaly::{Anomaly, Sign};
 
 pub(crate) const NEEDS_TEMPERATURES: &str = "Use the camera's radiometric file or a table of its temperatures, or a model trained on such palette pictures.";
-pub(crate) const NEEDS_REFERENCE: &str = "Compare it with an earlier picture of the same view or with the other phases, or use a model.";
+pub(crate) const NEEDS_REFERENCE: &str =
+    "Compare it with an earlier picture of the same view or with the other phases, or use a model.";
 pub(crate) const REPEAT_THE_VIEW: &str =
     "Repeat the picture from where the reference was taken, under a like and steady load.";
 pub(crate) const CHECK_THE_CAMERA: &str =
@@ -16,8 +17,12 @@ pub(crate) const ROUTINE: &str = "No action. Repeat at the next routine inspecti
 /// What to do about an anomaly, and within how many days.
 pub(crate) fn for_anomaly(anomaly: &Anomaly) -> (&'static str, u32) {
     match (anomaly.sign, anomaly.grade) {
-        (Sign::Cold, _) => ("Check the oil level, and the valves, pumps and fans of the cold part.", 30),
-        (Sign::HotTank, _) => ("Check the load and the cooling against the transformer's rating.", 30),
+        (Sign::Cold, _) => {
+            ("Check the oil level, and the valves, pumps and fans of the cold part.", 30)
+        }
+        (Sign::HotTank, _) => {
+            ("Check the load and the cooling against the transformer's rating.", 30)
+        }
         (_, Grade::MajorDefect) => {
             ("Reduce the load or take the part out of service, and inspect the hot spot now.", 1)
         }

@@ -31,7 +31,8 @@ pub(crate) fn charts(sitting: &Sitting, survey: Option<&Survey>) -> Result<Vec<C
         }
     });
     let hottest = places.is_empty().then(|| (survey.hot_spot, degrees(survey.hot_spot)));
-    let mut shown = vec![("Thermal picture".to_owned(), sitting.picture, Vec::from_iter(marks.chain(hottest)))];
+    let mut shown =
+        vec![("Thermal picture".to_owned(), sitting.picture, Vec::from_iter(marks.chain(hottest)))];
     let mut air = survey.air_celsius;
     if let Some(compared) = survey.comparisons.first() {
         let mark = compared.counterpart.map(|place| (place, degrees(place)));
@@ -42,7 +43,9 @@ pub(crate) fn charts(sitting: &Sitting, survey: Option<&Survey>) -> Result<Vec<C
                 shown.push((format!("{role}{day}"), other.picture, Vec::from_iter(mark)));
                 air = air.min(compared.air_celsius);
             }
-            None => shown[0].2.extend(mark.map(|(place, label)| (place, format!("like part {label}")))),
+            None => {
+                shown[0].2.extend(mark.map(|(place, label)| (place, format!("like part {label}"))))
+            }
         }
     }
 
@@ -84,7 +87,8 @@ fn small(picture: &Picture) -> Option<Plane> {
 
 fn in_colours(picture: &Picture) -> Result<Chart> {
     let colours = picture.resized(shown_shape(picture))?;
-    let pixels: Array2<_> = colours.map_axis(Axis(2), |colour| [0, 1, 2].map(|c| colour[c].round() as u8));
+    let pixels: Array2<_> =
+        colours.map_axis(Axis(2), |colour| [0, 1, 2].map(|c| colour[c].round() as u8));
     let plot = Plot::Picture { pixels, size: (picture.width(), picture.height()) };
     Ok(Chart::new("Thermal picture", "x (pixels)", "y (pixels)", plot)
         .captioned("These are the camera's own colours, which give no temperatures."))

@@ -5,10 +5,10 @@ use std::ops::Range;
 use ndarray::{ArrayView2, ArrayView3, Zip};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{Error, Result};
-use trafodiag_learning::Observation;
 use trafodiag_features::image::{
     HEAT_LEVELS, PATTERN_SHAPE, brightness, heat_pattern, heat_pattern_names, row_statistic_name,
 };
+use trafodiag_learning::Observation;
 
 use crate::picture::Picture;
 use crate::recipe::Recipe;

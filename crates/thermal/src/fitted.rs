@@ -3,7 +3,9 @@
 use ndarray::{ArrayView2, s};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::Result;
-use trafodiag_learning::{Driver, FeatureTable, Predictions, Predictor, TableClassifier, TrainingSet};
+use trafodiag_learning::{
+    Driver, FeatureTable, Predictions, Predictor, TableClassifier, TrainingSet,
+};
 use trafodiag_models::{
     AnyParams, ForestParams, KnnParams, MaxFeatures, Training, out_of_fold_probabilities,
 };
@@ -46,7 +48,9 @@ impl Fitted {
             return Ok(Self { classifier, selected: false });
         }
         let (columns, mut candidates): (Vec<usize>, Vec<AnyParams>) = match recipe {
-            Recipe::HeatPattern(AnyParams::Forest(forest)) => ((0..named).collect(), forests_around(forest)),
+            Recipe::HeatPattern(AnyParams::Forest(forest)) => {
+                ((0..named).collect(), forests_around(forest))
+            }
             Recipe::HeatPattern(other) => ((0..named).collect(), vec![other.clone()]),
             Recipe::Paper(method) => {
                 let data = Training::new(
@@ -79,7 +83,11 @@ impl Predictor for Fitted {
         self.classifier.predict(features)
     }
 
-    fn drivers(&self, features: ArrayView2<'_, f64>, classes: &[usize]) -> Result<Vec<Vec<Driver>>> {
+    fn drivers(
+        &self,
+        features: ArrayView2<'_, f64>,
+        classes: &[usize],
+    ) -> Result<Vec<Vec<Driver>>> {
         self.classifier.drivers(features, classes)
     }
 }

@@ -22,7 +22,8 @@ const MOST_PLACES: usize = 4;
 /// What the temperatures say. Beside a model, which can clear a picture by itself, the lack of
 /// anything to compare with is no doubt.
 pub(crate) fn of_survey(sitting: &Sitting, survey: &Survey, has_model: bool) -> Vec<Indication> {
-    let mut found: Vec<_> = survey.places().iter().take(MOST_PLACES).map(|signs| flagged(signs, survey)).collect();
+    let mut found: Vec<_> =
+        survey.places().iter().take(MOST_PLACES).map(|signs| flagged(signs, survey)).collect();
     let mut doubts = match has_model {
         // The model's opinion carries them.
         true => Vec::new(),
@@ -30,8 +31,12 @@ pub(crate) fn of_survey(sitting: &Sitting, survey: &Survey, has_model: bool) -> 
     };
     let other = |compared: &Compared| compared.other.map(|index| &sitting.others[index]);
     let doubts_of = |compared: &Compared| {
-        let own = compared.doubt.iter().map(|doubt| doubted("doubtful comparison", doubt, advice::REPEAT_THE_VIEW));
-        let cameras = other(compared).map(|other| camera_doubts("doubtful reference", other.picture));
+        let own = compared
+            .doubt
+            .iter()
+            .map(|doubt| doubted("doubtful comparison", doubt, advice::REPEAT_THE_VIEW));
+        let cameras =
+            other(compared).map(|other| camera_doubts("doubtful reference", other.picture));
         Vec::from_iter(own.chain(cameras.into_iter().flatten()))
     };
     let best = survey.comparisons.iter().min_by_key(|compared| doubts_of(compared).len());
@@ -41,7 +46,11 @@ pub(crate) fn of_survey(sitting: &Sitting, survey: &Survey, has_model: bool) -> 
         None => {}
     }
     if let Some(compared) = best.filter(|_| found.is_empty() && doubts.is_empty()) {
-        found.push(cleared(survey, compared, other(compared).map_or(Load::Alike, |other| other.load)));
+        found.push(cleared(
+            survey,
+            compared,
+            other(compared).map_or(Load::Alike, |other| other.load),
+        ));
     }
     let is_flagged = !survey.anomalies.is_empty();
     found.extend(doubts);
@@ -51,7 +60,9 @@ pub(crate) fn of_survey(sitting: &Sitting, survey: &Survey, has_model: bool) -> 
             first.evidence.insert(0, located("hot spot", survey.hot_spot));
         }
         let name = best.and_then(other).map(|other| other.name.as_str());
-        first.evidence.extend(best.into_iter().flat_map(|best| comparison(survey, best, name, is_flagged)));
+        first
+            .evidence
+            .extend(best.into_iter().flat_map(|best| comparison(survey, best, name, is_flagged)));
         first.evidence.extend(conditions(sitting.picture, survey));
     }
     found
@@ -80,7 +91,8 @@ fn flagged(signs: &[Anomaly], survey: &Survey) -> Indication {
         Sign::Cold => "colder than expected".to_owned(),
     };
     let summary = format!("{what}: {:.1} °C, {:.1} K {against}", place.celsius, rise.abs());
-    let basis = if matches!(sign, Sign::OverReference | Sign::Cold) { Basis::Trend } else { Basis::Limit };
+    let basis =
+        if matches!(sign, Sign::OverReference | Sign::Cold) { Basis::Trend } else { Basis::Limit };
     let excess = match sign {
         Sign::OverLimit => f64::from(place.celsius - survey.air_celsius) / 11.0,
         _ => rise.abs() / limit,
@@ -100,7 +112,9 @@ fn rise_of(&Anomaly { sign, rise, .. }: &Anomaly) -> Evidence {
     let (name, meaning) = match sign {
         Sign::OverReference => ("rise over the reference", Grade::of_rise(rise).meaning()),
         Sign::OverLikePart => ("rise over the like part", Grade::of_rise(rise).meaning()),
-        Sign::OverAir => ("rise over the air", "a probable defect from 11 K, and a major one above 40 K"),
+        Sign::OverAir => {
+            ("rise over the air", "a probable defect from 11 K, and a major one above 40 K")
+        }
         Sign::OverLimit => ("rise over the limit", "no outer part may be above 105 °C"),
         Sign::HotTank => ("rise over the air", "a tank at full load is up to 65 K above it"),
         Sign::Cold => ("change from the expected", "oil may not be flowing through it"),
@@ -112,7 +126,9 @@ fn cleared(survey: &Survey, compared: &Compared, load: Load) -> Indication {
     let other = if load == Load::Alike { "on a like part" } else { "in the reference" };
     let hottest = survey.hot_spot.celsius;
     let summary = match compared.method {
-        Method::PlaceByPlace { .. } => format!("every place is as {other}; the hottest has {hottest:.1} °C"),
+        Method::PlaceByPlace { .. } => {
+            format!("every place is as {other}; the hottest has {hottest:.1} °C")
+        }
         Method::Hottest(like) => {
             format!("the hottest place has {hottest:.1} °C, and a like part {:.1} °C", like.celsius)
         }
@@ -123,11 +139,16 @@ fn cleared(survey: &Survey, compared: &Compared, load: Load) -> Indication {
 /// Why a picture without anomalies is not good.
 fn uncompared(sitting: &Sitting, survey: &Survey, has_model: bool) -> Option<Indication> {
     let (cause, action) = match (sitting.others.is_empty(), sitting.refused) {
-        (false, _) => ("the picture that it is compared with shows another view", advice::REPEAT_THE_VIEW),
+        (false, _) => {
+            ("the picture that it is compared with shows another view", advice::REPEAT_THE_VIEW)
+        }
         _ if has_model => return None,
-        (true, cause) => (cause.unwrap_or("there is nothing to compare with"), advice::NEEDS_REFERENCE),
+        (true, cause) => {
+            (cause.unwrap_or("there is nothing to compare with"), advice::NEEDS_REFERENCE)
+        }
     };
-    let summary = format!("no local hot spot, and {:.1} °C at most, but {cause}", survey.hot_spot.celsius);
+    let summary =
+        format!("no local hot spot, and {:.1} °C at most, but {cause}", survey.hot_spot.celsius);
     Some(Indication::doubt(ASPECT, summary).advising(action).settled_by(Setting::Reference))
 }
 
@@ -147,22 +168,34 @@ fn doubted(name: &'static str, cause: &str, action: &'static str) -> Indication 
 }
 
 pub(crate) fn located(name: &'static str, place: HotSpot) -> Evidence {
-    Evidence::measured(name, hundredths(place.celsius), "°C").noting(format!("at x {}, y {}", place.x, place.y))
+    Evidence::measured(name, hundredths(place.celsius), "°C")
+        .noting(format!("at x {}, y {}", place.x, place.y))
 }
 
-fn comparison(survey: &Survey, compared: &Compared, name: Option<&str>, is_flagged: bool) -> Vec<Evidence> {
+fn comparison(
+    survey: &Survey,
+    compared: &Compared,
+    name: Option<&str>,
+    is_flagged: bool,
+) -> Vec<Evidence> {
     let tenths = |value: f32| (f64::from(value) * 10.0).round() / 10.0;
     let mut evidence = Vec::from_iter(name.map(|name| Evidence::stated("compared with", name)));
     match compared.method {
         Method::PlaceByPlace { gain, sensitivity } => evidence.extend([
-            Evidence::measured("surroundings in the other picture", tenths(compared.air_celsius), "°C"),
+            Evidence::measured(
+                "surroundings in the other picture",
+                tenths(compared.air_celsius),
+                "°C",
+            ),
             Evidence::measured("allowance for the load", hundredths(gain), "×")
                 .noting("the rises over the air, against the other picture's"),
             Evidence::measured("least rise that would show", tenths(sensitivity), "K"),
         ]),
         Method::Hottest(like) => {
             let rise = hundredths(survey.hot_spot.celsius - like.celsius);
-            evidence.extend((!is_flagged).then(|| Evidence::measured("rise over the like part", rise, "K")));
+            evidence.extend(
+                (!is_flagged).then(|| Evidence::measured("rise over the like part", rise, "K")),
+            );
             evidence.push(located("hot spot of the like part", like));
         }
     }
@@ -170,7 +203,11 @@ fn comparison(survey: &Survey, compared: &Compared, name: Option<&str>, is_flagg
 }
 
 fn conditions(picture: &Picture, survey: &Survey) -> impl Iterator<Item = Evidence> {
-    let air = Evidence::measured("surroundings", (f64::from(survey.air_celsius) * 10.0).round() / 10.0, "°C");
+    let air = Evidence::measured(
+        "surroundings",
+        (f64::from(survey.air_celsius) * 10.0).round() / 10.0,
+        "°C",
+    );
     let parameters = picture.radiometry().map(|scene| {
         Evidence::measured("emissivity", scene.emissivity, "").noting(format!(
             "reflected {:.1} °C, distance {:.1} m, air {:.1} °C, humidity {:.0}%, window transmission {:.2}",

@@ -26,8 +26,16 @@ impl Name {
         let stem = record.source.file.file_stem().unwrap_or_default().to_string_lossy();
         let stem = date_in_name(&stem, None).map_or(stem.to_string(), |dated| dated.rest);
         let pieces = [record.subject.part.as_deref(), Some(&stem), record.source.within.as_deref()];
-        let is_counter = |word: &String| word.len() >= COUNTER_DIGITS && word.parse::<u64>().is_ok();
-        Self(pieces.into_iter().flatten().flat_map(name_words).filter(|word| !is_counter(word)).collect())
+        let is_counter =
+            |word: &String| word.len() >= COUNTER_DIGITS && word.parse::<u64>().is_ok();
+        Self(
+            pieces
+                .into_iter()
+                .flatten()
+                .flat_map(name_words)
+                .filter(|word| !is_counter(word))
+                .collect(),
+        )
     }
 
     pub fn has_a_phase(&self) -> bool {
@@ -43,20 +51,31 @@ impl Name {
         // The phase may be named twice, by the folder and by the file.
         let rest_is_alike = ours.len() == theirs.len()
             && ours.iter().zip(theirs).all(|(a, b)| a == b || (a, b) == (own, like));
-        let of_one_set = |set: &&[&str]| set.contains(&own.as_str()) && set.contains(&like.as_str());
-        let is_marked = ours.iter().any(|word| word != own && MARKERS.split(' ').any(|marker| word.strip_suffix('s').unwrap_or(word) == marker));
+        let of_one_set =
+            |set: &&[&str]| set.contains(&own.as_str()) && set.contains(&like.as_str());
+        let is_marked = ours.iter().any(|word| {
+            word != own
+                && MARKERS.split(' ').any(|marker| word.strip_suffix('s').unwrap_or(word) == marker)
+        });
         // A bare number counts pictures more often than phases.
         let is_counter = own.parse::<u8>().is_ok()
-            && !at.checked_sub(1).is_some_and(|before| MARKERS.split(' ').any(|marker| marker == ours[before]));
+            && !at
+                .checked_sub(1)
+                .is_some_and(|before| MARKERS.split(' ').any(|marker| marker == ours[before]));
         (rest_is_alike && PHASES.iter().any(of_one_set) && !is_counter).then_some(is_marked)
     }
 
     /// Those of `others` that are the other phases of the same part. Names that do not say that
     /// they are phases must make a set of three.
     pub fn other_phases<T>(&self, others: impl Iterator<Item = (Self, T)>) -> Vec<T> {
-        let found: Vec<_> =
-            others.filter_map(|(name, other)| Some((self.differs_by_phase(&name)?, other))).collect();
+        let found: Vec<_> = others
+            .filter_map(|(name, other)| Some((self.differs_by_phase(&name)?, other)))
+            .collect();
         let is_set = found.len() == 2;
-        found.into_iter().filter(|(is_marked, _)| is_set || *is_marked).map(|(_, other)| other).collect()
+        found
+            .into_iter()
+            .filter(|(is_marked, _)| is_set || *is_marked)
+            .map(|(_, other)| other)
+            .collect()
     }
 }

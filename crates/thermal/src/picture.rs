@@ -4,14 +4,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use jiff::civil::{Date, Time};
-use trafodiag_diagnosis::{Error, Result};
 use ndarray::{Array2, Array3, ArrayView2, Axis};
+use trafodiag_diagnosis::{Error, Result};
 use trafodiag_features::image::{resize, row_statistics};
 
 use crate::heat::scene::{Scene, require_temperatures, require_within};
-use crate::region::{HotSpot, Region};
 use crate::heat::sensor::cut_off;
 use crate::radiometry::Radiometry;
+use crate::region::{HotSpot, Region};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Pixels {
@@ -67,7 +67,13 @@ impl Picture {
     }
 
     fn new(pixels: Pixels) -> Result<Self> {
-        let picture = Self { pixels: pixels.into(), taken: None, radiometry: None, doubts: Vec::new(), notes: Vec::new() };
+        let picture = Self {
+            pixels: pixels.into(),
+            taken: None,
+            radiometry: None,
+            doubts: Vec::new(),
+            notes: Vec::new(),
+        };
         if picture.width() == 0 || picture.height() == 0 {
             return Err(Error::unsuitable("a picture without pixels", "at least one"));
         }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use trafodiag_diagnosis::{
-    Chart, Classification, Contents, Diagnosis, Evidence, History, Indication, Judge, Means, Measured,
-    Pipeline, ReferenceUse, References, Result, Severity, SharedJudge,
+    Chart, Classification, Contents, Diagnosis, Evidence, History, Indication, Judge, Means,
+    Measured, Pipeline, ReferenceUse, References, Result, Severity, SharedJudge,
 };
 
 use crate::grade::Grade;
@@ -62,7 +62,9 @@ impl Thermal {
 fn graded(indications: Vec<Indication>) -> Diagnosis {
     let classification = match indications.iter().min_by(|a, b| a.worst_first(b)) {
         Some(Indication { code: Some(grade), .. }) => Classification::measured(grade.clone()),
-        Some(Indication { severity: Severity::Good, .. }) => Classification::measured(Grade::Healthy.label()),
+        Some(Indication { severity: Severity::Good, .. }) => {
+            Classification::measured(Grade::Healthy.label())
+        }
         _ => Classification::unknown(),
     };
     Diagnosis::new(classification, indications)

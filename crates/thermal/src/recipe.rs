@@ -35,7 +35,9 @@ impl Recipe {
     pub fn with_classifier(self, classifier: impl Into<AnyParams>) -> Self {
         match self {
             Self::HeatPattern(_) => Self::HeatPattern(classifier.into()),
-            Self::Paper(method) => Self::Paper(RowSelection { classifier: classifier.into(), ..method }),
+            Self::Paper(method) => {
+                Self::Paper(RowSelection { classifier: classifier.into(), ..method })
+            }
         }
     }
 }

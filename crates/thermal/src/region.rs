@@ -49,7 +49,10 @@ impl Region {
     }
 
     /// `region`, or else the whole frame. Refuses one that is empty or reaches outside the frame.
-    pub(crate) fn inside(region: Option<Self>, shape @ (height, width): (usize, usize)) -> Result<Self> {
+    pub(crate) fn inside(
+        region: Option<Self>,
+        shape @ (height, width): (usize, usize),
+    ) -> Result<Self> {
         let region = region.unwrap_or(Self::whole(shape));
         let (right, bottom) =
             (region.x.saturating_add(region.width), region.y.saturating_add(region.height));
@@ -86,7 +89,11 @@ impl Region {
     }
 
     /// Moved by so many rows and columns, unless that takes it out of the frame.
-    pub(crate) fn shifted(self, (down, across): (isize, isize), shape: (usize, usize)) -> Option<Self> {
+    pub(crate) fn shifted(
+        self,
+        (down, across): (isize, isize),
+        shape: (usize, usize),
+    ) -> Option<Self> {
         let (x, y) = (self.x.checked_add_signed(across)?, self.y.checked_add_signed(down)?);
         (x + self.width <= shape.1 && y + self.height <= shape.0).then_some(Self { x, y, ..self })
     }

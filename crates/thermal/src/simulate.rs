@@ -12,8 +12,8 @@ use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use trafodiag_diagnosis::{Error, Result};
-use trafodiag_learning::{Simulator, Written};
 use trafodiag_io::{CsvWriter, write_atomically};
+use trafodiag_learning::{Simulator, Written};
 use trafodiag_models::derive_seed;
 
 use crate::picture::{Inspection, Picture};

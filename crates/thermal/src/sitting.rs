@@ -54,17 +54,20 @@ impl<'a> Sitting<'a> {
             let name = part.map_or(name.to_string(), |part| format!("{part}/{name}"));
             Other { picture: measured.value, load, name }
         };
-        let phases_among = |all: &mut dyn Iterator<Item = Measured<'a, Picture>>| match name.has_a_phase() {
-            true => name.other_phases(all.map(|one| (Name::of(one.record), one))),
-            false => Vec::new(),
-        };
-        let mut same_day = history.references.iter().copied().filter(|one| one.taken() == history.latest.taken());
+        let phases_among =
+            |all: &mut dyn Iterator<Item = Measured<'a, Picture>>| match name.has_a_phase() {
+                true => name.other_phases(all.map(|one| (Name::of(one.record), one))),
+                false => Vec::new(),
+            };
+        let mut same_day =
+            history.references.iter().copied().filter(|one| one.taken() == history.latest.taken());
         let phases = phases_among(&mut same_day);
         let references = history.references.iter().map(|&one| {
             let is_phase = phases.iter().any(|phase| std::ptr::eq(phase.record, one.record));
             other(one, if is_phase { Load::Alike } else { load_by_clock(picture, one.value) })
         });
-        let peers = phases_among(&mut history.peers()).into_iter().map(|one| other(one, Load::Alike));
+        let peers =
+            phases_among(&mut history.peers()).into_iter().map(|one| other(one, Load::Alike));
         Self::new(picture, references.collect(), peers.collect())
     }
 
@@ -74,12 +77,15 @@ impl<'a> Sitting<'a> {
         };
         let flaw = |other: &Other| match other.picture.celsius() {
             None => Some("the reference holds colours, not temperatures"),
-            Some(celsius) => is_copy(own, celsius).then_some("the reference is a copy of this picture"),
+            Some(celsius) => {
+                is_copy(own, celsius).then_some("the reference is a copy of this picture")
+            }
         };
         let refused = references.iter().find_map(flaw);
         let most_alike = |others: Vec<Other<'a>>| {
             let sound = others.into_iter().filter(|other| flaw(other).is_none());
-            let ranked = sound.filter_map(|other| Some((likeness(own, other.picture.celsius()?), other)));
+            let ranked =
+                sound.filter_map(|other| Some((likeness(own, other.picture.celsius()?), other)));
             let mut ranked: Vec<_> = ranked.collect();
             ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
             ranked.into_iter().take(MOST_OTHERS).map(|(_, other)| other)
@@ -89,7 +95,8 @@ impl<'a> Sitting<'a> {
 
     /// What the temperatures show; none for a palette picture.
     pub fn survey(&self, options: &SurveyOptions) -> Result<Option<Survey>> {
-        let others = self.others.iter().filter_map(|other| Some((other.picture.celsius()?, other.load)));
+        let others =
+            self.others.iter().filter_map(|other| Some((other.picture.celsius()?, other.load)));
         let others: Vec<_> = others.collect();
         self.picture.celsius().map(|celsius| Survey::new(celsius, &others, options)).transpose()
     }
@@ -98,7 +105,9 @@ impl<'a> Sitting<'a> {
 fn load_by_clock(one: &Picture, other: &Picture) -> Load {
     let moment = |picture: &Picture| Some(picture.taken()?.to_datetime(picture.time_taken()?));
     match moment(one).zip(moment(other)) {
-        Some((one, other)) if one.duration_since(other).as_mins().abs() <= SAME_LOAD_MINUTES => Load::Alike,
+        Some((one, other)) if one.duration_since(other).as_mins().abs() <= SAME_LOAD_MINUTES => {
+            Load::Alike
+        }
         _ => Load::Unknown,
     }
 }
@@ -111,7 +120,8 @@ fn is_copy(one: ArrayView2<f32>, other: ArrayView2<f32>) -> bool {
 fn likeness(one: ArrayView2<f32>, other: ArrayView2<f32>) -> f32 {
     let glance = |celsius: ArrayView2<f32>| {
         let at = |index: usize, side: usize| (2 * index + 1) * side / (2 * GLANCE);
-        let pixel = |n: usize| celsius[[at(n / GLANCE, celsius.nrows()), at(n % GLANCE, celsius.ncols())]];
+        let pixel =
+            |n: usize| celsius[[at(n / GLANCE, celsius.nrows()), at(n % GLANCE, celsius.ncols())]];
         let pixels = ndarray::Array1::from_shape_fn(GLANCE * GLANCE, pixel);
         (&pixels - pixels.mean().unwrap_or(0.0)) / pixels.std(0.0).max(ROUNDING)
     };

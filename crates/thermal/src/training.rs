@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use trafodiag_diagnosis::{Classification, Diagnosis, Evidence, Fault, History, Pipeline, Result};
-use trafodiag_learning::{ANOMALY, Case, Dataset, FamiliarityParams, Observation, Trainable, TrainingSet};
+use trafodiag_learning::{
+    ANOMALY, Case, Dataset, FamiliarityParams, Observation, Trainable, TrainingSet,
+};
 
 use crate::extractor::Extractor;
 use crate::fitted::Fitted;
@@ -27,10 +29,18 @@ impl Thermal {
     /// When the folder holds no such set.
     pub fn read_set(&self, path: impl AsRef<Path>) -> Result<Dataset<Inspection>> {
         let options = self.input.clone();
-        Dataset::from_folder(path.as_ref(), Self::EXTENSIONS, &self.input.read, move |file, reference| {
-            let references = reference.map(|file| Picture::read(file, &options)).into_iter();
-            Ok(Inspection { picture: Picture::read(file, &options)?, references: references.collect::<Result<_>>()? })
-        })
+        Dataset::from_folder(
+            path.as_ref(),
+            Self::EXTENSIONS,
+            &self.input.read,
+            move |file, reference| {
+                let references = reference.map(|file| Picture::read(file, &options)).into_iter();
+                Ok(Inspection {
+                    picture: Picture::read(file, &options)?,
+                    references: references.collect::<Result<_>>()?,
+                })
+            },
+        )
     }
 }
 
@@ -44,7 +54,8 @@ impl Trainable for Thermal {
     type Fitted = Fitted;
 
     fn input<'a>(&self, history: &History<'a, Picture>) -> Result<Cow<'a, Inspection>> {
-        let references = history.references.iter().map(|reference| reference.value.clone()).collect();
+        let references =
+            history.references.iter().map(|reference| reference.value.clone()).collect();
         Ok(Cow::Owned(Inspection { picture: history.latest.value.clone(), references }))
     }
 
@@ -87,29 +98,35 @@ impl Trainable for Thermal {
 
     /// A grade that is worse than the model's opinion takes the lead, and none lowers it.
     fn weigh(&self, case: Case<'_, Self>) -> Result<Diagnosis> {
-        let sitting = case.history.map_or_else(|| Sitting::of_inspection(case.input), Sitting::of_history);
+        let sitting =
+            case.history.map_or_else(|| Sitting::of_inspection(case.input), Sitting::of_history);
         let survey = sitting.survey(&self.survey_options())?;
-        let measured = survey.iter().flat_map(|survey| indications::of_survey(&sitting, survey, true));
+        let measured =
+            survey.iter().flat_map(|survey| indications::of_survey(&sitting, survey, true));
         let measured: Vec<_> = measured.collect();
         let chosen = chosen_rows(&case);
 
         let mut opinion = case.opinion;
-        let action = advice::for_opinion(opinion.severity(), opinion.classification.label == ANOMALY);
+        let action =
+            advice::for_opinion(opinion.severity(), opinion.classification.label == ANOMALY);
         for indication in opinion.doubts.iter_mut().chain([&mut opinion.indication]) {
             indication.action = action.into();
         }
         let said = &mut opinion.indication;
         if let Some(class) = said.fault.clone().filter(|class| class.name().starts_with("short")) {
-            (said.code, said.fault) = (Some(class.name().to_owned().into()), Some(Fault::SHORT_CIRCUIT));
+            (said.code, said.fault) =
+                (Some(class.name().to_owned().into()), Some(Fault::SHORT_CIRCUIT));
         }
-        let hot_spot = survey.as_ref().filter(|_| measured.is_empty()).map(|survey| survey.hot_spot);
+        let hot_spot =
+            survey.as_ref().filter(|_| measured.is_empty()).map(|survey| survey.hot_spot);
         said.evidence.splice(0..0, hot_spot.map(|spot| indications::located("hot spot", spot)));
         said.evidence.extend(chosen);
 
         let grade = survey.and_then(|survey| Some(survey.anomalies.first()?.grade));
         if let Some(grade) = grade.filter(|grade| grade.severity() > opinion.severity()) {
             let familiar = opinion.classification.familiar;
-            opinion.classification = Classification { familiar, ..Classification::measured(grade.label()) };
+            opinion.classification =
+                Classification { familiar, ..Classification::measured(grade.label()) };
         }
         Ok(opinion.into_diagnosis(measured))
     }
@@ -120,7 +137,8 @@ fn chosen_rows(case: &Case<'_, Thermal>) -> Vec<Evidence> {
     let extractor = case.model.extractor();
     let unit = if extractor.in_degrees() { "°C" } else { "of 255" };
     let chosen = case.model.fitted().selected().iter().filter_map(|&column| {
-        let evidence = Evidence::measured(extractor.row_name(column)?, *case.features().get(column)?, unit);
+        let evidence =
+            Evidence::measured(extractor.row_name(column)?, *case.features().get(column)?, unit);
         Some(evidence.noting("chosen by the ant colony"))
     });
     chosen.collect()

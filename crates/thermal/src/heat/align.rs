@@ -65,7 +65,8 @@ impl Alignment {
         move |y, x| {
             let down = (y as f32 - centre(picture.0)) * per_pixel;
             let across = (x as f32 - centre(picture.1)) * per_pixel;
-            let there = |axis: usize, along: f32| (self.scale[axis] * along + self.shift[axis]) * pixels;
+            let there =
+                |axis: usize, along: f32| (self.scale[axis] * along + self.shift[axis]) * pixels;
             (
                 there(0, down + self.turn * across) + centre(reference.0),
                 there(1, across - self.turn * down) + centre(reference.1),
@@ -84,7 +85,8 @@ impl Alignment {
 
     /// Each small change that moves the frame's edge by about `step` widths.
     fn nudged(self, step: f32) -> [Self; 6] {
-        let (Self { shift: [down, across], scale: [tall, wide], turn }, grow) = (self, 1.0 + 2.0 * step);
+        let (Self { shift: [down, across], scale: [tall, wide], turn }, grow) =
+            (self, 1.0 + 2.0 * step);
         [
             Self { shift: [down + step, across], ..self },
             Self { shift: [down, across + step], ..self },
@@ -103,7 +105,8 @@ fn coarse_guesses(picture: &Sketch, reference: &Sketch, level: f32) -> Vec<Align
     let aspect = |sketch: &Sketch| sketch.shape().0 as f32 / sketch.shape().1 as f32;
     // A frame of another shape was either cropped or stretched.
     let stretch = aspect(reference) / aspect(picture);
-    let stretches = [1.0, stretch].into_iter().take(if (stretch - 1.0).abs() > 0.05 { 2 } else { 1 });
+    let stretches =
+        [1.0, stretch].into_iter().take(if (stretch - 1.0).abs() > 0.05 { 2 } else { 1 });
     let mut guesses = Vec::new();
     for stretch in stretches {
         for scale in (-SCALE_STEPS..=SCALE_STEPS).map(|step| SCALE_STEP.powi(step)) {
@@ -159,7 +162,8 @@ impl Fit {
     fn new(picture: &Sketch, reference: &Sketch, level: f32, guess: Alignment) -> Self {
         let theirs = level / guess.pitch(picture.shape(), reference.shape());
         let ours = picture.outlines(level, level).planes();
-        let clear = ours[0].indexed_iter().filter(|&(at, down)| down.hypot(ours[1][at]) > CLEAR_SLOPE);
+        let clear =
+            ours[0].indexed_iter().filter(|&(at, down)| down.hypot(ours[1][at]) > CLEAR_SLOPE);
         let clear = clear.map(|(at, _)| at).collect();
         Self { clear, ours, theirs: reference.outlines(theirs, theirs).planes() }
     }
@@ -168,7 +172,8 @@ impl Fit {
         let place = alignment.mapping(self.ours[0].dim(), self.theirs[0].dim());
         let agreement = |&at: &(usize, usize)| {
             let (y, x) = place(at.0, at.1);
-            let along = |axis: usize| Some(self.ours[axis][at] * between(&self.theirs[axis], y, x)?);
+            let along =
+                |axis: usize| Some(self.ours[axis][at] * between(&self.theirs[axis], y, x)?);
             Some(along(0)? + along(1)?)
         };
         self.clear.iter().filter_map(agreement).sum()

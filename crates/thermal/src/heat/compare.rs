@@ -63,7 +63,10 @@ pub(crate) fn compare(
     let pitch = alignment.pitch(picture.shape(), reference.shape());
     let coarser = |scene: &Scene, factor: f32| {
         let (factor, (height, width)) = (if factor < 0.8 { factor } else { 1.0 }, scene.shape());
-        resized(&scene.celsius, [height, width].map(|side| 2.max((side as f32 * factor).round() as usize)).into())
+        resized(
+            &scene.celsius,
+            [height, width].map(|side| 2.max((side as f32 * factor).round() as usize)).into(),
+        )
     };
     let (now, earlier) = (coarser(picture, pitch), coarser(reference, 1.0 / pitch));
     let then = alignment.warp(&earlier, now.dim());
@@ -76,7 +79,8 @@ pub(crate) fn compare(
     let area = alignment.pitch(now.dim(), earlier.dim()).powi(2);
     let overlap = f32::min(
         warm_pixels(&now, picture, &then) / warm_pixels(&now, picture, &now).max(1.0),
-        area * warm_pixels(&then, reference, &then) / warm_pixels(&earlier, reference, &earlier).max(1.0),
+        area * warm_pixels(&then, reference, &then)
+            / warm_pixels(&earlier, reference, &earlier).max(1.0),
     );
 
     let expectation = Expectation::new(picture, reference, &now, &then, load);
@@ -120,7 +124,8 @@ impl<'a> Places<'a> {
     }
 
     fn least_wide_change(&self) -> f32 {
-        WIDE_CHANGE.max(WIDE_SHARE_OF_RISE * self.scene.body_rise()) + self.expectation.uncertainty / 2.0
+        WIDE_CHANGE.max(WIDE_SHARE_OF_RISE * self.scene.body_rise())
+            + self.expectation.uncertainty / 2.0
     }
 
     /// The smaller of two shares of the warm parts: those that stand where the reference had only
@@ -131,7 +136,10 @@ impl<'a> Places<'a> {
         let only_in = |one: &Plane, other: &Plane| {
             let other = other.mapv(|value| if value.is_nan() { f32::MAX } else { value });
             let near = highest_near(&other, (self.slack, self.slack));
-            one.iter().zip(&near).filter(|&(&own, &near)| own > warm && near - air < (own - air) / 3.0).count()
+            one.iter()
+                .zip(&near)
+                .filter(|&(&own, &near)| own > warm && near - air < (own - air) / 3.0)
+                .count()
         };
         let all = self.now.iter().filter(|&&value| value > warm).count().max(1);
         only_in(self.now, expected).min(only_in(expected, self.now)) as f32 / all as f32
@@ -156,10 +164,12 @@ impl<'a> Places<'a> {
             let peak = *patch.iter().max_by(|&&a, &&b| excess[a].total_cmp(&excess[b]))?;
             let core = patch.iter().filter(|&&at| excess[at] > excess[peak] / 2.0).count();
             let is_small = core as f32 <= SMALL_AREA * self.now.len() as f32;
-            let is_local = excess[peak] - self.drift_around(peak) > self.least_change(highest[peak]);
+            let is_local =
+                excess[peak] - self.drift_around(peak) > self.least_change(highest[peak]);
             let is_wide = excess[peak] > self.least_wide_change();
             // A sunlit wall, or a cooler that was idle then, is large and was as cool as the air.
-            let is_equipment = highest[peak] > air + WARM || self.now[peak] > self.scene.body + WIDE_CHANGE;
+            let is_equipment =
+                highest[peak] > air + WARM || self.now[peak] > self.scene.body + WIDE_CHANGE;
             (is_small && is_local || is_wide && is_equipment).then(|| {
                 let block = Region { x: peak.1, y: peak.0, width: 2, height: 2 };
                 let place = self.scene.hot_spot(block.rescaled(self.now.dim(), self.scene.shape()));
@@ -200,8 +210,10 @@ impl<'a> Places<'a> {
                 return None;
             }
             let centre = (bounds.y + bounds.height / 2, bounds.x + bounds.width / 2);
-            let at = *patch.iter().min_by_key(|at| at.0.abs_diff(centre.0) + at.1.abs_diff(centre.1))?;
-            let place = scene.hot_spot(Region::of_pixel(at).rescaled(self.now.dim(), scene.shape()));
+            let at =
+                *patch.iter().min_by_key(|at| at.0.abs_diff(centre.0) + at.1.abs_diff(centre.1))?;
+            let place =
+                scene.hot_spot(Region::of_pixel(at).rescaled(self.now.dim(), scene.shape()));
             Some(Change { place, kelvin: self.now[at] - expected[at] })
         });
         changes.collect()

@@ -64,7 +64,8 @@ impl<'a> LikeParts<'a> {
             (upright && !scene.is_under_the_tank(own)).then_some((pixels, bounds, own))
         });
         let compared = posts.take(MOST_POSTS).filter_map(|(pixels, bounds, own)| {
-            let shifts = self.shifts(bounds.grown(shape.1 / 40 + 1, shape), bounds, Line::Row).into_iter();
+            let shifts =
+                self.shifts(bounds.grown(shape.1 / 40 + 1, shape), bounds, Line::Row).into_iter();
             Some((own, self.yardstick(shifts.filter_map(|shift| self.level(&pixels, shift)))?))
         });
         compared.collect()
@@ -83,7 +84,8 @@ impl<'a> LikeParts<'a> {
     /// The second hottest of the like parts. So two bad phases do not clear each other, and an
     /// idle neutral does not accuse the phases.
     fn yardstick(&self, others: impl Iterator<Item = HotSpot>) -> Option<HotSpot> {
-        let mut others: Vec<_> = others.filter(|other| other.celsius > self.scene.air - WARM).collect();
+        let mut others: Vec<_> =
+            others.filter(|other| other.celsius > self.scene.air - WARM).collect();
         others.sort_by(|a, b| b.celsius.total_cmp(&a.celsius));
         OTHERS.contains(&others.len()).then(|| others[1])
     }
@@ -116,7 +118,9 @@ impl<'a> LikeParts<'a> {
         fits.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut distinct = vec![(window.y, window.x)];
         for (_, (y, x)) in fits {
-            let apart = |at: &Pixel| at.0.abs_diff(y) > part.height + 2 || at.1.abs_diff(x) > part.width + 2;
+            let apart = |at: &Pixel| {
+                at.0.abs_diff(y) > part.height + 2 || at.1.abs_diff(x) > part.width + 2
+            };
             if distinct.iter().all(apart) {
                 distinct.push((y, x));
             }

@@ -59,9 +59,14 @@ pub(super) fn anomalies(scene: &Scene, region: Region, witness: Witness) -> Vec<
     let least = if witness == Witness::OtherPhases { MODEST } else { UNLIKE };
     unlike.retain(|(own, like)| own.celsius - like.celsius >= least && region.holds(own.pixel()));
     found.extend(
-        unlike.iter().map(|(own, like)| Anomaly::new(*own, Sign::OverLikePart, own.celsius - like.celsius)),
+        unlike
+            .iter()
+            .map(|(own, like)| Anomaly::new(*own, Sign::OverLikePart, own.celsius - like.celsius)),
     );
-    if found.is_empty() && scene.body_rise() > FULL_LOAD_RISE && scene.body.min(hottest.celsius) > HOT_TANK {
+    if found.is_empty()
+        && scene.body_rise() > FULL_LOAD_RISE
+        && scene.body.min(hottest.celsius) > HOT_TANK
+    {
         found.push(Anomaly::new(hottest, Sign::HotTank, hottest.celsius - scene.air));
     }
     found
@@ -76,7 +81,10 @@ fn over_air(scene: &Scene, spot: &Spot) -> Option<Anomaly> {
     let stands_alone = spot.base < scene.air + WARM;
     if stands_alone && scene.has_body && spot.peak.celsius < scene.body + UNLIKE {
         let is_tiny = spot.core.width.max(spot.core.height) <= scene.shorter_side() / LONE_SIZE;
-        let counts = is_tiny && rise >= LONE_RISE && scene.air > SKY && spot.peak.celsius < scene.body - UNLIKE;
+        let counts = is_tiny
+            && rise >= LONE_RISE
+            && scene.air > SKY
+            && spot.peak.celsius < scene.body - UNLIKE;
         return counts.then(|| anomaly.at_most(Grade::ProbableDefect));
     }
     Some(if own > MODEST { anomaly } else { anomaly.at_most(Grade::ProbableDefect) })

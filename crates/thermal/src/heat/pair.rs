@@ -98,38 +98,66 @@ impl Pair {
             });
             let (anomalies, doubt) = (anomalies.collect(), doubt(scene, &found, options));
             let method = Method::PlaceByPlace { gain: found.gain, sensitivity: found.sensitivity };
-            return Ok(Some(Self { other, index, load, aligned: Some(found), method, anomalies, doubt }));
+            return Ok(Some(Self {
+                other,
+                index,
+                load,
+                aligned: Some(found),
+                method,
+                anomalies,
+                doubt,
+            }));
         }
 
         // The hottest pixels are of like parts if the caller has picked them out. In pictures of
         // the phases from different sides they are too, if this one's is a spot and not the tank.
         let is_picked = !has_shapes || options.region.or(options.like_region).is_some();
         let own = scene.hot_spot(region);
-        let is_spot = || spots::find(scene, region).iter().any(|spot| spot.peak.celsius == own.celsius);
+        let is_spot =
+            || spots::find(scene, region).iter().any(|spot| spot.peak.celsius == own.celsius);
         if !(is_picked || load == Load::Alike && is_spot()) {
             return Ok(None);
         }
         let same_part = region.rescaled(scene.shape(), other.shape());
-        let like = other.hot_spot(Region::inside(options.like_region.or(Some(same_part)), other.shape())?);
+        let like =
+            other.hot_spot(Region::inside(options.like_region.or(Some(same_part)), other.shape())?);
         let weather = if has_shapes && load == Load::Unknown { scene.air - other.air } else { 0.0 };
         let anomaly = Anomaly::new(own, Sign::OverLikePart, own.celsius - like.celsius - weather);
         let least = if is_picked { Grade::PossibleDefect } else { Grade::ProbableDefect };
         let doubt = match is_picked {
             true => (anomaly.rise <= f64::from(-HOTTER_LIKE_PART)).then(|| {
-                format!("the like part is {:.0} K hotter, so it is no measure for this one", -anomaly.rise)
+                format!(
+                    "the like part is {:.0} K hotter, so it is no measure for this one",
+                    -anomaly.rise
+                )
             }),
-            false => Some("the like part is seen from elsewhere, so only the hottest pixels were compared".into()),
+            false => Some(
+                "the like part is seen from elsewhere, so only the hottest pixels were compared"
+                    .into(),
+            ),
         };
         let anomalies = Some(anomaly).filter(|one| one.grade >= least).into_iter().collect();
-        Ok(Some(Self { other, index, load, aligned: None, method: Method::Hottest(like), anomalies, doubt }))
+        Ok(Some(Self {
+            other,
+            index,
+            load,
+            aligned: None,
+            method: Method::Hottest(like),
+            anomalies,
+            doubt,
+        }))
     }
 
     pub fn described(self, place: HotSpot, scene: &Scene) -> Compared {
         let counterpart = match (&self.aligned, self.method) {
             (_, Method::Hottest(like)) => Some(like),
             (aligned, _) => aligned.as_ref().and_then(|found| {
-                let (y, x) = found.alignment.mapping(scene.shape(), self.other.shape())(place.y, place.x);
-                let (y, x) = ((y > -0.5).then_some(y.round() as usize)?, (x > -0.5).then_some(x.round() as usize)?);
+                let (y, x) =
+                    found.alignment.mapping(scene.shape(), self.other.shape())(place.y, place.x);
+                let (y, x) = (
+                    (y > -0.5).then_some(y.round() as usize)?,
+                    (x > -0.5).then_some(x.round() as usize)?,
+                );
                 Some(HotSpot { celsius: *self.other.celsius.get((y, x))?, x, y })
             }),
         };
@@ -142,7 +170,9 @@ impl Pair {
 fn doubt(scene: &Scene, found: &Comparison, options: &SurveyOptions) -> Option<String> {
     let Comparison { gain, sensitivity, overlap, .. } = *found;
     if scene.body_rise() < WARM {
-        Some(format!("nothing wide is {WARM} K warmer than the surroundings, so the unit may carry no load"))
+        Some(format!(
+            "nothing wide is {WARM} K warmer than the surroundings, so the unit may carry no load"
+        ))
     } else if !(1.0 / MOST_GAIN..=MOST_GAIN).contains(&gain) || sensitivity > DULLEST {
         Some(format!(
             "the rises over the air are {gain:.1} times the reference's, so load and weather are too unlike to compare"

@@ -49,7 +49,9 @@ fn spread(plane: &Plane, (rows, columns): (usize, usize), pick: impl Fn(f32, f32
 pub(crate) fn held(plane: &Plane) -> Plane {
     let mut result = Plane::from_elem(plane.dim(), f32::MIN);
     Zip::from(result.slice_mut(s![..-1, ..-1])).and(plane.windows((2, 2))).for_each(
-        |level, block| *level = block[[0, 0]].min(block[[0, 1]]).min(block[[1, 0]]).min(block[[1, 1]]),
+        |level, block| {
+            *level = block[[0, 0]].min(block[[0, 1]]).min(block[[1, 0]]).min(block[[1, 1]])
+        },
     );
     result
 }
@@ -136,7 +138,10 @@ mod tests {
         for reach in (0..11).flat_map(|rows| (0..16).map(move |columns| (rows, columns))) {
             let obvious = Plane::from_shape_fn(plane.dim(), |(y, x)| {
                 let near = |at: &Pixel| at.0.abs_diff(y) <= reach.0 && at.1.abs_diff(x) <= reach.1;
-                plane.indexed_iter().filter(|(at, _)| near(at)).fold(0.0, |most, (_, v)| v.max(most))
+                plane
+                    .indexed_iter()
+                    .filter(|(at, _)| near(at))
+                    .fold(0.0, |most, (_, v)| v.max(most))
             });
             assert_eq!(highest_near(&plane, reach), obvious, "{reach:?}");
         }

@@ -4,8 +4,8 @@ use ndarray::{ArrayView2, Axis};
 
 use super::plane::{Plane, hottest, quantile, sampled};
 use super::sensor::{WARMEST_AIR, without_stuck_pixels};
-use trafodiag_diagnosis::{Error, Result};
 use crate::region::{HotSpot, Region};
+use trafodiag_diagnosis::{Error, Result};
 
 /// A table with fewer pixels along a side is a handful of readings, in which no shape can be seen.
 const SHORTEST_SIDE: usize = 16;

@@ -49,14 +49,16 @@ fn is_stuck(celsius: ArrayView2<f32>, pixel: Pixel, sign: f32) -> bool {
 }
 
 fn second_highest(values: impl Iterator<Item = f32>) -> f32 {
-    let keep = |(first, second): (f32, f32), value: f32| (first.max(value), second.max(first.min(value)));
+    let keep =
+        |(first, second): (f32, f32), value: f32| (first.max(value), second.max(first.min(value)));
     values.fold((f32::MIN, f32::MIN), keep).1
 }
 
 /// Why the temperatures look cut off at the camera's range, if they do: pixels pile up on one
 /// extreme value. A sky below the range is usual and hides nothing.
 pub(crate) fn cut_off(celsius: ArrayView2<f32>) -> Option<String> {
-    let (low, high) = celsius.fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
+    let (low, high) =
+        celsius.fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
     let count = |level: f32| celsius.fold(0, |count, &value| count + usize::from(value == level));
     let pile = |extreme: f32, sign: f32| {
         let others = celsius.iter().filter(|&&value| value != extreme);

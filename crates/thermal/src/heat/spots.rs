@@ -73,7 +73,8 @@ pub(crate) fn find(scene: &Scene, region: Region) -> Vec<Spot> {
             let (higher, lower) = (own.min(other), own.max(other));
             let joined = [Some(higher), Some(lower).filter(|&lower| lower != DRY)];
             let joined = joined.into_iter().flatten().map(|island| islands[island]);
-            let bounds = joined.clone().fold(Region::of_pixel(pixel), |all, one| all.with(one.bounds));
+            let bounds =
+                joined.clone().fold(Region::of_pixel(pixel), |all, one| all.with(one.bounds));
             if !is_small(bounds) {
                 ended.extend(joined.filter(|one| is_small(one.bounds)).map(|one| (one, celsius)));
             }
@@ -90,13 +91,15 @@ pub(crate) fn find(scene: &Scene, region: Region) -> Vec<Spot> {
         }
         owners[pixel] = own;
     }
-    let alone = islands.iter().enumerate().filter(|(n, one)| one.parent == *n && is_small(one.bounds));
+    let alone =
+        islands.iter().enumerate().filter(|(n, one)| one.parent == *n && is_small(one.bounds));
     ended.extend(alone.map(|(_, &island)| (island, scene.air)));
 
     ended.retain(|(island, base)| {
         island.peak.celsius - base >= LEAST_PROMINENCE && region.holds(island.peak.pixel())
     });
-    let mut spots: Vec<_> = ended.into_iter().filter_map(|(one, base)| spot(scene, one, base)).collect();
+    let mut spots: Vec<_> =
+        ended.into_iter().filter_map(|(one, base)| spot(scene, one, base)).collect();
     spots.sort_by(|a, b| b.prominence().total_cmp(&a.prominence()));
     spots.truncate(MOST_SPOTS);
     spots
@@ -117,5 +120,6 @@ fn spot(scene: &Scene, Island { peak, bounds, .. }: Island, base: f32) -> Option
     let (core, area, side) = (Region::around(hot.clone())?, hot.count(), scene.shorter_side());
     let small = area <= (side / SMALL_SQUARE).max(3).pow(2)
         && core.width.max(core.height) <= (side / SMALL_LENGTH).max(3);
-    (small && !scene.is_under_the_tank(peak) || peak.celsius > scene.body + OVER_THE_BODY).then_some(Spot { peak, base, core })
+    (small && !scene.is_under_the_tank(peak) || peak.celsius > scene.body + OVER_THE_BODY)
+        .then_some(Spot { peak, base, core })
 }

@@ -84,8 +84,11 @@ impl Survey {
         let mut anomalies: Vec<_> = pairs.iter().flat_map(|pair| pair.anomalies.clone()).collect();
         // A place is cold only against all pictures of its sort, since one of them may be too hot.
         let has_cold = |pair: &Pair| pair.anomalies.iter().any(|one| one.sign == Sign::Cold);
-        let all_cold = |load| aligned().filter(|pair| pair.load == load).map(has_cold).min() == Some(true);
-        anomalies.retain(|one| one.sign != Sign::Cold || all_cold(Load::Alike) || all_cold(Load::Unknown));
+        let all_cold =
+            |load| aligned().filter(|pair| pair.load == load).map(has_cold).min() == Some(true);
+        anomalies.retain(|one| {
+            one.sign != Sign::Cold || all_cold(Load::Alike) || all_cold(Load::Unknown)
+        });
 
         let scene = match options.air_celsius {
             Some(air) => Scene::new(celsius, Some(air)),
@@ -127,10 +130,13 @@ fn worst_of_each(mut anomalies: Vec<Anomaly>, reach: usize) -> Vec<Anomaly> {
     });
     let mut kept = Vec::<Anomaly>::new();
     for one in anomalies {
-        if kept.len() < MOST_ANOMALIES && !kept.iter().any(|other| other.sign == one.sign && other.place.is_near(one.place, reach)) {
+        if kept.len() < MOST_ANOMALIES
+            && !kept
+                .iter()
+                .any(|other| other.sign == one.sign && other.place.is_near(one.place, reach))
+        {
             kept.push(one);
         }
     }
     kept
 }
-

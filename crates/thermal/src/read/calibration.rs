@@ -49,13 +49,13 @@ impl Radiometry {
     /// user gives is trusted if it is possible at all.
     pub(super) fn settle(&mut self, overrides: &Overrides) -> Result<Vec<String>> {
         let mut doubts = Vec::new();
-        for Parameter { name, value, given, possible, plausible } in
-            self.parameters(overrides)
-        {
+        for Parameter { name, value, given, possible, plausible } in self.parameters(overrides) {
             let span = |range: RangeInclusive<f64>| format!("{} to {}", range.start(), range.end());
             match given {
                 Some(given) if possible.contains(&given) => *value = given,
-                Some(given) => return Err(Error::unsuitable(format!("{name} {given}"), span(possible))),
+                Some(given) => {
+                    return Err(Error::unsuitable(format!("{name} {given}"), span(possible)));
+                }
                 None if plausible.contains(value) => {}
                 None => doubts.push(format!(
                     "the file's {name} of {value:.2} {} (usually {})",

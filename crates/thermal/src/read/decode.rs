@@ -17,10 +17,8 @@ pub(super) fn refused(cause: impl std::fmt::Display) -> Error {
 
 /// Reads the header alone, and refuses a picture beyond the limit.
 pub(super) fn open<'a>(file: &'a [u8], limits: &Limits) -> Result<impl ImageDecoder + use<'a>> {
-    let mut reader = ImageReader::with_format(
-        Cursor::new(file),
-        image::guess_format(file).map_err(refused)?,
-    );
+    let mut reader =
+        ImageReader::with_format(Cursor::new(file), image::guess_format(file).map_err(refused)?);
     let mut allowance = image::Limits::default();
     // Four channels of 16 bits, twice over for the decoder's own buffers.
     allowance.max_alloc = allowance.max_alloc.max(Some((limits.pixels as u64).saturating_mul(16)));
@@ -40,7 +38,8 @@ pub(super) fn check_size((width, height): (u32, u32), limits: &Limits) -> Result
         return Err(Error::unsuitable(
             found,
             format!("one within the limit of {} pixels", limits.pixels),
-        ).settled_by(Setting::Limit));
+        )
+        .settled_by(Setting::Limit));
     }
     Ok(())
 }

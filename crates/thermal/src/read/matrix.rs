@@ -37,7 +37,11 @@ impl TemperatureUnit {
     }
 }
 
-pub(super) fn read(table: &Table, given: Option<TemperatureUnit>, order: Option<DateOrder>) -> Result<Picture> {
+pub(super) fn read(
+    table: &Table,
+    given: Option<TemperatureUnit>,
+    order: Option<DateOrder>,
+) -> Result<Picture> {
     let block = table.block()?;
     let notes = notes(table, &block);
     let given = given.and_then(TemperatureUnit::unit);
@@ -47,7 +51,8 @@ pub(super) fn read(table: &Table, given: Option<TemperatureUnit>, order: Option<
         [first, second, ..] if given.is_none() => {
             let found = format!("both {} and {}", first.name(), second.name());
             return Err(table
-                .error(format!("the notes speak of {found}")).settled_by(Setting::TemperatureUnit)
+                .error(format!("the notes speak of {found}"))
+                .settled_by(Setting::TemperatureUnit)
                 .into());
         }
         _ => given,
@@ -60,19 +65,28 @@ pub(super) fn read(table: &Table, given: Option<TemperatureUnit>, order: Option<
             .into());
     }
     let celsius = Array2::from_shape_fn((height, width), |(y, x)| values[y * width + x] as f32);
-    let (taken, remark) = Taken::of_notes(notes.iter().filter(|row| Some(row.line()) != block.rows().next().map(Row::line)), order).unzip();
+    let (taken, remark) = Taken::of_notes(
+        notes.iter().filter(|row| Some(row.line()) != block.rows().next().map(Row::line)),
+        order,
+    )
+    .unzip();
     let picture = Taken::stamp(taken, Picture::from_celsius(celsius)?).noting(remark.flatten());
 
     let last_cell = block.rows().next_back().and_then(|row| row.cells().last());
     let assumed = unit.is_none() && last_cell.is_some_and(|cell| cell.is_number());
     match picture.celsius_range() {
         Some((_, high)) if high > HOTTEST => Err(table
-            .error(format!("found {high} °C, but need temperatures and not a detector's raw counts"))
+            .error(format!(
+                "found {high} °C, but need temperatures and not a detector's raw counts"
+            ))
             .into()),
         Some((low, _)) if assumed && low > KELVIN_LIKE => Err(table
-            .error(format!("no unit is stated, and even the lowest value is {low}, as in kelvin")).settled_by(Setting::TemperatureUnit)
+            .error(format!("no unit is stated, and even the lowest value is {low}, as in kelvin"))
+            .settled_by(Setting::TemperatureUnit)
             .into()),
-        _ => Ok(picture.noting(assumed.then(|| "the table states no unit, so °C is assumed".into()))),
+        _ => {
+            Ok(picture.noting(assumed.then(|| "the table states no unit, so °C is assumed".into())))
+        }
     }
 }
 

@@ -24,8 +24,9 @@ use trafodiag_io::{ReadOptions, TABLE_EXTENSIONS, Table, has_extension, read_byt
 use crate::picture::Picture;
 use crate::radiometry::Overrides;
 
-pub(crate) const EXTENSIONS: &[&str] =
-    &["png", "jpg", "jpeg", "bmp", "tif", "tiff", "csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods"];
+pub(crate) const EXTENSIONS: &[&str] = &[
+    "png", "jpg", "jpeg", "bmp", "tif", "tiff", "csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods",
+];
 
 /// Limits, and answers to what a picture's file may leave open or get wrong.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,10 +52,18 @@ impl Picture {
 
     /// Reads a file's content from memory, as [`Picture::read`] does. `name` stands for the file
     /// in messages, and its extension tells a table from a picture.
-    pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8], options: &PictureOptions) -> Result<Self> {
+    pub fn from_bytes(
+        name: impl AsRef<Path>,
+        bytes: &[u8],
+        options: &PictureOptions,
+    ) -> Result<Self> {
         let name = name.as_ref();
         let picture = if has_extension(name, TABLE_EXTENSIONS) {
-            matrix::read(&Table::from_bytes(name, bytes, &options.read)?, options.unit, options.read.date_order)
+            matrix::read(
+                &Table::from_bytes(name, bytes, &options.read)?,
+                options.unit,
+                options.read.date_order,
+            )
         } else {
             #[cfg(feature = "files")]
             {
@@ -79,7 +88,8 @@ pub(crate) fn contents(path: &Path, options: &PictureOptions) -> Result<Contents
     }
     let sheets = Table::read_sheets(path, &options.read)?;
     let read = |sheet: &Table| {
-        matrix::read(sheet, options.unit, options.read.date_order).map_err(|error| error.about(path.display()))
+        matrix::read(sheet, options.unit, options.read.date_order)
+            .map_err(|error| error.about(path.display()))
     };
     if let [only] = &sheets[..] {
         return Ok(vec![record(file, Ok(read(only)?))].into());
@@ -89,11 +99,14 @@ pub(crate) fn contents(path: &Path, options: &PictureOptions) -> Result<Contents
         let source = file.within(sheet.sheet().unwrap_or_default());
         match sheet.holds_numbers() {
             true => contents.records.push(record(source, read(sheet))),
-            false => contents.skipped.push(Skipped::harmless(source, "the sheet holds no table of numbers")),
+            false => contents
+                .skipped
+                .push(Skipped::harmless(source, "the sheet holds no table of numbers")),
         }
     }
     match contents.records.is_empty() {
-        true => Err(Error::unsuitable("no table of numbers", "a temperature per cell").about(path.display())),
+        true => Err(Error::unsuitable("no table of numbers", "a temperature per cell")
+            .about(path.display())),
         false => Ok(contents),
     }
 }

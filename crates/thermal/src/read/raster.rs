@@ -15,7 +15,11 @@ use crate::radiometry::Overrides;
 pub(super) fn read(file: &[u8], overrides: &Overrides, limits: &Limits) -> Result<Picture> {
     let picture = pixels(file, overrides, limits)?;
     // A program that saves a radiometric file again may renew its EXIF date, but not the camera's.
-    Ok(if picture.taken().is_some() { picture } else { Taken::stamp(Taken::of_exif(file), picture) })
+    Ok(if picture.taken().is_some() {
+        picture
+    } else {
+        Taken::stamp(Taken::of_exif(file), picture)
+    })
 }
 
 fn pixels(file: &[u8], overrides: &Overrides, limits: &Limits) -> Result<Picture> {
@@ -82,4 +86,3 @@ fn clear_pixels(image: &DynamicImage) -> Vec<bool> {
         pixels.map(|pixel| pixel[alpha..].iter().all(|&byte| byte == 0)).collect();
     if clear.contains(&false) { clear } else { Vec::new() }
 }
-

@@ -36,7 +36,10 @@ impl Taken {
 
     /// The date in the notes of an export. If day and month cannot be told apart it is the earlier
     /// reading, so that no picture passes for newer than it is, and a note says so.
-    pub fn of_notes<'a>(notes: impl Iterator<Item = &'a Row<'a>>, order: Option<DateOrder>) -> Option<(Self, Option<String>)> {
+    pub fn of_notes<'a>(
+        notes: impl Iterator<Item = &'a Row<'a>>,
+        order: Option<DateOrder>,
+    ) -> Option<(Self, Option<String>)> {
         let has = |text: &str, stems: &[&str]| {
             name_words(text).iter().any(|word| stems.iter().any(|stem| word.starts_with(stem)))
         };

@@ -61,8 +61,7 @@ pub(super) fn read_rare(file: &[u8], limits: &Limits) -> Result<Option<DynamicIm
             }
             _ => return Ok(None),
         };
-    let mut image =
-        image.ok_or_else(|| refused("an unusual layout of a TIFF's samples"))?;
+    let mut image = image.ok_or_else(|| refused("an unusual layout of a TIFF's samples"))?;
     image.apply_orientation(turn.unwrap_or(Orientation::NoTransforms));
     Ok(Some(image))
 }

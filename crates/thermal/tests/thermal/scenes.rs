@@ -28,7 +28,9 @@ fn severity(seed: u64, flaw: Draw, beside: Beside) -> Severity {
         Beside::Nothing => vec![],
         Beside::AnotherDay => vec![(unit.picture(&earlier, Flaw::None, rng), Load::Unknown)],
         Beside::AnotherDayWithTheFlaw => vec![(unit.picture(&earlier, flaw, rng), Load::Unknown)],
-        Beside::AnotherUnit => vec![(Unit::draw(rng).picture(&earlier, Flaw::None, rng), Load::Unknown)],
+        Beside::AnotherUnit => {
+            vec![(Unit::draw(rng).picture(&earlier, Flaw::None, rng), Load::Unknown)]
+        }
         Beside::TheSameRound => {
             (0..2).map(|_| (unit.picture(&day.again(rng), Flaw::None, rng), Load::Alike)).collect()
         }
@@ -37,11 +39,30 @@ fn severity(seed: u64, flaw: Draw, beside: Beside) -> Severity {
     let survey = Survey::new(picture.view(), &views, &SurveyOptions::default()).unwrap();
     // DEBUG
     if let Ok(dir) = std::env::var("DUMP") {
-        let name = format!("{dir}/{beside:?}-{}-{seed}-{:?}", format!("{flaw:?}").split('(').next().unwrap(), survey.grade().map_or(Unknown, Grade::severity));
-        let raw = |a: &ndarray::Array2<f32>| [a.nrows() as f32, a.ncols() as f32].iter().chain(a).flat_map(|v| v.to_le_bytes()).collect::<Vec<u8>>();
+        let name = format!(
+            "{dir}/{beside:?}-{}-{seed}-{:?}",
+            format!("{flaw:?}").split('(').next().unwrap(),
+            survey.grade().map_or(Unknown, Grade::severity)
+        );
+        let raw = |a: &ndarray::Array2<f32>| {
+            [a.nrows() as f32, a.ncols() as f32]
+                .iter()
+                .chain(a)
+                .flat_map(|v| v.to_le_bytes())
+                .collect::<Vec<u8>>()
+        };
         std::fs::write(format!("{name}.a"), raw(&picture)).unwrap();
-        if let Some(o) = others.first() { std::fs::write(format!("{name}.b"), raw(&o.0)).unwrap(); }
-        std::fs::write(format!("{name}.txt"), format!("{flaw:?} air {} / {} load {} / {}\n{survey:?}", day.air, earlier.air, day.load, earlier.load)).unwrap();
+        if let Some(o) = others.first() {
+            std::fs::write(format!("{name}.b"), raw(&o.0)).unwrap();
+        }
+        std::fs::write(
+            format!("{name}.txt"),
+            format!(
+                "{flaw:?} air {} / {} load {} / {}\n{survey:?}",
+                day.air, earlier.air, day.load, earlier.load
+            ),
+        )
+        .unwrap();
     }
     // END
     survey.grade().map_or(Unknown, Grade::severity)
@@ -51,11 +72,18 @@ fn severity(seed: u64, flaw: Draw, beside: Beside) -> Severity {
 fn check(name: &str, flaw: Draw, beside: Beside, right: &[Severity], share: f64) {
     let scenes = std::env::var("SCENES").map_or(20, |count| count.parse().unwrap());
     let first = std::env::var("FIRST_SCENE").map_or(0, |seed| seed.parse().unwrap());
-    let found: Vec<_> = (first..first + scenes).into_par_iter().map(|seed| severity(seed, flaw, beside)).collect();
+    let found: Vec<_> =
+        (first..first + scenes).into_par_iter().map(|seed| severity(seed, flaw, beside)).collect();
     let count = |severity| found.iter().filter(|&&one| one == severity).count();
-    println!("{name}, beside {beside:?}: good, unknown, watch, act = {:?}", [Good, Unknown, Watch, Act].map(count));
+    println!(
+        "{name}, beside {beside:?}: good, unknown, watch, act = {:?}",
+        [Good, Unknown, Watch, Act].map(count)
+    );
     let hits: usize = right.iter().map(|&severity| count(severity)).sum();
-    assert!(std::env::var("DUMP").is_ok() || hits as f64 >= share * scenes as f64, "{name}, beside {beside:?}: {found:?}");
+    assert!(
+        std::env::var("DUMP").is_ok() || hits as f64 >= share * scenes as f64,
+        "{name}, beside {beside:?}: {found:?}"
+    );
 }
 
 const SOUND: Draw = |_| Flaw::None;
@@ -63,7 +91,8 @@ const WARM_TERMINAL: Draw = |rng| Flaw::Terminal(rng.gen_range(0..3), rng.gen_ra
 const HOT_TERMINAL: Draw = |rng| Flaw::Terminal(rng.gen_range(0..3), rng.gen_range(22.0..60.0));
 const HOT_BUSHING: Draw = |rng| Flaw::Bushing(rng.gen_range(0..3), rng.gen_range(10.0..25.0));
 const TANK_PATCH: Draw = |rng| Flaw::TankPatch(rng.gen_range(15.0..35.0));
-const COLD_RADIATORS: Draw = |rng| Flaw::ColdRadiators(rng.gen_range(1..4), rng.gen_range(0.0..0.35));
+const COLD_RADIATORS: Draw =
+    |rng| Flaw::ColdRadiators(rng.gen_range(1..4), rng.gen_range(0.0..0.35));
 
 #[test]
 fn sound_units_pass_in_any_weather() {
@@ -84,7 +113,9 @@ fn another_units_picture_clears_no_fault() {
 
 #[test]
 fn hot_terminals_are_found() {
-    for beside in [Beside::AnotherDay, Beside::AnotherDayWithTheFlaw, Beside::TheSameRound, Beside::Nothing] {
+    for beside in
+        [Beside::AnotherDay, Beside::AnotherDayWithTheFlaw, Beside::TheSameRound, Beside::Nothing]
+    {
         check("hot terminal", HOT_TERMINAL, beside, &[Act], 0.85);
     }
 }

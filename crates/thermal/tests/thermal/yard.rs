@@ -136,9 +136,11 @@ impl Unit {
         let (height, width) = day.shape;
         let at = |row: f32, column: f32| {
             let scale = width as f32 * day.zoom;
-            let (v, u) = ((row - height as f32 / 2.0) / scale, (column - width as f32 / 2.0) / scale);
+            let (v, u) =
+                ((row - height as f32 / 2.0) / scale, (column - width as f32 / 2.0) / scale);
             let (y, x) = (v + day.turn * u + day.shift.0, u - day.turn * v + day.shift.1);
-            let cloud = ((9.0 * x + day.clouds).sin() * (14.0 * y + 2.0 * day.clouds).cos()).max(0.0);
+            let cloud =
+                ((9.0 * x + day.clouds).sin() * (14.0 * y + 2.0 * day.clouds).cos()).max(0.0);
             day.air
                 + match self.rise(y, x, day.load, flaw) {
                     Some(rise) => rise + day.sun.abs() * (0.5 + day.sun.signum() * x / 0.7),
