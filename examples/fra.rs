@@ -4,17 +4,13 @@
 //!     cargo run --release --example fra -- today.s2p factory.s2p   your own sweeps
 
 use trafodiag::diagnosis::Model;
-use trafodiag::fra::{Band, Comparison, Condition, Fra, Index, Sweep, SweepPair};
-use trafodiag::io::ReadOptions;
+use trafodiag::fra::{Band, Comparison, Condition, Fra, Index, SweepPair, Sweeps};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let paths: Vec<_> = std::env::args_os().skip(1).collect();
     let pair = match &paths[..] {
         [] => SweepPair::simulate(Condition::Mechanical, 1, 2)?,
-        [today, reference] => {
-            let options = ReadOptions::default();
-            SweepPair::new(Sweep::read(reference, &options)?, Sweep::read(today, &options)?)?
-        }
+        [today, reference] => Fra::default().read_sweeps(Sweeps { today, reference })?,
         _ => return Err("give today's sweep and its reference, or nothing".into()),
     };
 
@@ -26,9 +22,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let comparison = Comparison::of(&pair)?;
     println!("DL/T 911: {}", comparison.dlt911()?.grade().name());
     for band in Band::ALL {
-        match comparison.indices(band) {
-            Some(indices) => println!("{:4}  SD {:.2} dB", band.name(), indices.get(Index::Sd)),
-            None => println!("{:4}  not measured", band.name()),
+        match (comparison.shortfall(band), comparison.indices(band)) {
+            (Some(reason), _) => println!("{:4}  not judged: {reason}", band.name()),
+            (None, Some(indices)) => {
+                println!("{:4}  rms difference {:.2} dB", band.name(), indices.get(Index::Sd));
+            }
+            (None, None) => println!("{:4}  too narrow", band.name()),
         }
     }
     Ok(())

@@ -1,7 +1,7 @@
 use std::hint::black_box;
 
 use criterion::Criterion;
-use trafodiag::diagnosis::{Model, Pipeline};
+use trafodiag::diagnosis::{Model, Trainable};
 use trafodiag::fra::{Comparison, Condition, Extractor, Fra, Sweep, SweepPair};
 use trafodiag::io::ReadOptions;
 

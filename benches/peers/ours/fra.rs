@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, Array3};
 use rayon::prelude::*;
-use trafodiag::fra::{self, Band, Comparison, Index, Sweep, SweepPair};
+use trafodiag::fra::{Band, Comparison, Index, Sweep, SweepPair};
 
 use crate::Workload;
 use crate::job::{Job, Result};
@@ -19,7 +19,7 @@ fn indices(job: &Job) -> Result {
         Ok(Band::ALL.map(|band| comparison.indices(band)))
     };
     let all = job.time(|| {
-        (0..traces.nrows()).into_par_iter().map(of_pair).collect::<fra::Result<Vec<_>>>()
+        (0..traces.nrows()).into_par_iter().map(of_pair).collect::<trafodiag::diagnosis::Result<Vec<_>>>()
     })?;
     let value = |(row, band, index): (usize, usize, usize)| {
         all[row][band].map_or(f64::NAN, |indices| indices.get(Index::ALL[index]))

@@ -1,27 +1,63 @@
-//! Both sweeps with their bands.
+//! Both sweeps with their bands, and their difference.
 
-use trafodiag_diagnosis::{Chart, Marks, Plot, Rule, Series};
+use trafodiag_diagnosis::{Chart, Marks, Plot, Result, Rule, Series};
 use trafodiag_features::fra::Band;
 
-use crate::{Baseline, Comparison, Result, Sweep, SweepPair};
+use crate::comparison::Comparison;
+use crate::pair::{Baseline, SweepPair};
+use crate::statistics::difference;
+use crate::wording;
 
-pub(crate) fn sweeps(pair: &SweepPair) -> Result<Chart> {
-    let comparison = Comparison::of(pair)?;
-    let (low_hz, high_hz) = comparison.range_hz();
-    let edges = comparison.bands().edges_hz().into_iter().zip(Band::ALL.windows(2));
-    let rules = edges
-        .filter(|(hz, _)| (low_hz..high_hz).contains(hz))
-        .map(|(hz, bands)| Rule::Vertical(hz, format!("{} | {}", bands[0].name(), bands[1].name())))
-        .collect();
-    let line = |name: &str, sweep: &Sweep| {
-        let points = sweep.frequencies_hz().iter().zip(sweep.magnitudes_db());
-        Series::new(name, Marks::Line, points.map(|(&hz, &db)| (hz, db)))
-    };
-    let reference = match pair.baseline() {
-        Baseline::Earlier => "reference",
-        Baseline::OtherPhase => "other phase",
-    };
-    let series = vec![line(reference, pair.reference()), line("this sweep", pair.trace())];
-    let plot = Plot::Lines { series, rules, log_x: true };
-    Ok(Chart::new("Frequency response", "frequency (Hz)", "magnitude (dB)", plot))
+/// A curve keeps its highest and lowest point in each of this many columns of the chart.
+const COLUMNS: f64 = 110.0;
+
+impl SweepPair {
+    /// Two charts as data: the sweep over its reference, and their difference, each with the bands.
+    pub fn charts(&self) -> Result<Vec<Chart>> {
+        let comparison = Comparison::of(self)?;
+        let (low_hz, high_hz) = comparison.range_hz();
+        let edges = comparison.bands().edges_hz().into_iter().zip(&Band::ALL[1..]);
+        let rules: Vec<Rule> = edges
+            .filter(|(hz, _)| (low_hz..high_hz).contains(hz))
+            .map(|(hz, &above)| Rule::Vertical(hz, wording::band(above).to_owned()))
+            .collect();
+        let chart = |title: &str, y_label: &str, series| {
+            let plot = Plot::Lines { series, rules: rules.clone(), log_x: true };
+            Chart::new(title, "frequency (Hz)", y_label, plot)
+        };
+        let other = match self.baseline() {
+            Baseline::Earlier => "reference",
+            Baseline::OtherPhase => "other phase",
+        };
+        let sweeps = [(other, self.reference()), ("this sweep", self.trace())]
+            .map(|(name, sweep)| line(name, sweep.frequencies_hz(), sweep.magnitudes_db()));
+        let change = difference(&self.overlap.trace_db, &self.overlap.reference_db);
+        let change = line(&format!("this sweep less the {other}"), &self.overlap.hz, &change);
+        Ok(vec![
+            chart("Frequency response", "magnitude (dB)", sweeps.into()),
+            chart("Difference between the sweeps", "difference (dB)", vec![change]),
+        ])
+    }
+}
+
+/// A curve with few enough points for a report of many units, and with the tip of every resonance
+/// that its column can show.
+fn line(name: &str, hz: &[f64], db: &[f64]) -> Series {
+    let span = (hz[hz.len() - 1] / hz[0]).ln();
+    let columns = hz.iter().map(|f| (COLUMNS * (f / hz[0]).ln() / span) as usize);
+    let places: Vec<(usize, usize)> = columns.zip(0..).collect();
+    let mut kept = vec![0];
+    for column in places.chunk_by(|a, b| a.0 == b.0) {
+        let points = || column.iter().map(|&(_, point)| point);
+        let by_level = |a: &usize, b: &usize| db[*a].total_cmp(&db[*b]);
+        let (first, last) = (column[0].1, column[column.len() - 1].1);
+        let mut tips = [points().min_by(by_level), points().max_by(by_level)];
+        tips.sort_unstable();
+        // Where the curve only rises or only falls, one point of the column is enough.
+        let is_plain = tips == [Some(first), Some(last)] && (db[last] - db[first]).abs() < 1.5;
+        kept.extend(tips.into_iter().flatten().take(if is_plain { 1 } else { 2 }));
+    }
+    kept.push(hz.len() - 1);
+    kept.dedup();
+    Series::new(name, Marks::Line, kept.into_iter().map(|point| (hz[point], db[point])))
 }

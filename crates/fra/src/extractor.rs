@@ -3,18 +3,22 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use trafodiag_diagnosis::Observation;
+use trafodiag_diagnosis::Result;
 use trafodiag_features::fra::{Band, Index};
+use trafodiag_learning::Observation;
 
+use crate::comparison::Comparison;
 use crate::overlap::REPEATABLE_HZ;
+use crate::pair::SweepPair;
 use crate::screening::Flaw;
 use crate::signature::{self, Profile};
-use crate::{Comparison, Result, SweepPair};
 
 /// Which features a model reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Extractor {
-    /// Changes of the inductive slope, of phase and of the resonances: see [`Recipe::Physics`](crate::Recipe::Physics).
+    /// What each class does to a trace: the change of magnitude and phase along the inductive
+    /// slope, the shift and damping of the resonances, and how well one common shift explains
+    /// them, all placed from the first anti-resonance.
     Physics,
     /// One index in each of the four bands. A band that was not measured counts as unchanged.
     Index(Index),
@@ -37,9 +41,9 @@ impl Extractor {
         named..named + Band::ALL.len()
     }
 
-    pub(crate) fn observe(self, pair: &SweepPair) -> Result<Observation> {
+    pub(crate) fn observe(self, pair: &SweepPair) -> Result<Observation<Option<Flaw>>> {
         let (comparison, profile) =
-            (Comparison::of(pair)?, Profile::of(&pair.overlap, REPEATABLE_HZ)?);
+            (Comparison::trusted(pair)?, Profile::of(pair.trusted(), REPEATABLE_HZ)?);
         let in_bands = |index: Index| {
             Band::ALL.map(|band| {
                 comparison.indices(band).map_or(index.of_equal_traces(), |all| all.get(index))
@@ -50,7 +54,8 @@ impl Extractor {
             Self::Index(index) => in_bands(index).into(),
         };
         features.extend(in_bands(Index::Sd).map(f64::ln_1p));
-        let unusable = vec![Flaw::of(&pair.overlap, &profile)?.map(Flaw::into_message)];
-        Ok(Observation { unusable, ..Observation::single(features) })
+        let flaw = Flaw::of(&pair.overlap, &profile)?;
+        let unusable = vec![flaw.as_ref().map(|flaw| flaw.message().to_owned())];
+        Ok(Observation { unusable, ..Observation::single(features) }.with_details(flaw))
     }
 }

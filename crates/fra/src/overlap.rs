@@ -1,10 +1,11 @@
 //! Two sweeps on one grid.
 
+use trafodiag_diagnosis::{Error, Result};
 use trafodiag_features::fra::interpolate;
 use trafodiag_models::quantile;
 
+use crate::sweep::Sweep;
 use crate::units::{hertz, hertz_range};
-use crate::{Error, Result, Sweep};
 
 /// Above this the leads shape a trace more than the winding does, so no model looks there.
 pub(crate) const REPEATABLE_HZ: f64 = 2e6;

@@ -1,111 +1,129 @@
-//! Frequency response analysis as a [`Pipeline`].
+//! Frequency response analysis as a [`Pipeline`] that learns.
 
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
 
-use ndarray::ArrayView2;
-use serde_json::json;
 use trafodiag_diagnosis::{
-    Case, Chart, Dataset, Diagnosis, Driver, FamiliarityParams, Memory, Model, Observation,
-    Pipeline, Predictions, Reading, ReferenceUse, Result, Severity, TrainingSet,
+    Chart, Diagnosis, History, Indication, Means, Measured, Pipeline, ReferenceUse, References,
+    Result, Severity, SharedJudge,
 };
-use trafodiag_io::ReadOptions;
-
-use crate::{
-    Baseline, Condition, Extractor, Fitted, Recipe, Sweep, SweepPair, advice, built_in, charts,
-    evidence, pairing,
+use trafodiag_learning::{
+    Case, Dataset, FamiliarityParams, Memory, Observation, TableClassifier, Trainable, TrainingSet,
 };
 
-/// Frequency response analysis, with the settings of a run.
-#[derive(Clone, Debug, Default)]
-pub struct Fra {
-    /// Limits, and the decimal mark of files that leave it open.
-    pub input: ReadOptions,
-    /// What the references are. If `None`, they are earlier sweeps, unless the names of two files
-    /// are those of the two outer phases.
-    pub baseline: Option<Baseline>,
-}
-
-impl Fra {
-    /// Reads a sweep and its reference: the one file in `references`, the file of its name in
-    /// those folders, or with no references, the other outer phase beside it.
-    ///
-    /// # Errors
-    /// If the names leave the reference open, a file cannot be read, or the two overlap too little.
-    pub fn read_pair(&self, path: &Path, references: &[PathBuf]) -> crate::Result<SweepPair> {
-        let trace = Sweep::read(path, &self.input)?;
-        let (reference, baseline) = pairing::find(path, references, self.baseline)?;
-        let mut pair = SweepPair::new(Sweep::read(&reference, &self.input)?, trace)?;
-        pair.reference_file = Some(reference);
-        Ok(pair.with_baseline(baseline))
-    }
-}
+use crate::condition::Condition;
+use crate::extractor::Extractor;
+use crate::pair::SweepPair;
+use crate::recipe::Recipe;
+use crate::screening::Flaw;
+use crate::settings::Fra;
+use crate::sweep::Sweep;
+use crate::trace::Trace;
+use crate::{pairing, verdict, wording};
 
 impl Pipeline for Fra {
     const KIND: &'static str = "fra";
-    const EXTENSIONS: &'static [&'static str] = crate::read::EXTENSIONS;
+    const EXTENSIONS: &'static [&'static str] = Sweep::EXTENSIONS;
+    const FOLDERS: &'static [&'static str] = &["sfra"];
     const REFERENCE: ReferenceUse = ReferenceUse::Paired;
-    const URGENT: &'static [&'static str] = &["short-circuit", "open-circuit"];
-    const BUILT_IN: Option<&'static [u8]> = Some(built_in::MODEL);
 
-    type Measurement = SweepPair;
+    type Measurement = Trace;
+
+    #[cfg(feature = "files")]
+    fn read(&self, path: &Path) -> Result<trafodiag_diagnosis::Contents<Trace>> {
+        crate::read::contents(path, &self.input)
+    }
+
+    #[cfg(feature = "files")]
+    fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
+        crate::files::inspect(path, &self.input)
+    }
+
+    fn examine(&self, history: &History<'_, Trace>) -> Result<Vec<Indication>> {
+        verdict::without_model(&*self.input(history)?)
+    }
+
+    fn charts(&self, history: &History<'_, Trace>) -> Result<Vec<Chart>> {
+        self.input(history)?.charts()
+    }
+
+    fn choose_references<'a>(
+        &self,
+        measured: Measured<'_, Trace>,
+        references: &References<'a, Trace>,
+    ) -> Result<Vec<Measured<'a, Trace>>> {
+        pairing::choose(measured, references, self.baseline)
+    }
+
+    fn fingerprint(trace: &Trace) -> Option<u64> {
+        let mut hasher = DefaultHasher::new();
+        trace.sweep.magnitudes_db().iter().for_each(|db| db.to_bits().hash(&mut hasher));
+        Some(hasher.finish())
+    }
+
+    fn judge(&self, means: &Means<'_, Trace>) -> Result<SharedJudge<Self>> {
+        trafodiag_learning::judge(self, means)
+    }
+}
+
+impl Trainable for Fra {
+    const BUILT_IN: Option<&'static [u8]> = Some(include_bytes!("../model/fra.model"));
+
+    type Input = SweepPair;
     type Recipe = Recipe;
     type Extractor = Extractor;
-    type Fitted = Fitted;
+    type Details = Option<Flaw>;
+    type Fitted = TableClassifier;
 
-    fn recipes() -> Vec<Recipe> {
-        vec![Recipe::default(), Recipe::paper()]
+    fn input<'a>(&self, history: &History<'a, Trace>) -> Result<Cow<'a, SweepPair>> {
+        pairing::pair(history, self.baseline).map(Cow::Owned)
     }
 
-    fn recipe_name(recipe: &Recipe) -> &'static str {
-        recipe.name()
-    }
-
-    fn read(&self, path: &Path, references: &[PathBuf]) -> Result<Vec<Reading<SweepPair>>> {
-        Ok(Reading::whole_file(path, self.read_pair(path, references)?))
-    }
-
+    #[cfg(feature = "files")]
     fn read_set(&self, path: &Path) -> Result<Dataset<SweepPair>> {
-        Dataset::from_folder(self, path, &self.input)
+        Fra::read_set(self, path)
     }
 
-    fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
-        let sweep = Sweep::read(path, &self.input)?;
-        let (first_hz, last_hz) = sweep.range_hz();
-        Ok(json!({
-            "points": sweep.frequencies_hz().len(),
-            "first_hz": first_hz,
-            "last_hz": last_hz,
-            "first_db": sweep.magnitudes_db()[0],
-            "first_degrees": sweep.phases_deg().map(|degrees| degrees[0]),
-        }))
+    #[cfg(not(feature = "files"))]
+    fn read_set(&self, path: &Path) -> Result<Dataset<SweepPair>> {
+        self.read(path).map(|_| Dataset::from_iter([]))
     }
 
     fn extractor(&self, recipe: &Recipe, _examples: &Dataset<SweepPair>) -> Result<Extractor> {
-        Ok(recipe.extractor())
+        Ok(recipe.features)
     }
 
     fn feature_names(extractor: &Extractor) -> Vec<String> {
         extractor.names()
     }
 
-    fn observe(&self, extractor: &Extractor, pair: &SweepPair) -> Result<Observation> {
-        Ok(extractor.observe(pair)?)
+    fn feature_in_words(name: &str) -> String {
+        wording::feature(name)
     }
 
-    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
-        Fitted::fit(recipe, set)
+    fn observe(
+        &self,
+        extractor: &Extractor,
+        pair: &SweepPair,
+    ) -> Result<Observation<Option<Flaw>>> {
+        extractor.observe(pair)
     }
 
-    fn predict(fitted: &Fitted, features: ArrayView2<'_, f64>) -> Result<Predictions> {
-        fitted.classifier.predict(features)
+    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<TableClassifier> {
+        let named = set.extractor().names().len();
+        TableClassifier::fit_best(recipe.candidates(set.tune), &set.table()?, 0..named, set.seed)
     }
 
-    fn drivers(
-        fitted: &Fitted,
-        features: ArrayView2<'_, f64>,
-        classes: &[usize],
-    ) -> Result<Vec<Vec<Driver>>> {
-        fitted.classifier.drivers(features, classes)
+    fn weigh(&self, case: Case<'_, Self>) -> Result<Diagnosis> {
+        let labels = case.model.classes().iter().map(|class| class.label.as_str());
+        let probabilities: Vec<_> = labels.zip(case.probabilities.iter().copied()).collect();
+        verdict::with_model(
+            case.input,
+            case.observation.details.as_ref(),
+            case.opinion,
+            &probabilities,
+        )
     }
 
     fn familiarity(_: &Recipe, extractor: &Extractor, _healthy_only: bool) -> FamiliarityParams {
@@ -115,6 +133,7 @@ impl Pipeline for Fra {
             standardise: false,
             false_alarm_rate: 0.01,
             margin: 1.25,
+            ..FamiliarityParams::default()
         }
     }
 
@@ -123,26 +142,5 @@ impl Pipeline for Fra {
             Some(Condition::SaturatedCore | Condition::OilTemperature) => Severity::Watch,
             _ => Severity::Act,
         }
-    }
-
-    fn explain(
-        &self,
-        _model: &Model<Self>,
-        cases: &[Case<'_, Self>],
-        diagnoses: &mut [Diagnosis],
-    ) -> Result<()> {
-        for (case, diagnosis) in cases.iter().zip(diagnoses) {
-            let usable = case.observation.why_unusable().is_none();
-            evidence::explain(case.measurement, usable, diagnosis)?;
-        }
-        Ok(())
-    }
-
-    fn advise(diagnosis: &Diagnosis) -> String {
-        advice::advise(diagnosis).to_owned()
-    }
-
-    fn charts(&self, pair: &SweepPair, _history: &[&SweepPair]) -> Result<Vec<Chart>> {
-        Ok(vec![charts::sweeps(pair)?])
     }
 }

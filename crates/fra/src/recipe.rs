@@ -1,36 +1,40 @@
 //! The methods and their parameters.
 
 use trafodiag_features::fra::Index;
+use trafodiag_learning::NamedRecipe;
 use trafodiag_models::{AnyParams, Criterion, ForestParams, GradientBoostingParams};
 
-use crate::Extractor;
+use crate::extractor::Extractor;
 
-/// A way from a pair of sweeps to a class.
+/// A way from a pair of sweeps to a class. Either part can be swapped.
+///
+/// The default is boosted trees on [`Extractor::Physics`], and [`Recipe::paper`] is the paper's.
+///
+/// ```
+/// use trafodiag_fra::Recipe;
+/// use trafodiag_models::ForestParams;
+///
+/// let recipe = Recipe { classifier: ForestParams::random_forest(300).into(), ..Recipe::default() };
+/// assert_eq!(recipe.features, Recipe::default().features);
+/// ```
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Recipe {
-    /// `default`: boosted trees on what each class does to a trace. Its features are the change
-    /// of magnitude and phase along the inductive slope, the shift and damping of the resonances,
-    /// and how well one common shift explains them, all placed from the first anti-resonance.
-    Physics(GradientBoostingParams),
-    /// `paper`: one index in each of four adaptive bands, and a forest of C4.5 trees.
-    Paper {
-        /// The index. The paper finds CSD best.
-        index: Index,
-        /// The forest.
-        forest: ForestParams,
-    },
+pub struct Recipe {
+    /// What the classifier reads.
+    pub features: Extractor,
+    /// The classifier. Tuning tries other depths if it is made of trees.
+    pub classifier: AnyParams,
 }
 
 impl Default for Recipe {
     fn default() -> Self {
-        Self::Physics(GradientBoostingParams {
+        let boosting = GradientBoostingParams {
             rounds: 120,
             learning_rate: 0.15,
             max_depth: Some(5),
             l2: 5.0,
             ..GradientBoostingParams::default()
-        })
+        };
+        Self { features: Extractor::Physics, classifier: boosting.into() }
     }
 }
 
@@ -40,44 +44,38 @@ impl Recipe {
         Self::paper_with(Index::Csd)
     }
 
-    /// The paper's method with this index, and 100 trees that split by gain ratio.
+    /// The paper's method: this index in four adaptive bands, and 100 trees that split by gain ratio.
     pub fn paper_with(index: Index) -> Self {
         let mut forest = ForestParams::random_forest(100);
         forest.tree.criterion = Criterion::GainRatio;
-        Self::Paper { index, forest }
-    }
-
-    pub(crate) fn name(&self) -> &'static str {
-        match self {
-            Self::Physics(_) => "default",
-            Self::Paper { .. } => "paper",
-        }
-    }
-
-    pub(crate) fn extractor(&self) -> Extractor {
-        match self {
-            Self::Physics(_) => Extractor::Physics,
-            Self::Paper { index, .. } => Extractor::Index(*index),
-        }
+        Self { features: Extractor::Index(index), classifier: forest.into() }
     }
 
     /// The recipe's classifier, followed when tuning by variants of it.
     pub(crate) fn candidates(&self, tune: bool) -> Vec<AnyParams> {
-        let depths = [None, Some(2), Some(3), Some(6)].into_iter();
-        depths.take(if tune { usize::MAX } else { 1 }).map(|depth| self.classifier(depth)).collect()
+        let with_depth = |depth| {
+            let mut variant = self.classifier.clone();
+            match &mut variant {
+                AnyParams::GradientBoosting(boosting) => boosting.max_depth = Some(depth),
+                AnyParams::Forest(forest) => forest.tree.max_depth = Some(depth),
+                _ => return None,
+            }
+            Some(variant)
+        };
+        let variants = [2, 3, 6].into_iter().filter(|_| tune).filter_map(with_depth);
+        [self.classifier.clone()].into_iter().chain(variants).collect()
+    }
+}
+
+impl NamedRecipe for Recipe {
+    fn all() -> Vec<Self> {
+        vec![Self::default(), Self::paper()]
     }
 
-    /// The classifier, with another depth of its trees if one is given.
-    fn classifier(&self, depth: Option<usize>) -> AnyParams {
-        match self.clone() {
-            Self::Physics(mut boosting) => {
-                boosting.max_depth = depth.or(boosting.max_depth);
-                boosting.into()
-            }
-            Self::Paper { mut forest, .. } => {
-                forest.tree.max_depth = depth.or(forest.tree.max_depth);
-                forest.into()
-            }
+    fn name(&self) -> &'static str {
+        match self.features {
+            Extractor::Physics => "default",
+            Extractor::Index(_) => "paper",
         }
     }
 }

@@ -1,11 +1,12 @@
-//! Pairs that no classifier should judge: a dead trace, or two different tests.
+//! Pairs that no classifier should judge: a dead trace, no winding, a copy, or two different tests.
 
+use trafodiag_diagnosis::Result;
 use trafodiag_models::quantile;
 
-use crate::Result;
-use crate::overlap::Overlap;
+use crate::coverage::scatter;
+use crate::overlap::{Overlap, REPEATABLE_HZ};
 use crate::signature::{Profile, STEPS_PER_DECADE, smooth};
-use crate::statistics::{deviation, difference, highest, lowest, mean, rms};
+use crate::statistics::{deviation, difference, highest, largest, lowest, mean, moving_mean, rms};
 use crate::units::rounded_db;
 
 /// A trace that hardly ever rises above this holds only the instrument's own noise.
@@ -18,16 +19,27 @@ const SHORT_CIRCUIT_TEST_DB: f64 = 30.0;
 const BEYOND_REMANENCE_DB: f64 = 12.0;
 /// No fault lifts the whole level so far where capacitances carry the signal.
 const OTHER_WINDING_DB: f64 = 15.0;
+/// Two measurements differ by more than this somewhere. A copy rounded to 0.01 dB does not.
+const ROUNDING_DB: f64 = 0.0051;
+/// The inductance of any winding makes its trace fall by this much somewhere.
+const LEAST_FALL_DB: f64 = 3.0;
 
 /// Why a pair says nothing about the winding.
 #[derive(Clone, Debug)]
-pub(crate) enum Flaw {
+pub enum Flaw {
+    /// A trace is constant, or only noise.
     DeadTrace(String),
+    /// The reference is of the leads alone.
+    NoWinding(String),
+    /// The two sweeps are one measurement.
+    Copy,
+    /// The two sweeps are of different windings or connections.
     DifferentSetUps(String),
 }
 
 impl Flaw {
-    pub fn of(overlap: &Overlap, profile: &Profile) -> Result<Option<Self>> {
+    /// A flaw that keeps a pair from being learnt from, too.
+    pub(crate) fn of(overlap: &Overlap, profile: &Profile) -> Result<Option<Self>> {
         for (name, db) in [("reference", &overlap.reference_db), ("sweep", &overlap.trace_db)] {
             if let Some(cause) = why_dead(db) {
                 return Ok(Some(Self::DeadTrace(format!("the {name} {cause}"))));
@@ -37,10 +49,55 @@ impl Flaw {
         Ok(why_different(profile)?.map(describe).map(Self::DifferentSetUps))
     }
 
-    pub fn into_message(self) -> String {
-        let (Self::DeadTrace(message) | Self::DifferentSetUps(message)) = self;
-        message
+    /// A slip that leaves the two sweeps alike whatever the state of the winding.
+    pub(crate) fn in_measuring(overlap: &Overlap) -> Option<Self> {
+        if largest(&difference(&overlap.trace_db, &overlap.reference_db)) < ROUNDING_DB {
+            return Some(Self::Copy);
+        }
+        let cause = why_no_winding(&overlap.hz, &overlap.reference_db)?;
+        let which = match why_no_winding(&overlap.hz, &overlap.trace_db) {
+            Some(_) => "neither sweep shows a winding",
+            None => "the reference shows no winding",
+        };
+        Some(Self::NoWinding(format!("{which}: {cause}")))
     }
+
+    pub(crate) fn message(&self) -> &str {
+        match self {
+            Self::DeadTrace(message)
+            | Self::NoWinding(message)
+            | Self::DifferentSetUps(message) => message,
+            Self::Copy => {
+                "the sweep is a copy of its reference, and two measurements always differ"
+            }
+        }
+    }
+}
+
+/// Open leads are a small capacitance, whose trace only rises. Joined leads stay level.
+fn why_no_winding(hz: &[f64], db: &[f64]) -> Option<String> {
+    let (level, scatter) = (moving_mean(db, 2), scatter(db));
+    let (mut top, mut has_risen) = (f64::NEG_INFINITY, false);
+    for i in 0..hz.partition_point(|&hz| hz <= REPEATABLE_HZ) {
+        has_risen |= level[i] > level[0] + 10.0;
+        // Above 1 MHz open leads may resonate by themselves.
+        if has_risen && hz[i] > 1e6 {
+            break;
+        }
+        if level[i] + 2.0 * scatter[i] < top - LEAST_FALL_DB {
+            return None;
+        }
+        top = top.max(level[i] - 2.0 * scatter[i]);
+    }
+    Some(match has_risen {
+        true => format!(
+            "the trace only rises, from {}, as that of open leads does",
+            rounded_db(level[0])
+        ),
+        false => {
+            format!("the trace stays near {}, as that of joined leads does", rounded_db(level[0]))
+        }
+    })
 }
 
 fn why_dead(db: &[f64]) -> Option<String> {

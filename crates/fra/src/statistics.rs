@@ -30,3 +30,18 @@ pub(crate) fn largest(values: &[f64]) -> f64 {
 pub(crate) fn difference(from: &[f64], less: &[f64]) -> Vec<f64> {
     from.iter().zip(less).map(|(a, b)| a - b).collect()
 }
+
+/// The mean of each value and of up to `reach` values on each side of it.
+pub(crate) fn moving_mean(values: &[f64], reach: usize) -> Vec<f64> {
+    let mut sums = Vec::with_capacity(values.len() + 1);
+    sums.push(0.0);
+    sums.extend(values.iter().scan(0.0, |sum, value| {
+        *sum += value;
+        Some(*sum)
+    }));
+    let around = |i: usize| {
+        let (from, to) = (i.saturating_sub(reach), values.len().min(i + reach + 1));
+        (sums[to] - sums[from]) / (to - from) as f64
+    };
+    (0..values.len()).map(around).collect()
+}

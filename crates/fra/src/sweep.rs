@@ -1,6 +1,9 @@
 //! One measured trace.
 
-use crate::{Error, Result};
+use std::path::Path;
+
+use trafodiag_diagnosis::{Error, Result};
+use trafodiag_io::{CsvWriter, write_atomically};
 
 /// The magnitude, and perhaps the phase, of a winding's transfer function at rising frequencies.
 #[derive(Clone, Debug, PartialEq)]
@@ -8,13 +11,23 @@ pub struct Sweep {
     frequencies_hz: Vec<f64>,
     magnitudes_db: Vec<f64>,
     phases_deg: Option<Vec<f64>>,
+    ohm: f64,
 }
 
+/// The resistance that the standards measure a response across.
+pub(crate) const USUAL_OHM: f64 = 50.0;
 /// No instrument reads a ratio of voltages beyond 10^±20.
 const LARGEST_DB: f64 = 400.0;
 const FREQUENCIES_HZ: std::ops::RangeInclusive<f64> = 1e-6..=1e15;
 
 impl Sweep {
+    /// The extensions of the files that a folder of sweeps is searched for. Touchstone files with
+    /// other than two ports are among them so that they are refused by name, and not passed over.
+    pub(crate) const EXTENSIONS: &[&str] = &[
+        "s2p", "ts", "s1p", "s3p", "s4p", "frax", "sfra", "csv", "tsv", "txt", "dat", "xlsx",
+        "xlsm", "xls", "ods",
+    ];
+
     /// A sweep from its points, whose frequencies may rise or fall.
     ///
     /// A point at 0 Hz is left out. Of points at one frequency, as at the seam of two segments, the
@@ -28,7 +41,7 @@ impl Sweep {
         magnitudes_db: Vec<f64>,
         phases_deg: Option<Vec<f64>>,
     ) -> Result<Self> {
-        let mut sweep = Self { frequencies_hz, magnitudes_db, phases_deg };
+        let mut sweep = Self { frequencies_hz, magnitudes_db, phases_deg, ohm: USUAL_OHM };
         sweep.check_values()?;
         let hz = &sweep.frequencies_hz;
         if hz.first() == Some(&0.0) || !hz.is_sorted_by(|a, b| a < b) {
@@ -38,6 +51,17 @@ impl Sweep {
             return Err(Error::unsuitable("no points", "at least one above 0 Hz"));
         }
         Ok(sweep)
+    }
+
+    /// Says that the response was measured across this resistance in Ω, and not the usual 50 Ω.
+    /// Such a sweep is compared only with another across the same resistance.
+    pub fn measured_across(self, ohm: f64) -> Self {
+        Self { ohm, ..self }
+    }
+
+    /// The resistance that the response was measured across, in Ω.
+    pub fn resistance_ohm(&self) -> f64 {
+        self.ohm
     }
 
     /// The frequencies in Hz, rising. There is at least one.
@@ -58,6 +82,32 @@ impl Sweep {
     /// The lowest and the highest frequency, in Hz.
     pub fn range_hz(&self) -> (f64, f64) {
         (self.frequencies_hz[0], self.frequencies_hz[self.frequencies_hz.len() - 1])
+    }
+
+    /// Writes the sweep as CSV, which `Sweep::read` reads back exactly.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn write_csv(&self, path: impl AsRef<Path>) -> Result<()> {
+        let columns = [
+            ("Frequency (Hz)", Some(self.frequencies_hz())),
+            ("Magnitude (dB)", Some(self.magnitudes_db())),
+            ("Phase (deg)", self.phases_deg()),
+        ];
+        let columns = || columns.iter().filter_map(|&(name, values)| Some((name, values?)));
+        let mut csv = CsvWriter::new(Vec::new());
+        if self.ohm != USUAL_OHM {
+            csv.text("Reference resistance (ohm)")?;
+            csv.number(self.ohm)?;
+            csv.end_row()?;
+        }
+        columns().try_for_each(|(name, _)| csv.text(name))?;
+        csv.end_row()?;
+        for point in 0..self.frequencies_hz().len() {
+            columns().try_for_each(|(_, values)| csv.number(values[point]))?;
+            csv.end_row()?;
+        }
+        Ok(write_atomically(path, &csv.finish()?)?)
     }
 
     fn check_values(&self) -> Result<()> {
@@ -101,6 +151,7 @@ impl Sweep {
             frequencies_hz: pick(&self.frequencies_hz),
             magnitudes_db: pick(&self.magnitudes_db),
             phases_deg: self.phases_deg().map(pick),
+            ohm: self.ohm,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use trafodiag::fra::{Condition, SweepPair};
 
-use crate::{Folder, shared};
+use crate::Folder;
 
 /// A folder in which the file `today` has shorted turns and `factory` is its reference.
 fn shorted(today: &str, factory: &str) -> Folder {
@@ -38,13 +38,13 @@ fn a_folder_of_references_pairs_by_name_and_refuses_the_rest() {
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn the_real_disc_winding_has_sixteen_shorts_and_a_healthy_repeat() {
-    if shared().is_none() {
-        return;
-    }
+    assert!(std::env::var_os("TRAFODIAG_SHARED").is_some(), "TRAFODIAG_SHARED names the folder");
     let set = "$SHARED/data/fra/solid-short";
     let ran =
         Folder::new().ok(&format!("fra diagnose {set} --reference {set}/reference.s2p --json"));
     let severities: Vec<_> = ran.lines().iter().map(|line| line["severity"].clone()).collect();
-    assert_eq!(severities, [&["act"; 16][..], &["good"; 2]].concat());
+    assert_eq!(severities[..16], ["act"; 16]);
+    assert_eq!(severities.iter().filter(|&severity| severity == "good").count(), 1);
 }

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use num_complex::Complex64;
 use trafodiag_io::{Error, Limits, Quantity, Result};
 
-use super::Points;
-use crate::sweep::{decibels, polar};
+use super::points::Points;
+use super::resistance::{Scattering, across_usual_ohm};
+use crate::sweep::{USUAL_OHM, decibels, polar};
 
 /// A frequency and four complex parameters.
 const FULL_ROW: usize = 9;
@@ -45,10 +47,23 @@ enum Format {
     RealImaginary,
 }
 
+impl Format {
+    fn complex(self, first: f64, second: f64) -> Complex64 {
+        match self {
+            Self::DecibelAngle => {
+                Complex64::from_polar(10_f64.powf(first / 20.0), second.to_radians())
+            }
+            Self::MagnitudeAngle => Complex64::from_polar(first, second.to_radians()),
+            Self::RealImaginary => Complex64::new(first, second),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct OptionLine {
     hz_per_unit: f64,
     format: Format,
+    ohm: f64,
 }
 
 #[derive(Default)]
@@ -61,8 +76,13 @@ struct Parser {
     promised_points: Option<usize>,
     /// How many numbers of the current point have come. A point may run over several lines.
     filled: usize,
-    /// Its frequency and the two parts of S21.
-    point: [f64; 3],
+    /// Its numbers. Across 50 Ω only the frequency and S21 are needed, and parsed.
+    point: [f64; FULL_ROW],
+    /// The resistance of each port, where `[Reference]` states it, and how many are still to come.
+    ports_ohm: Vec<f64>,
+    awaited_ports: usize,
+    /// All four parameters of each point, where the resistance is not 50 Ω.
+    scattering: Vec<Scattering>,
     hz: Vec<f64>,
     db: Vec<f64>,
     degrees: Vec<f64>,
@@ -75,6 +95,7 @@ impl Parser {
             Some(b'#') if self.options.is_none() => self.options = Some(options(&content[1..])?),
             Some(b'[') => self.keyword(&content[1..].to_ascii_lowercase())?,
             Some(b'#' | b'\x1a') | None => {}
+            Some(_) if self.awaited_ports > 0 => self.resistances(content)?,
             Some(_) if self.skipping => {}
             Some(_) => self.numbers(content)?,
         }
@@ -85,7 +106,12 @@ impl Parser {
         let (keyword, value) = line.split_once(']').ok_or("found a keyword without its `]`")?;
         let value = value.trim();
         let count = || value.parse().map_err(|_| format!("[{keyword}] needs a whole number"));
+        self.awaited_ports = 0;
         match keyword.replace('_', " ").trim() {
+            "reference" => {
+                (self.ports_ohm, self.awaited_ports) = (Vec::new(), 2);
+                self.resistances(value)?;
+            }
             "number of ports" => check_ports(count()?)?,
             "number of frequencies" => self.promised_points = Some(count()?),
             "two-port data order" => self.s12_first = value == "12_21",
@@ -97,16 +123,33 @@ impl Parser {
         Ok(())
     }
 
+    fn resistances(&mut self, content: &str) -> std::result::Result<(), Problem> {
+        for word in content.split_ascii_whitespace().take(self.awaited_ports) {
+            self.ports_ohm.push(resistance(word)?);
+            self.awaited_ports -= 1;
+        }
+        Ok(())
+    }
+
+    fn ports_ohm(&self) -> [f64; 2] {
+        let of_options = self.options.map_or(USUAL_OHM, |options| options.ohm);
+        let first = self.ports_ohm.first().copied().unwrap_or(of_options);
+        [first, self.ports_ohm.get(1).copied().unwrap_or(first)]
+    }
+
     fn numbers(&mut self, content: &str) -> std::result::Result<(), Problem> {
         let Some(options) = self.options else {
             return Err("found data, but need an option line such as `# Hz S DB R 50` first".into());
         };
         let length = if self.triangular { TRIANGLE_ROW } else { FULL_ROW };
         let s21 = if self.s12_first && !self.triangular { 5 } else { 3 };
+        let needs_all = self.ports_ohm() != [USUAL_OHM; 2];
         for word in content.split_ascii_whitespace() {
             match self.filled {
                 0 => self.point[0] = number(word)? * options.hz_per_unit,
-                at if at == s21 || at == s21 + 1 => self.point[1 + at - s21] = number(word)?,
+                at if at == s21 || at == s21 + 1 || (needs_all && at < length) => {
+                    self.point[at] = number(word)?;
+                }
                 _ => {}
             }
             self.filled += 1;
@@ -116,15 +159,20 @@ impl Parser {
         if self.filled == NOISE_ROW && falls_back && self.hz.is_sorted() {
             (self.skipping, self.filled) = (true, 0);
         } else if self.filled == length {
-            self.push(options.format);
+            self.push(options.format, s21);
+            if needs_all {
+                let places = if self.triangular { [1, 3, 3, 5] } else { [1, s21, 8 - s21, 7] };
+                let parameter = |at| options.format.complex(self.point[at], self.point[at + 1]);
+                self.scattering.push(places.map(parameter));
+            }
         } else if self.filled > length || self.filled.is_multiple_of(2) {
             return Err(format!("found {} numbers for a point, but need {length}", self.filled));
         }
         Ok(())
     }
 
-    fn push(&mut self, format: Format) {
-        let [hz, first, second] = self.point;
+    fn push(&mut self, format: Format, s21: usize) {
+        let [hz, first, second] = [0, s21, s21 + 1].map(|at| self.point[at]);
         let (db, degrees) = match format {
             Format::DecibelAngle => (first, second),
             Format::MagnitudeAngle => (decibels(first), second),
@@ -145,8 +193,19 @@ impl Parser {
             Some(promised) if promised != found => {
                 Err(format!("found {found} points, but [Number of Frequencies] says {promised}"))
             }
-            _ => Ok(Points { hz: self.hz, db: self.db, degrees: Some(self.degrees) }),
+            _ => Ok(self.into_points()),
         }
+    }
+
+    fn into_points(self) -> Points {
+        let ports_ohm = self.ports_ohm();
+        let converted = across_usual_ohm(&self.scattering, ports_ohm);
+        if let Some(s21) = converted.filter(|s21| s21.len() == self.hz.len()) {
+            let (db, degrees) = s21.iter().map(|s21| polar(s21.re, s21.im)).unzip();
+            return Points { hz: self.hz, db, degrees: Some(degrees), ohm: USUAL_OHM };
+        }
+        let ohm = (ports_ohm[0] + ports_ohm[1]) / 2.0;
+        Points { hz: self.hz, db: self.db, degrees: Some(self.degrees), ohm }
     }
 }
 
@@ -158,7 +217,8 @@ fn check_ports(ports: usize) -> std::result::Result<(), Problem> {
 }
 
 fn options(line: &str) -> std::result::Result<OptionLine, Problem> {
-    let mut options = OptionLine { hz_per_unit: 1e9, format: Format::MagnitudeAngle };
+    let mut options =
+        OptionLine { hz_per_unit: 1e9, format: Format::MagnitudeAngle, ohm: USUAL_OHM };
     for word in line.to_ascii_uppercase().split_ascii_whitespace() {
         match word {
             "DB" => options.format = Format::DecibelAngle,
@@ -168,7 +228,9 @@ fn options(line: &str) -> std::result::Result<OptionLine, Problem> {
             "S" | "R" => {}
             _ => match Quantity::FREQUENCY.unit(word) {
                 Some(unit) => options.hz_per_unit = unit.to_base(1.0),
-                None if number(word.trim_start_matches('R')).is_ok() => {}
+                None if number(word.trim_start_matches('R')).is_ok() => {
+                    options.ohm = resistance(word.trim_start_matches('R'))?;
+                }
                 None => {
                     let known = "Hz, kHz, MHz, GHz, S, DB, MA, RI or R 50";
                     return Err(format!("found the option `{word:.40}`, but need {known}"));
@@ -177,6 +239,11 @@ fn options(line: &str) -> std::result::Result<OptionLine, Problem> {
         }
     }
     Ok(options)
+}
+
+fn resistance(word: &str) -> std::result::Result<f64, Problem> {
+    let ohm = number(word)?;
+    if ohm > 0.0 { Ok(ohm) } else { Err(format!("found {ohm} Ω, but need a positive resistance")) }
 }
 
 /// Only spaces separate Touchstone's numbers, so a comma is the decimal mark of a local setting.

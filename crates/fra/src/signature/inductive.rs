@@ -6,8 +6,7 @@
 
 use trafodiag_models::argmax;
 
-use super::profile::percent;
-use super::{Emit, Profile};
+use super::profile::{Emit, Profile, STEPS_PER_DECADE, percent};
 use crate::statistics::{highest, largest, lowest, mean};
 
 /// Above this level the winding's impedance is lost beside the instrument's 50 Ω.
@@ -26,7 +25,7 @@ pub(super) fn describe(profile: &Profile, emit: Emit<'_>) {
     let Profile { reference, trace, trend, phase_trend, dip, peak, .. } = profile;
     let from_dip = |steps| profile.offset(*dip, steps);
     for steps in [-150, -100, -60, -30, -15, 0, 20] {
-        let place = steps as f64 / super::STEPS_PER_DECADE as f64;
+        let place = steps as f64 / STEPS_PER_DECADE as f64;
         emit(format_args!("rise_db_at_dip{place:+}_decades"), trend[from_dip(steps)]);
         emit(format_args!("phase_deg_at_dip{place:+}_decades"), phase_trend[from_dip(steps)]);
     }

@@ -7,13 +7,12 @@ mod inductive;
 mod profile;
 mod resonant;
 
+use profile::Emit;
 pub(crate) use profile::{Profile, STEPS_PER_DECADE, smooth};
 
-use crate::Result;
-use crate::overlap::{Overlap, REPEATABLE_HZ};
+use trafodiag_diagnosis::Result;
 
-/// Takes each feature with its name, so that the two cannot get out of step.
-type Emit<'a> = &'a mut dyn FnMut(std::fmt::Arguments<'_>, f64);
+use crate::overlap::{Overlap, REPEATABLE_HZ};
 
 pub(crate) fn values(profile: &Profile) -> Result<Vec<f64>> {
     let mut values = Vec::new();

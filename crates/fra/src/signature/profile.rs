@@ -2,16 +2,19 @@
 
 use std::ops::Range;
 
+use trafodiag_diagnosis::Result;
 use trafodiag_dsp::GaussianSmoother;
 use trafodiag_features::fra::{Extremum, interpolate, resonances};
 
-use crate::Result;
 use crate::overlap::Overlap;
 use crate::statistics::difference;
 
 /// The steps of a [`Profile`] in each decade. Positions and widths below are counted in steps.
 pub(crate) const STEPS_PER_DECADE: usize = 100;
 const PROMINENCE_DB: f64 = 3.0;
+
+/// Takes each feature with its name, so that the two cannot get out of step.
+pub(super) type Emit<'a> = &'a mut dyn FnMut(std::fmt::Arguments<'_>, f64);
 
 /// The curves that features are read from, whatever grid the instruments used.
 pub(crate) struct Profile {

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use super::profile::{percent, smooth};
-use super::{Emit, Profile, inductive};
-use crate::Result;
+use trafodiag_diagnosis::Result;
+
+use super::inductive;
+use super::profile::{Emit, Profile, percent, smooth};
 use crate::overlap::REPEATABLE_HZ;
 use crate::statistics::{deviation, difference, highest, largest, mean, mean_product, rms};
 

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::draw::Draw;
 use super::ladder::{Ladder, Short};
-use crate::Condition;
+use crate::condition::Condition;
 
 /// Changes a winding. A fault's resistance is drawn around `dip_ohm`, the winding's impedance at
 /// its first anti-resonance, since only their ratio shows in a sweep.

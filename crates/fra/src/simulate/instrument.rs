@@ -1,12 +1,12 @@
 //! Analysers: their frequency grids and their noise.
 
 use num_complex::Complex64;
+use trafodiag_diagnosis::Result;
 use trafodiag_features::logarithmic_edges;
 
 use super::draw::Draw;
 use super::ladder::Ladder;
-use crate::sweep::polar;
-use crate::{Result, Sweep};
+use crate::sweep::{Sweep, polar};
 
 /// The frequencies of one sweep, in Hz.
 pub(super) fn grid(draw: &mut Draw) -> Vec<f64> {

@@ -8,15 +8,17 @@ mod ladder;
 mod response;
 
 use std::path::Path;
-use trafodiag_models::quantile;
 
-use trafodiag_diagnosis::{self as diagnosis, Simulator, Written};
+use trafodiag_diagnosis::Result;
 use trafodiag_features::fra::{Extremum, resonances};
-use trafodiag_models::derive_seed;
+use trafodiag_learning::{Simulator, Written};
+use trafodiag_models::{derive_seed, quantile};
 
+use crate::condition::Condition;
+use crate::pair::SweepPair;
+use crate::settings::Fra;
 use crate::statistics::{difference, rms};
 use crate::sweep::decibels;
-use crate::{Condition, Fra, Result, SweepPair};
 use draw::Draw;
 use instrument::Instrument;
 use ladder::Ladder;
@@ -98,12 +100,12 @@ impl Simulator for Fra {
     const CLASSES: &'static [&'static str] = &Condition::LABELS;
     const PRACTICE_COUNT: usize = 600;
 
-    fn simulate(&self, label: &str, unit_seed: u64, seed: u64) -> diagnosis::Result<SweepPair> {
+    fn simulate(&self, label: &str, unit_seed: u64, seed: u64) -> Result<SweepPair> {
         let condition = Condition::from_label(label).ok_or_else(|| Self::unknown_class(label))?;
-        Ok(SweepPair::simulate(condition, unit_seed, seed)?)
+        SweepPair::simulate(condition, unit_seed, seed)
     }
 
-    fn write(&self, pair: &SweepPair, stem: &Path) -> diagnosis::Result<Written> {
+    fn write(&self, pair: &SweepPair, stem: &Path) -> Result<Written> {
         let [file, reference] = [".csv", "-reference.csv"].map(|ending| {
             let mut path = stem.to_owned();
             path.as_mut_os_string().push(ending);

@@ -1,5 +1,6 @@
-use trafodiag_diagnosis::{Progress, Simulator};
+use trafodiag_diagnosis::Progress;
 use trafodiag_fra::Fra;
+use trafodiag_learning::Simulator;
 
 use crate::MODEL;
 

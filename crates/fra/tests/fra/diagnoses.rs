@@ -1,9 +1,14 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trafodiag_diagnosis::{Pipeline, Plot, Severity};
-use trafodiag_fra::{Comparison, Condition, DIFFERENT_SET_UP, Fra, Sweep, SweepPair};
+use trafodiag_diagnosis::{Plot, Severity};
+use trafodiag_fra::{
+    Comparison, Condition, DIFFERENT_SET_UP, Extractor, Fra, Index, Sweep, SweepPair,
+};
+use trafodiag_learning::Trainable;
 
-use crate::{Lumped, MODEL, WINDING, assert_is, assert_mentions, diagnose, only, without_phase};
+use crate::{
+    Lumped, MODEL, WINDING, again, assert_is, assert_mentions, diagnose, only, without_phase,
+};
 
 fn changed(sweep: &Sweep, mut db_at: impl FnMut(f64, f64) -> f64) -> Sweep {
     let points = sweep.frequencies_hz().iter().zip(sweep.magnitudes_db());
@@ -30,38 +35,76 @@ fn faults_of_a_lumped_circuit_get_their_classes_with_and_without_phase() {
         ),
     ];
     for (winding, label, severity) in cases {
-        assert_is(&diagnose(&WINDING.sweep(), &winding.sweep()), label, severity);
-        assert_is(&diagnose(&WINDING.sweep(), &without_phase(&winding.sweep())), label, severity);
+        assert_is(&diagnose(&WINDING.sweep(), &again(&winding.sweep())), label, severity);
+        assert_is(
+            &diagnose(&WINDING.sweep(), &without_phase(&again(&winding.sweep()))),
+            label,
+            severity,
+        );
     }
 }
 
 #[test]
-fn any_full_sweep_is_good_against_itself_also_when_thinned() {
-    for seed in 0..150 {
-        let pair = SweepPair::simulate(Condition::Healthy, seed, seed).unwrap();
-        let sweep = pair.reference();
-        if sweep.range_hz().0 > 20.0 || sweep.range_hz().1 < 0.99e6 {
-            continue;
-        }
-        let thinned = only(sweep, |i, _| i % 2 == 1);
-        for (reference, trace) in [(sweep, sweep), (sweep, &thinned), (&thinned, sweep)] {
-            assert_is(&diagnose(reference, trace), "healthy", Severity::Good);
-        }
+fn a_copy_is_not_good_also_when_thinned_or_rounded() {
+    let sweep = again(&WINDING.sweep());
+    let rounded = changed(&sweep, |_, db| (100.0 * db).round() / 100.0);
+    for copy in [only(&sweep, |i, _| i % 2 == 1), rounded, sweep.clone()] {
+        let diagnosis = diagnose(&sweep, &copy);
+        assert_is(&diagnosis, "unknown", Severity::Unknown);
+        assert_mentions(diagnosis.summary, "copy");
     }
 }
 
 #[test]
-fn an_abnormal_grade_is_never_good() {
-    let mut healthy_but_abnormal = 0;
+fn an_abnormal_grade_is_never_good_and_most_healthy_repeats_are() {
+    let mut good = 0;
     for seed in 0..300 {
         let pair = SweepPair::simulate(Condition::Healthy, seed, seed).unwrap();
-        if Comparison::of(&pair).unwrap().dlt911().unwrap().grade().is_abnormal() {
-            let diagnosis = MODEL.diagnose(&pair).unwrap();
-            assert!(diagnosis.severity >= Severity::Watch, "{diagnosis}");
-            healthy_but_abnormal += usize::from(diagnosis.label == "healthy");
+        let diagnosis = MODEL.diagnose(&pair).unwrap();
+        let is_abnormal = Comparison::of(&pair).unwrap().dlt911().unwrap().grade().is_abnormal();
+        assert!(!is_abnormal || diagnosis.severity >= Severity::Watch, "{diagnosis}");
+        good += usize::from(diagnosis.severity == Severity::Good);
+    }
+    assert!(good >= 255, "{good}");
+}
+
+#[test]
+fn every_fault_has_a_number_a_deadline_and_evidence_in_words() {
+    for (condition, seed) in Condition::ALL.into_iter().cycle().zip(0..120) {
+        let diagnosis =
+            MODEL.diagnose(&SweepPair::simulate(condition, seed, seed).unwrap()).unwrap();
+        if diagnosis.severity >= Severity::Watch {
+            assert!(
+                diagnosis.within_days.is_some() && diagnosis.summary.contains(char::is_numeric),
+                "{diagnosis}"
+            );
+        }
+        let text = diagnosis.to_string();
+        assert!(["_", "LFB", "HFB", "CSD"].iter().all(|jargon| !text.contains(jargon)), "{text}");
+    }
+    for extractor in [Extractor::Physics, Extractor::Index(Index::Csd)] {
+        for name in Fra::feature_names(&extractor) {
+            assert_ne!(Fra::feature_in_words(&name), name.replace('_', " "));
         }
     }
-    assert!(healthy_but_abnormal > 0);
+    let words = Fra::feature_in_words("rise_db_at_dip-1.5_decades");
+    assert_eq!(words, "the rise in dB at 3% of the frequency of the first anti-resonance");
+}
+
+#[test]
+fn the_charts_are_thinned_and_keep_the_tips_of_the_resonances() {
+    let moved = Lumped { resonances_hz: [12e3, 55e3, 180e3, 750e3], ..WINDING }.sweep();
+    let charts = SweepPair::new(WINDING.sweep(), moved.clone()).unwrap().charts().unwrap();
+    let [both, change] = [0, 1].map(|at| match &charts[at].plot {
+        Plot::Lines { series, rules, log_x: true } if rules.len() == 3 => series,
+        plot => panic!("{plot:?}"),
+    });
+    assert!(both.iter().chain(change).all(|line| (100..=225).contains(&line.points.len())));
+    let top = |db: &mut dyn Iterator<Item = f64>| db.fold(f64::MIN, f64::max);
+    let changes = moved.magnitudes_db().iter().zip(WINDING.sweep().magnitudes_db().to_vec());
+    let drawn = top(&mut change[0].points.iter().map(|point| point.1));
+    assert_eq!(drawn, top(&mut changes.map(|(after, before)| after - before)));
+    assert_eq!((both.len(), both[1].points[0]), (2, (20.0, moved.magnitudes_db()[0])));
 }
 
 #[test]
@@ -78,27 +121,24 @@ fn a_change_that_no_class_explains_is_not_good() {
 fn the_evidence_has_edges_indices_resonances_and_the_grade() {
     let moved = Lumped { resonances_hz: [12e3, 55e3, 180e3, 750e3], ..WINDING };
     let diagnosis = diagnose(&WINDING.sweep(), &moved.sweep());
-    for words in ["DL/T 911 grade", "LFB1 ends at: 11", "HFB CSD", "ASLE", "resonance at 2"] {
+    for words in [
+        "DL/T 911 grade",
+        "20 Hz to 1.1",
+        "rms difference in the high band",
+        "concordance",
+        "resonance at 2",
+    ] {
         assert_mentions(&diagnosis, words);
     }
-    let pair = SweepPair::new(WINDING.sweep(), moved.sweep()).unwrap();
-    let charts = Fra::default().charts(&pair, &[]).unwrap();
-    let Plot::Lines { series, rules, log_x: true } = &charts[0].plot else { panic!("{charts:?}") };
-    assert_eq!((series.len(), rules.len()), (2, 3));
-}
-
-#[test]
-fn a_band_that_was_not_measured_is_named_and_keeps_the_result_from_good() {
-    let diagnosis = diagnose(&WINDING.sweep(), &only(&WINDING.sweep(), |_, hz| hz < 100e3));
-    assert_is(&diagnosis, "healthy", Severity::Unknown);
-    assert_mentions(&diagnosis, "HFB: not measured");
-    assert_mentions(&diagnosis, "100–600 kHz: not measured");
 }
 
 #[test]
 fn another_shape_gets_fixed_bands_and_says_so() {
     let short_circuit_test = Lumped { henry: 2e-4, ..WINDING }.sweep();
-    assert_mentions(diagnose(&short_circuit_test, &short_circuit_test), "bands: fixed, because");
+    assert_mentions(
+        diagnose(&short_circuit_test, &again(&short_circuit_test)),
+        "bands: fixed, because",
+    );
 }
 
 #[test]
@@ -139,7 +179,7 @@ fn another_instruments_phase_convention_is_no_fault() {
         let degrees = sweep.phases_deg().unwrap().iter().copied().map(convention).collect();
         let other =
             Sweep::new(sweep.frequencies_hz().into(), sweep.magnitudes_db().into(), Some(degrees));
-        assert_is(&diagnose(&sweep, &other.unwrap()), "healthy", Severity::Good);
+        assert_is(&diagnose(&again(&sweep), &other.unwrap()), "healthy", Severity::Good);
     }
 }
 

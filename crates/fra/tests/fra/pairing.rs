@@ -1,8 +1,8 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tempfile::TempDir;
-use trafodiag_diagnosis::{AssessOptions, PipelineAssessor, Severity, assess};
-use trafodiag_fra::{Baseline, Fra, Result, SweepPair};
+use trafodiag_diagnosis::{Result, Severity};
+use trafodiag_fra::{Baseline, Fra, SweepPair, Sweeps};
 
 use crate::{Lumped, MODEL, WINDING, assert_is, assert_mentions};
 
@@ -49,20 +49,22 @@ fn a_folder_never_guesses() {
         "now/H1.csv",
         "now/LV/a.csv",
         "one/H2.csv",
-        "two/H1 2019.csv",
-        "two/H1 2022.csv",
+        "two/H1 north.csv",
+        "two/H1 south.csv",
         "two/HV/a.csv",
     ];
-    let folder = folder(&names.map(|name| (name, WINDING)));
+    let folder = folder(
+        &names.map(|name| (name, Lumped { henry: name.bytes().map(f64::from).sum(), ..WINDING })),
+    );
     let refusal = |sweep, references| pair(&folder, sweep, references).unwrap_err();
     assert_mentions(refusal("now/X1.csv", &["one"]), "none has its name among H2.csv");
-    assert_mentions(refusal("now/H1.csv", &["two"]), "fits H1 2019.csv, H1 2022.csv");
+    assert_mentions(refusal("now/H1.csv", &["two"]), "fits H1 north.csv, H1 south.csv");
     assert_mentions(refusal("now/LV/a.csv", &["two"]), "none has its name");
     assert_mentions(refusal("now/H1.csv", &["one/H2.csv"]), "other terminals");
     assert_mentions(refusal("now/H1.csv", &["missing"]), "missing");
     // Compared with itself, any sweep would be good.
     assert_mentions(refusal("one/H2.csv", &["one"]), "no other sweep");
-    assert_mentions(refusal("now/X1.csv", &[]), "--reference");
+    assert_mentions(refusal("now/X1.csv", &[]), "give an earlier sweep");
 }
 
 #[test]
@@ -97,30 +99,41 @@ fn a_given_file_is_another_phase_only_by_clear_names_or_by_the_setting() {
     assert_eq!(pair.unwrap().baseline(), Baseline::OtherPhase);
 }
 
-fn ranking(fleet: &Path) -> Vec<(String, Severity)> {
-    let assessors = [PipelineAssessor::boxed(Fra::default())];
-    let assessment = assess(fleet, &assessors, &AssessOptions::default()).unwrap();
-    assessment.transformers.into_iter().map(|unit| (unit.name, unit.severity)).collect()
+#[test]
+fn the_named_form_cannot_be_swapped() {
+    let folder = folder(&[("today.csv", SHORTED), ("factory.csv", WINDING)]);
+    let [today, reference] = ["today.csv", "factory.csv"].map(|name| folder.path().join(name));
+    let pair = Fra::default().read_sweeps(Sweeps { reference, today }).unwrap();
+    assert_eq!((pair.trace(), pair.reference()), (&SHORTED.sweep(), &WINDING.sweep()));
 }
 
 #[test]
-fn an_assessment_pairs_in_all_of_these_ways() {
-    let fleet = folder(&[
-        ("beside/fra/H1.csv", WINDING),
-        ("beside/fra/H1 reference.csv", WINDING),
-        ("beside/fra/X1.csv", OTHER_WINDING),
-        ("beside/fra/X1 reference.csv", OTHER_WINDING),
-        ("folder/fra/H1.csv", SHORTED),
-        ("folder/fra/X1.csv", OTHER_WINDING),
-        ("folder/fra/reference/H1.csv", WINDING),
-        ("folder/fra/reference/X1.csv", OTHER_WINDING),
-        ("lone/fra/today.csv", WINDING),
-        ("phases/fra/H1.csv", SHORTED),
-        ("phases/fra/H3.csv", WINDING),
+fn tests_taps_windings_and_transformers_are_kept_apart() {
+    let others = ["H1-H0 short", "H1-H0 tap 9", "X1-X0", "H1-X1", "T8 H1-H0 tap 1", "H2-H0 tap 1"];
+    let others = others.map(|name| format!("then/{name}.csv"));
+    let mut files: Vec<_> = others.iter().map(|name| (name.as_str(), OTHER_WINDING)).collect();
+    files.extend([("now/T7 A-N TAP-01.csv", SHORTED), ("then/3_1U-1N [open] tap 1.csv", WINDING)]);
+    let folder = folder(&files);
+    let paired = || pair(&folder, "now/T7 A-N TAP-01.csv", &["then"]);
+    assert_eq!(paired().unwrap().reference(), &WINDING.sweep());
+    std::fs::remove_file(folder.path().join("then/3_1U-1N [open] tap 1.csv")).unwrap();
+    assert_mentions(paired().unwrap_err(), "none has its name");
+    for (other, words) in [(0, "connected differently"), (1, "another tap"), (2, "other terminals")]
+    {
+        assert_mentions(
+            pair(&folder, "now/T7 A-N TAP-01.csv", &[&others[other]]).unwrap_err(),
+            words,
+        );
+    }
+}
+
+#[test]
+fn of_two_dated_references_the_earlier_is_taken() {
+    let folder = folder(&[
+        ("now/H1.csv", SHORTED),
+        ("then/1_H1 2022.csv", SHORTED),
+        ("then/H1 2019.csv", WINDING),
     ]);
-    let expected = ["folder", "phases", "lone", "beside"].map(String::from);
-    assert_eq!(
-        ranking(fleet.path()),
-        expected.into_iter().zip(Severity::WORST_FIRST).collect::<Vec<_>>()
-    );
+
+    assert_eq!(pair(&folder, "now/H1.csv", &["then"]).unwrap().reference(), &WINDING.sweep());
 }

@@ -1,7 +1,6 @@
-use trafodiag_diagnosis::{
-    Model, Pipeline, Progress, Severity, Simulator, TrainOptions, cross_validate,
-};
+use trafodiag_diagnosis::{Progress, Severity};
 use trafodiag_fra::{Condition, Extractor, Fra, Index, Recipe, Sweep, SweepPair};
+use trafodiag_learning::{Example, Model, Simulator, TrainOptions, Trainable, cross_validate};
 
 use crate::{Lumped, WINDING};
 
@@ -61,11 +60,12 @@ fn a_written_set_trains_the_same_model_on_one_thread_as_the_set_in_memory_on_two
 #[test]
 fn healthy_repeats_alone_train_a_detector() {
     let repeat = |seed| SweepPair::simulate(Condition::Healthy, seed, seed).unwrap();
-    let set =
-        (0..40).map(|seed| trafodiag_diagnosis::Example::new("healthy", repeat(seed))).collect();
+    let set = (0..40).map(|seed| Example::new("healthy", repeat(seed))).collect();
     let model = Model::train(&Fra::default(), &Recipe::default(), &set, &quick()).unwrap();
     let diagnose = |winding: Lumped| {
-        model.diagnose(&SweepPair::new(WINDING.sweep(), winding.sweep()).unwrap()).unwrap()
+        model
+            .diagnose(&SweepPair::new(WINDING.sweep(), crate::again(&winding.sweep())).unwrap())
+            .unwrap()
     };
     crate::assert_is(&diagnose(WINDING), "healthy", Severity::Good);
     crate::assert_is(&diagnose(Lumped { henry: 1.0, ..WINDING }), "anomaly", Severity::Watch);

@@ -92,7 +92,7 @@ fn doubt_and_damage_are_refused_with_their_cause() {
         ),
         (format!("Frequency (rpm),Magnitude\n{two}"), "\"rpm\" is not a known unit"),
         (format!("Frequency,Magnitude (furlong)\n{two}"), "\"furlong\" is not a known unit"),
-        (format!("Frequency,H1 (dB),H3 (dB)\n{three}"), "look like two traces"),
+        (format!("Frequency,H1 (dB),H3 (dB)\n{three}"), "found 2 traces"),
         (format!("Time (s),Volts\n{two}"), "need a frequency and a magnitude"),
         (format!("{two}{two}"), "20 Hz after 2000000 Hz at point 6"),
         (two.replace("-30.75", "NaN"), "line 3"),

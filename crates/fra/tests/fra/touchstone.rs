@@ -1,4 +1,5 @@
-use trafodiag_fra::Sweep;
+use num_complex::Complex64;
+use trafodiag_fra::{Sweep, SweepPair};
 use trafodiag_io::{Limits, ReadOptions};
 
 use crate::{WINDING, assert_mentions, read};
@@ -91,4 +92,51 @@ fn a_sweep_past_the_limit_is_refused() {
             Sweep::read(path, &ReadOptions { limits, ..ReadOptions::default() }).unwrap_err();
         assert_mentions(error, "points is over the limit of 1");
     }
+}
+
+/// A series impedance between two shunt capacitances, by its chain matrix, between two resistances.
+fn pi_network(hz: f64, [r1, r2]: [f64; 2]) -> [Complex64; 4] {
+    let s = Complex64::new(0.0, std::f64::consts::TAU * hz);
+    let (z, y1, y2) = (30.0 + s * 1e-4, s * 2e-9, s * 5e-10);
+    let (a, b, c, d) = (1.0 + z * y2, z, y1 + y2 + y1 * y2 * z, 1.0 + z * y1);
+    let sum = a * r2 + b + c * r1 * r2 + d * r1;
+    let through = 2.0 * (r1 * r2).sqrt() / sum;
+    [
+        (a * r2 + b - c * r1 * r2 - d * r1) / sum,
+        through,
+        through,
+        (b - a * r2 - c * r1 * r2 + d * r1) / sum,
+    ]
+}
+
+#[test]
+fn all_four_parameters_across_another_resistance_are_converted_to_50_ohms() {
+    let hz = [1e3, 1e5, 1e6, 2e6];
+    for (header, ohms) in [
+        ("# Hz S RI R 75\n", [75.0, 75.0]),
+        ("[Version] 2.0\n# Hz S RI\n[Reference] 75\n25\n[Network Data]\n", [75.0, 25.0]),
+    ] {
+        let row = |hz| {
+            format!(
+                "{hz} {}\n",
+                pi_network(hz, ohms).map(|s| format!("{} {}", s.re, s.im)).join(" ")
+            )
+        };
+        let sweep = read("a.s2p", format!("{header}{}", hz.map(row).concat())).unwrap();
+        assert_eq!(sweep.resistance_ohm(), 50.0);
+        for (hz, db) in hz.into_iter().zip(sweep.magnitudes_db()) {
+            assert!((db - 20.0 * pi_network(hz, [50.0; 2])[1].norm().log10()).abs() < 1e-9);
+        }
+    }
+}
+
+#[test]
+fn s21_alone_across_75_ohms_is_compared_only_with_its_like() {
+    assert_eq!(read("a.s2p", PLAIN.replace("R 50", "R75")).unwrap().resistance_ohm(), 75.0);
+    let folder = tempfile::tempdir().unwrap();
+    WINDING.sweep().measured_across(75.0).write_csv(folder.path().join("a.csv")).unwrap();
+    let at_75 = Sweep::read(folder.path().join("a.csv"), &ReadOptions::default()).unwrap();
+    let error = SweepPair::new(WINDING.sweep(), at_75.clone()).unwrap_err();
+    assert_mentions(error, "across 75 Ω and a reference across 50 Ω");
+    assert!(SweepPair::new(at_75.clone(), at_75).is_ok());
 }

@@ -1,7 +1,7 @@
 //! The banded solver against the circuit's equations written out in full.
 
 use super::*;
-use crate::Condition;
+use crate::condition::Condition;
 use crate::simulate::{design, draw::Draw, fault};
 
 fn solve_dense(mut matrix: Vec<Vec<Complex64>>, unknown: usize) -> Complex64 {

@@ -1,0 +1,236 @@
+//! The model's opinion, the limits and the doubts, put together.
+
+use trafodiag_diagnosis::{
+    Basis, Classification, Diagnosis, Evidence, Fault, Indication, Result, Severity,
+};
+use trafodiag_learning::Opinion;
+
+use crate::comparison::Comparison;
+use crate::condition::Condition;
+use crate::evidence;
+use crate::limits::{self, CHECK_AND_REPEAT, LargestChange, WINDING};
+use crate::overlap::REPEATABLE_HZ;
+use crate::pair::{Baseline, Connection, SweepPair};
+use crate::screening::Flaw;
+use crate::signature::Profile;
+
+/// The label of a pair that looks like two different tests, and so has no class.
+pub const DIFFERENT_SET_UP: &str = "different-set-up";
+
+/// A winding cannot move far enough to change its leakage inductance by more, in percent.
+const DISPLACED_PERCENT: f64 = 30.0;
+
+/// What the limits and the doubts say alone.
+pub(crate) fn without_model(pair: &SweepPair) -> Result<Vec<Indication>> {
+    let flaw = Flaw::of(&pair.overlap, &Profile::of(pair.trusted(), REPEATABLE_HZ)?)?;
+    let Diagnosis { mut indications, evidence, .. } = judge(pair, flaw.as_ref(), None, &[])?;
+    indications[0].evidence = evidence;
+    Ok(indications)
+}
+
+/// `probabilities` are the model's, by label.
+pub(crate) fn with_model(
+    pair: &SweepPair,
+    flaw: Option<&Flaw>,
+    opinion: Opinion,
+    probabilities: &[(&str, f64)],
+) -> Result<Diagnosis> {
+    judge(pair, flaw, Some(opinion), probabilities)
+}
+
+fn judge(
+    pair: &SweepPair,
+    flaw: Option<&Flaw>,
+    opinion: Option<Opinion>,
+    probabilities: &[(&str, f64)],
+) -> Result<Diagnosis> {
+    let senseless = Flaw::in_measuring(&pair.overlap);
+    let (classification, mut indications, mut facts) = match (flaw, senseless.as_ref()) {
+        (Some(flaw @ Flaw::DeadTrace(_)), _) | (_, Some(flaw)) | (Some(flaw), None) => {
+            flawed(pair, flaw)?
+        }
+        (None, None) => compared(pair, opinion, probabilities)?,
+    };
+    if pair.baseline() == Baseline::OtherPhase {
+        indications.iter_mut().for_each(between_phases);
+        let note = "another phase, not an earlier sweep, so the result is at worst watch";
+        facts.insert(0, Evidence::stated("compared with", note));
+    }
+    Ok(Diagnosis::new(classification, indications).noting(facts).noting(evidence::reference(pair)))
+}
+
+type Said = (Classification, Vec<Indication>, Vec<Evidence>);
+
+fn flawed(pair: &SweepPair, flaw: &Flaw) -> Result<Said> {
+    let cause = [Evidence::stated("unusable", flaw.message())];
+    let doubt = Indication::doubt(WINDING, flaw.message()).shown_by(cause);
+    let action = match flaw {
+        Flaw::DifferentSetUps(_) => {
+            // If the set-ups were the same after all the fault is gross, so this is more than unknown.
+            let watch = doubt.graded(Severity::Watch).within_days(7).advising(
+                "Check that both sweeps are of the same winding, tap and connections, and repeat. \
+                 If they are, do not energise before turns ratio and exciting current tests.",
+            );
+            let label =
+                Classification { label: DIFFERENT_SET_UP.into(), ..Classification::unknown() };
+            return Ok((label, vec![watch], evidence::figures(pair)?));
+        }
+        Flaw::Copy => "Compare the sweep with one that was measured separately.",
+        Flaw::DeadTrace(_) | Flaw::NoWinding(_) => {
+            "Check the leads, that the file holds the transfer function, and the winding's \
+             continuity. Then repeat the sweep."
+        }
+    };
+    Ok((Classification::unknown(), vec![doubt.advising(action)], Vec::new()))
+}
+
+fn compared(
+    pair: &SweepPair,
+    mut opinion: Option<Opinion>,
+    probabilities: &[(&str, f64)],
+) -> Result<Said> {
+    let (comparison, change) = (Comparison::of(pair)?, LargestChange::of(pair)?);
+    let (mut classification, mut indications) = (Classification::unknown(), Vec::new());
+    if pair.connection() == Connection::ShortCircuit {
+        let measured = comparison.leakage_change();
+        let leakage = limits::leakage(measured);
+        let is_displaced = leakage.severity >= Severity::Watch
+            && measured.is_some_and(|change| change.percent.abs() < DISPLACED_PERCENT);
+        let outweighs = |opinion: &mut Opinion| {
+            // The model takes any change of the slope for the core, which plays no part in this test.
+            let blames_core =
+                condition(&opinion.classification.label) == Some(Condition::SaturatedCore);
+            blames_core || (is_displaced && opinion.severity() <= leakage.severity)
+        };
+        if opinion.take_if(outweighs).is_some() {
+            indications
+                .extend(suspicion(probabilities).filter(|_| leakage.severity < Severity::Watch));
+            classification = match leakage.severity {
+                Severity::Good => Classification::measured(Condition::Healthy.label()),
+                Severity::Unknown => Classification::unknown(),
+                _ => Classification::measured(Condition::Mechanical.label()),
+            };
+        }
+        indications.push(leakage);
+    }
+    if let Some(opinion) = opinion {
+        indications.push(in_words(opinion.indication, &opinion.classification, &change));
+        let advice = "Compare the traces by eye, since the model has seen no change like this.";
+        let doubts = opinion.doubts.into_iter();
+        indications.extend(doubts.map(|doubt| Indication { aspect: WINDING.into(), ..doubt }));
+        if let [.., model, doubt] = &mut indications[..]
+            && doubt.basis == Basis::Doubt
+            && model.severity == Severity::Good
+        {
+            doubt.action = advice.into();
+        }
+        classification = opinion.classification;
+    }
+
+    // One change needs one piece of advice, which the most telling indication gives.
+    let is_explained = indications.iter().any(|one| one.severity >= Severity::Watch);
+    let (grade, mut facts) = limits::dlt911(&comparison.dlt911()?);
+    let needs_advice = |grade: &Indication| !is_explained && grade.severity > Severity::Good;
+    indications.extend(grade.map(|grade| match needs_advice(&grade) {
+        true => grade.advising(CHECK_AND_REPEAT),
+        // The grade repeats what a named cause already says, so it must not rank before that.
+        false => Indication { excess: None, ..grade },
+    }));
+    indications.extend(change.unexplained().filter(|_| !is_explained));
+    indications.extend(limits::blind_bands(&comparison));
+    facts.extend(evidence::figures(pair)?);
+    Ok((classification, indications, facts))
+}
+
+fn condition(label: &str) -> Option<Condition> {
+    Condition::from_label(&label.to_lowercase())
+}
+
+/// What is left of the model's opinion once the core is ruled out.
+fn suspicion(probabilities: &[(&str, f64)]) -> Option<Indication> {
+    let is_fault =
+        |label| !matches!(condition(label), Some(Condition::Healthy | Condition::SaturatedCore));
+    let share: f64 =
+        probabilities.iter().filter(|(label, _)| is_fault(label)).map(|(_, p)| p).sum();
+    let summary = format!("the model gives a change of the winding a probability of {share:.2}");
+    (share >= 0.25).then(|| {
+        Indication::new(WINDING, Severity::Watch, Basis::Model, summary).advising(CHECK_AND_REPEAT)
+    })
+}
+
+/// The model's indication with its fault, its number, its deadline and its advice.
+fn in_words(said: Indication, class: &Classification, change: &LargestChange) -> Indication {
+    let is_certain = said.severity == Severity::Act;
+    let (name, fault, days, action) = match condition(&class.label) {
+        _ if said.severity == Severity::Good => {
+            ("no sign of a fault", None, None, "No action. Keep both sweeps for the next test.")
+        }
+        Some(Condition::ShortCircuit) => (
+            "shorted turns",
+            Some(Fault::SHORT_CIRCUIT),
+            Some(0),
+            "Do not energise. Confirm with turns ratio, exciting current and dissolved gas tests.",
+        ),
+        Some(Condition::OpenCircuit) => (
+            "a loose joint or a broken conductor",
+            Some(Fault::OPEN_CIRCUIT),
+            Some(0),
+            "Do not energise. Check the test leads and the tap position, then measure the winding \
+             resistance on every tap.",
+        ),
+        Some(Condition::Mechanical) if is_certain => (
+            "a deformed winding",
+            Some(Fault::DEFORMATION),
+            Some(7),
+            "Repeat with the leads and earthing checked. If the change stays, measure the leakage \
+             reactance and capacitances, and plan an internal inspection before energising.",
+        ),
+        Some(Condition::Mechanical) => {
+            ("a deformed winding", Some(Fault::DEFORMATION), None, CHECK_AND_REPEAT)
+        }
+        Some(Condition::SaturatedCore) => (
+            "a magnetised core",
+            said.fault.clone(),
+            None,
+            "Demagnetise the core and repeat. If the change stays, measure the exciting current.",
+        ),
+        Some(Condition::OilTemperature) => (
+            "other oil or another temperature",
+            said.fault.clone(),
+            None,
+            "Match the reference's oil and temperature and repeat. If they were the same, treat \
+             the change as deformation and measure the leakage reactance.",
+        ),
+        Some(Condition::Healthy) => {
+            ("a change that fits no one fault", None, None, CHECK_AND_REPEAT)
+        }
+        None if is_certain => (
+            &*class.label,
+            said.fault.clone(),
+            None,
+            "Confirm with other electrical tests before energising.",
+        ),
+        None => (&*class.label, said.fault.clone(), None, CHECK_AND_REPEAT),
+    };
+    let summary = format!("{name}: the clearest change of the trace is {change}");
+    let within_days = days.or(said.within_days);
+    let excess = Some(change.excess().max(1.0)).filter(|_| said.severity > Severity::Good);
+    Indication { aspect: WINDING.into(), fault, within_days, summary, excess, ..said }
+        .advising(action)
+}
+
+/// Sound phases differ too, and a difference does not say which of them is at fault.
+fn between_phases(indication: &mut Indication) {
+    indication.action = match indication.severity {
+        Severity::Good => "The phases agree. Keep these sweeps as the reference for the next test.",
+        _ => {
+            "The phases cannot be shown to agree, and the cause may be in either. Compare with a \
+             factory sweep or a sister unit, and measure the exciting current of each phase."
+        }
+    }
+    .into();
+    if indication.severity >= Severity::Watch {
+        indication.summary.insert_str(0, "against the other outer phase, ");
+        *indication = indication.clone().graded(Severity::Watch);
+    }
+}
