@@ -2,14 +2,16 @@
 
 use std::collections::VecDeque;
 
-use trafodiag_diagnosis::Severity;
+use trafodiag_diagnosis::{Error, Result, Severity};
 
-use crate::{Error, Result};
-
-const MOST_WINDOWS: usize = 10_000;
+pub(crate) const MOST_WINDOWS: usize = 10_000;
+/// A fault comes and goes if it has begun at least so many times of late.
+const FEWEST_SPELLS: usize = 4;
+/// Each spell that is needed adds so many windows to the time in which they are counted.
+const WINDOWS_PER_SPELL: usize = 15;
 
 /// Smooths the severities of successive windows, so that a passing lorry raises nothing and one
-/// quiet moment clears nothing.
+/// quiet moment clears nothing. A fault that keeps coming back raises it too.
 ///
 /// ```
 /// use trafodiag_diagnosis::Severity::{Act, Good, Unknown};
@@ -25,7 +27,17 @@ pub struct Alarm {
     clear: usize,
     /// The newest first.
     recent: VecDeque<Severity>,
+    /// The latest spells of faulty windows, the newest first.
+    spells: VecDeque<Spell>,
+    in_spell: bool,
     state: Severity,
+}
+
+/// Faulty windows with no good one between them.
+#[derive(Clone, Copy, Debug)]
+struct Spell {
+    windows_since: usize,
+    worst: Severity,
 }
 
 impl Default for Alarm {
@@ -34,6 +46,8 @@ impl Default for Alarm {
             rise: Self::RISE,
             clear: Self::CLEAR,
             recent: VecDeque::new(),
+            spells: VecDeque::new(),
+            in_spell: false,
             state: Severity::Unknown,
         }
     }
@@ -48,6 +62,9 @@ impl Alarm {
     /// The state starts as `unknown`. It rises to a severity that `rise` of the last 2 × `rise` − 1
     /// windows reach, and falls when the last `clear` windows are all below it. A window that is
     /// `unknown` never helps it fall.
+    ///
+    /// It also rises, and does not fall, while a fault comes and goes: while the last 60 windows hold
+    /// four separate spells of it. A `rise` above 3 asks for `rise` + 1 spells, in 15 windows for each.
     pub fn new(rise: usize, clear: usize) -> Result<Self> {
         if ![rise, clear].iter().all(|count| (1..=MOST_WINDOWS).contains(count)) {
             let found = format!("an alarm that rises on {rise} windows and clears on {clear}");
@@ -78,6 +95,26 @@ impl Alarm {
             // What raised the alarm must not raise it again.
             self.recent.truncate(self.clear);
         }
+        self.state = self.state.max(self.recurring(severity));
         self.state
+    }
+
+    /// Takes the next window's severity, and returns the one that enough recent spells reach.
+    fn recurring(&mut self, severity: Severity) -> Severity {
+        let needed = FEWEST_SPELLS.max(self.rise + 1);
+        self.spells.iter_mut().for_each(|spell| spell.windows_since += 1);
+        if severity >= Severity::Watch {
+            let going_on = self.in_spell.then(|| self.spells.pop_front()).flatten();
+            let worst = going_on.map_or(severity, |spell| spell.worst.max(severity));
+            self.spells.push_front(Spell { windows_since: 0, worst });
+        }
+        if severity != Severity::Unknown {
+            self.in_spell = severity != Severity::Good;
+        }
+        self.spells.retain(|spell| spell.windows_since < needed * WINDOWS_PER_SPELL);
+        let reached = |level: &Severity| {
+            self.spells.iter().filter(|spell| spell.worst >= *level).count() >= needed
+        };
+        Severity::WORST_FIRST.into_iter().find(reached).unwrap_or(Severity::Good)
     }
 }

@@ -2,25 +2,23 @@
 //! depends on gain. The formulas are in the documentation of [`Extractor`](crate::Extractor).
 
 mod beats;
+pub(crate) mod detail;
 mod peaks;
 mod tones;
 
 use std::ops::Range;
 
 use ndarray::Axis;
-use trafodiag_dsp::{Resampler, Stft, Window};
+use trafodiag_diagnosis::Result;
 use trafodiag_features::acoustic::BandLevels;
 use trafodiag_features::logarithmic_edges;
 use trafodiag_models::{mean, quantile};
 
 use self::beats::Beats;
+use self::detail::Detail;
 use self::tones::Tones;
-use crate::Result;
+use crate::bands::{LOWEST_HZ, highest_hz, stft};
 
-/// Fans put nothing of use above the band that this rate holds.
-pub(crate) const RATE_HZ: f64 = 16_000.0;
-/// Below this there is mostly wind.
-pub(crate) const LOWEST_HZ: f64 = 44.0;
 const FRAME_SECONDS: f64 = 0.128;
 /// The first third-octave band of each octave. The lowest takes four, which hold few bins.
 const OCTAVE_STARTS: [usize; 8] = [0, 4, 7, 10, 13, 16, 19, 22];
@@ -36,8 +34,8 @@ const BEATS: Range<usize> = 45..49;
 pub(crate) const NAMED: Range<usize> = 0..49;
 /// Tones come and go with the speed of a healthy fan, so the distance counts them at half weight.
 const HALF_TONALITY: Range<usize> = 49..56;
-/// The columns, all in dB, over which the distance to the training data is taken.
-pub(crate) const COMPARED: Range<usize> = OCTAVES.start..HALF_TONALITY.end;
+/// The columns that the detail begins with. A model file without the detail compares these alone.
+const COARSE: Range<usize> = OCTAVES.start..HALF_TONALITY.end;
 pub(crate) const TONE_HZ: usize = 56;
 pub(crate) const BEAT_HZ: usize = 57;
 pub(crate) const LEVEL_DB: usize = 58;
@@ -55,22 +53,7 @@ pub(crate) struct Signature {
     thirds: BandLevels,
     tones: Tones,
     beats: Beats,
-}
-
-/// A transform whose frames last about `seconds`, and overlap by half.
-pub(crate) fn stft(seconds: f64, rate_hz: f64) -> Result<Stft> {
-    let frame = frame_len(seconds, rate_hz);
-    Ok(Stft::new(frame, frame / 2, Window::Hann)?)
-}
-
-/// The power of two that is nearest to so many seconds of samples.
-pub(crate) fn frame_len(seconds: f64, rate_hz: f64) -> usize {
-    (seconds * rate_hz).log2().round().exp2() as usize
-}
-
-/// The highest frequency that is listened to.
-pub(crate) fn highest_hz(rate_hz: f64) -> f64 {
-    Resampler::PASSBAND * rate_hz.min(RATE_HZ) / 2.0
+    detail: Detail,
 }
 
 fn octaves() -> impl Iterator<Item = Range<usize>> {
@@ -99,12 +82,23 @@ impl Signature {
             thirds: BandLevels::new(stft, rate_hz, edges)?,
             tones,
             beats: Beats::new(rate_hz)?,
+            detail: Detail::new(rate_hz, LOWEST_HZ, highest_hz(rate_hz)),
         })
     }
 
     /// The edges of each octave in Hz.
     pub fn octaves_hz(&self) -> impl Iterator<Item = [f64; 2]> {
         octaves().map(|bands| [bands.start, bands.end].map(|band| self.thirds.edges_hz()[band]))
+    }
+
+    /// The edges of the third-octave bands in Hz.
+    pub fn third_edges_hz(&self) -> &[f64] {
+        self.thirds.edges_hz()
+    }
+
+    /// The edges in Hz of the bands of [`detail::TONES`].
+    pub fn tone_edges_hz(&self) -> &[f64] {
+        &self.detail.tone_edges_hz
     }
 
     /// The names of the [`NAMED`] columns.
@@ -119,17 +113,20 @@ impl Signature {
         names
     }
 
-    /// The signature of a second or more of sound whose variance is `power`.
-    pub fn of(&self, samples: &[f32], power: f64) -> Result<[f64; WIDTH]> {
-        let mut row = [0.0; WIDTH];
+    /// The signature and the detail of a second or more of sound whose variance is `power`.
+    pub fn of(&self, samples: &[f32], power: f64) -> Result<([f64; WIDTH], [f64; detail::WIDTH])> {
+        let (mut row, mut fine) = ([0.0; WIDTH], [0.0; detail::WIDTH]);
         self.add_shape(samples, &mut row)?;
-        let tone = self.tones.measure(samples, power, &mut row[TONALITY])?;
-        let beat = self.beats.measure(samples, &mut row[BEATS])?;
+        let (spectrum, rhythm) = (self.tones.spectrum(samples, power)?, self.beats.measure(samples)?);
+        let (tone, beat) = (self.tones.measure(&spectrum, &mut row[TONALITY]), rhythm.strongest);
+        row[BEATS].copy_from_slice(&rhythm.beats_db);
         (row[TONE_DB], row[TONE_HZ], row[BEAT_DB], row[BEAT_HZ]) =
             (tone.db, tone.hz, beat.db, beat.hz);
         TONALITY.zip(HALF_TONALITY).for_each(|(whole, half)| row[half] = row[whole] / 2.0);
         row[LEVEL_DB] = 10.0 * power.max(f64::MIN_POSITIVE).log10();
-        Ok(row)
+        fine[detail::COARSE].copy_from_slice(&row[COARSE]);
+        self.detail.measure(samples, &spectrum, &rhythm.flutter_db, &mut fine);
+        Ok((row, fine))
     }
 
     fn add_shape(&self, samples: &[f32], row: &mut [f64; WIDTH]) -> Result<()> {

@@ -1,9 +1,11 @@
 //! Steady tones: blades passing, and harmonics of the rotation.
 
+use std::ops::Range;
+
+use trafodiag_diagnosis::Result;
 use trafodiag_dsp::Stft;
 
 use super::peaks::{Peak, prominences, summit};
-use crate::Result;
 
 /// The standard deviation of one bin of Gaussian noise, in dB.
 const NOISE_DEVIATION_DB: f64 = 5.57;
@@ -19,6 +21,24 @@ pub(super) struct Tones {
     stft: Stft,
     bin_hz: f64,
     edge_bins: Vec<usize>,
+}
+
+/// The spectrum of a window, averaged over time in dB.
+pub(super) struct Spectrum {
+    pub levels_db: Vec<f64>,
+    pub prominences_db: Vec<f64>,
+    bin_hz: f64,
+}
+
+impl Spectrum {
+    /// The bins between each two edges, and at least one.
+    pub fn bands(&self, edges_hz: &[f64]) -> impl Iterator<Item = Range<usize>> {
+        let bin = |hz: f64| (hz / self.bin_hz).round() as usize;
+        edges_hz.windows(2).map(move |hz| {
+            let end = bin(hz[1]).clamp(1, self.levels_db.len());
+            bin(hz[0]).min(end - 1)..end
+        })
+    }
 }
 
 /// Whether the core could be making this tone, which then does not show that a fan runs.
@@ -37,21 +57,28 @@ impl Tones {
         }
     }
 
-    /// Writes the RMS prominence of each band's bins, and returns the strongest tone that is not hum.
-    pub fn measure(&self, samples: &[f32], power: f64, tonality: &mut [f64]) -> Result<Peak> {
+    /// The spectrum of samples whose variance is `power`.
+    pub fn spectrum(&self, samples: &[f32], power: f64) -> Result<Spectrum> {
         let frames = self.stft.frame_count(samples.len())?;
-        let levels = self.mean_levels(samples, power, frames)?;
-        let heights = prominences(&levels, 2.0 * NOISE_DEVIATION_DB / (frames as f64).sqrt());
+        let levels_db = self.mean_levels(samples, power, frames)?;
+        let chance_db = 2.0 * NOISE_DEVIATION_DB / (frames as f64).sqrt();
+        let prominences_db = prominences(&levels_db, chance_db);
+        Ok(Spectrum { levels_db, prominences_db, bin_hz: self.bin_hz })
+    }
+
+    /// Writes the RMS prominence of each band's bins, and returns the strongest tone that is not hum.
+    pub fn measure(&self, spectrum: &Spectrum, tonality: &mut [f64]) -> Peak {
+        let Spectrum { levels_db: levels, prominences_db: heights, .. } = spectrum;
         for (value, edges) in tonality.iter_mut().zip(self.edge_bins.windows(2)) {
             let band = &heights[edges[0]..edges[1]];
             *value = (band.iter().map(|db| db * db).sum::<f64>() / band.len() as f64).sqrt();
         }
         let peak =
-            |(bin, &db): (usize, &f64)| Some(Peak { db, hz: summit(&levels, bin)? * self.bin_hz });
+            |(bin, &db): (usize, &f64)| Some(Peak { db, hz: summit(levels, bin)? * self.bin_hz });
         let peaks = heights.iter().enumerate().filter(|(_, db)| **db > 0.0).filter_map(peak);
-        Ok(peaks
+        peaks
             .filter(|peak| peak.hz >= LOWEST_TONE_HZ && !is_mains_hum(peak.hz))
-            .fold(Peak::default(), Peak::higher))
+            .fold(Peak::default(), Peak::higher)
     }
 
     /// Each bin's level in dB, averaged over time: a passing noise moves that little.
