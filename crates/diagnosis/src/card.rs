@@ -37,6 +37,17 @@ pub struct Score {
     pub optimistic: bool,
 }
 
+impl Score {
+    /// Whether guessing could give this balanced accuracy, on classes with so many `examples`: it
+    /// lies less than two standard errors above one in the number of classes.
+    pub fn could_be_chance(balanced_accuracy: f64, examples: &[usize]) -> bool {
+        let sizes = || examples.iter().filter(|&&count| count > 0).map(|&count| count as f64);
+        let chance = (sizes().count() as f64).recip();
+        let error = chance * sizes().map(|size| chance * (1.0 - chance) / size).sum::<f64>().sqrt();
+        balanced_accuracy < chance + 2.0 * error
+    }
+}
+
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { accuracy, balanced_accuracy, method, optimistic } = self;
@@ -50,11 +61,11 @@ impl fmt::Display for Score {
 }
 
 /// What a model was trained on and how well it did. It holds no time and no path.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ModelCard {
     /// The kind of measurement.
     pub kind: String,
-    /// The recipe's name.
+    /// The recipe's name, followed by ` (changed)` if it has `changes`.
     pub recipe: String,
     /// The classes, in the order of the probabilities.
     pub classes: Vec<Class>,
@@ -68,12 +79,38 @@ pub struct ModelCard {
     pub false_alarm_rate: f64,
     /// The cross-validated score, if there is one.
     pub score: Option<Score>,
+    /// Whether that validation told healthy from faulty no better than chance, whatever its score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub misses_faults: bool,
+    /// How the recipe differed from the one of its name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<String>,
+    /// The seed of the training. Older model files do not have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
 }
 
 impl ModelCard {
     /// Whether the model knows no fault, and says `anomaly` of what is unlike its training data.
     pub fn is_healthy_only(&self) -> bool {
         self.classes.iter().all(|class| class.good)
+    }
+
+    /// Whether its validation does not show that it can find a fault. Such a model never says good.
+    pub fn is_no_better_than_chance(&self) -> bool {
+        let examples: Vec<usize> = self.classes.iter().map(|class| class.examples).collect();
+        let is_chance = |score: &Score| Score::could_be_chance(score.balanced_accuracy, &examples);
+        self.misses_faults || self.score.as_ref().is_some_and(is_chance)
+    }
+
+    /// The recipe, its changes and the seed in words.
+    pub fn method(&self) -> String {
+        let changes = match self.changes.as_slice() {
+            [] => String::new(),
+            changes => format!(": {}", changes.join("; ")),
+        };
+        let seed = self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+        format!("{}{changes}{seed}", self.recipe)
     }
 
     /// The training data in words.
@@ -91,6 +128,9 @@ impl ModelCard {
     /// The validation in words.
     pub fn validation(&self) -> String {
         match &self.score {
+            Some(score) if self.is_no_better_than_chance() => {
+                format!("{score}: no better than chance, so the model never says good")
+            }
             Some(score) if self.simulated => format!("{score}, on simulated data only"),
             Some(score) => score.to_string(),
             None if self.is_healthy_only() => {
@@ -110,7 +150,7 @@ impl fmt::Display for ModelCard {
             f,
             "{} model, recipe {}\ntrained on {}\n{}",
             self.kind,
-            self.recipe,
+            self.method(),
             self.trained_on(),
             self.validation()
         )

@@ -19,7 +19,7 @@ const WINDOWS_PER_SPELL: usize = 15;
 /// let mut alarm = trafodiag_fan::Alarm::new(2, 2)?;
 /// let states = [Good, Good, Act, Good, Act, Unknown, Good, Good].map(|window| alarm.update(window));
 /// assert_eq!(states, [Unknown, Good, Good, Good, Act, Act, Act, Good]);
-/// # Ok::<(), trafodiag_fan::Error>(())
+/// # Ok::<(), trafodiag_diagnosis::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Alarm {

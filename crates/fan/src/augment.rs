@@ -6,16 +6,21 @@ use rand::seq::SliceRandom;
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
-use trafodiag_diagnosis::{FeatureTable, TrainingSet};
+use trafodiag_diagnosis::{Error, Result};
 use trafodiag_dsp::augment::Augmentation::{
     self, Parallel, RecordedNoise, Sequence, Shift, Sometimes, Stretch, WhiteNoise,
 };
 use trafodiag_dsp::{Resampler, Waveform};
+use trafodiag_learning::{FeatureTable, TrainingSet};
 use trafodiag_models::derive_seed;
 
+use crate::extractor::Extractor;
+use crate::pipeline::Fan;
+use crate::quality::{check_audible, is_audible};
+use crate::recipe::Method;
+use crate::recipe::Recipe;
 use crate::signature::{THIRDS, recolour};
-use crate::sounds::{Synthesiser, curve};
-use crate::{Error, Extractor, Fan, Method, Recipe, Result};
+use crate::synthesiser::{Synthesiser, curve};
 
 const SYNTHETIC_RECORDINGS: u64 = 16;
 /// The default recipe gains nothing from copies of more windows than this.
@@ -27,7 +32,7 @@ const COLOURING_DB: f64 = 3.0;
 
 /// The fold's windows, and their augmented copies.
 pub(crate) fn table(
-    fan: &Fan,
+    noise: &[Waveform],
     recipe: &Recipe,
     set: &TrainingSet<'_, Fan>,
     seed: u64,
@@ -36,10 +41,10 @@ pub(crate) fn table(
     if !(0.0..=1.0).contains(&share) {
         return Err(Error::unsuitable(format!("an augmented share of {share}"), "one from 0 to 1"));
     } else if share == 0.0 {
-        return Ok(set.table()?);
+        return set.table();
     }
     let extractor = set.extractor();
-    let weather = weather(fan, extractor.rate_hz(), derive_seed(seed, u64::MAX))?;
+    let weather = weather(noise, extractor.rate_hz(), derive_seed(seed, u64::MAX))?;
     let follows_paper = !matches!(recipe.method, Method::Signature(_)) && !set.is_healthy_only();
     if !follows_paper {
         share *= (MOST_WINDOWS_VARIED as f64 / set.len() as f64).min(1.0);
@@ -49,7 +54,9 @@ pub(crate) fn table(
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(derive_seed(seed, example as u64));
         let clip = extractor.converted(clip)?;
         let mut copies = Vec::new();
-        for window in extractor.windows(&clip).choose_multiple(&mut rng, MOST_WINDOWS_PER_CLIP) {
+        for window in
+            extractor.windows(clip.samples()).choose_multiple(&mut rng, MOST_WINDOWS_PER_CLIP)
+        {
             // A copy of a silent window could pass for usable, and teach that noise is a fan.
             if rng.gen_bool(share) && !extractor.is_silent(window)? {
                 let window = Waveform::new(window.to_vec(), clip.rate_hz())?;
@@ -63,7 +70,7 @@ pub(crate) fn table(
         copies.retain(|copy| copy.samples().len() >= extractor.fewest_samples());
         Ok(copies)
     };
-    let mut table = set.augmented_table(|example, clip| Ok(copies_of(example, clip)?))?;
+    let mut table = set.augmented_table(copies_of)?;
     if !follows_paper {
         recolour_copies(&mut table, extractor, seed);
     }
@@ -71,9 +78,14 @@ pub(crate) fn table(
 }
 
 /// The user's recordings at the model's rate, or else synthetic rain and wind.
-fn weather(fan: &Fan, rate_hz: f64, seed: u64) -> Result<Arc<[Waveform]>> {
-    if !fan.noise.is_empty() {
-        return fan.noise.iter().map(|recording| Ok(recording.resampled(rate_hz)?)).collect();
+fn weather(noise: &[Waveform], rate_hz: f64, seed: u64) -> Result<Arc<[Waveform]>> {
+    if !noise.is_empty() {
+        check_audible(noise)?;
+        return noise
+            .iter()
+            .filter(|recording| is_audible(recording))
+            .map(|recording| Ok(recording.resampled(rate_hz)?))
+            .collect();
     }
     let synthetic = |index| {
         let mut synthesiser = Synthesiser::new(4.0, rate_hz, derive_seed(seed, index));

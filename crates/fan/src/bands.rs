@@ -23,4 +23,3 @@ pub(crate) fn frame_len(seconds: f64, rate_hz: f64) -> usize {
 pub(crate) fn highest_hz(rate_hz: f64) -> f64 {
     Resampler::PASSBAND * rate_hz.min(RATE_HZ) / 2.0
 }
-

@@ -4,14 +4,16 @@ use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 #[cfg(feature = "cnn")]
 use trafodiag_cnn::{Cnn, CnnParams};
-use trafodiag_diagnosis::{FeatureTable, TableClassifier, TrainingSet};
-use trafodiag_models::ForestParams;
+use trafodiag_diagnosis::{Error, Result};
+use trafodiag_learning::{FeatureTable, TableClassifier, TrainingSet};
+use trafodiag_models::{AnyParams, ForestParams};
 
-use crate::extractor::Columns;
-use crate::forest::{ForestTrainer, LeftOut};
+use crate::columns::Columns;
+use crate::forest::{self, ForestTrainer, LeftOut};
 #[cfg(feature = "cnn")]
 use crate::network::{self, NetworkTrainer};
-use crate::{Error, Fan, Method, Result};
+use crate::pipeline::Fan;
+use crate::recipe::{Method, Recipe};
 
 /// Stands for the network in a build without it, to say why its model cannot be loaded.
 #[cfg(not(feature = "cnn"))]
@@ -30,12 +32,15 @@ impl<'de> Deserialize<'de> for Cnn {
 pub(crate) struct Classifier {
     pub forest: Option<TableClassifier>,
     pub network: Option<Cnn>,
+    /// The parameters that a search chose, each as `name = value`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tuned: Vec<String>,
 }
 
 impl Classifier {
     /// Also gives scores on left-out rows, for the methods that set a threshold.
     pub fn fit(
-        method: &Method,
+        recipe: &Recipe,
         table: &FeatureTable,
         set: &TrainingSet<'_, Fan>,
         seed: u64,
@@ -43,55 +48,73 @@ impl Classifier {
         if table.classes == 1 {
             return Ok((Self::default(), None));
         }
+        let (method, mut classifier) = (&recipe.method, Self::default());
         let forests = ForestTrainer { table, columns: method.columns(), seed };
         let can_split = set.len() > 1;
-        let settled = |params: &ForestParams| {
-            if set.tune && can_split {
-                forests.tuned(params, &set.progress)
-            } else {
-                Ok(params.clone())
-            }
+        let mut settled = |params: &ForestParams| -> Result<AnyParams> {
+            Ok(match &recipe.classifier {
+                Some(other) => other.clone(),
+                None if set.tune && can_split => {
+                    let params = forests.tuned(params, &set.progress)?;
+                    classifier.tuned.extend(forest::searched_values(&params));
+                    params.into()
+                }
+                None => params.clone().into(),
+            })
         };
-        match method {
-            Method::Signature(params) => {
-                Ok((Self { forest: Some(forests.fit(&settled(params)?)?), network: None }, None))
-            }
+        let (forest, left_out) = match method {
+            Method::Signature(params) => (Some(settled(params)?), None),
             Method::Paper(params) => {
                 let params = settled(params)?;
                 let left_out = can_split.then(|| forests.out_of_fold(&params)).transpose()?;
-                Ok((Self { forest: Some(forests.fit(&params)?), network: None }, left_out))
+                (Some(params), left_out)
             }
             #[cfg(feature = "cnn")]
-            Method::Cnn(params) => Self::with_network(params, None, &forests, set),
+            Method::Cnn(_) if recipe.classifier.is_some() => {
+                return Err(Error::unsuitable(
+                    "another classifier for recipe cnn",
+                    "a recipe with a forest to replace",
+                ));
+            }
+            #[cfg(feature = "cnn")]
+            Method::Cnn(params) => {
+                (None, Some(classifier.add_network(params, None, &forests, set)?))
+            }
             #[cfg(feature = "cnn")]
             Method::Vote(forest, params) => {
-                Self::with_network(params, Some(settled(forest)?), &forests, set)
+                let forest = settled(forest)?;
+                let left_out = classifier.add_network(params, Some(&forest), &forests, set)?;
+                (Some(forest), Some(left_out))
             }
-        }
+        };
+        classifier.forest = forest.map(|params| forests.fit(&params)).transpose()?;
+        Ok((classifier, left_out))
     }
 
+    /// Trains the network, and scores it, with the `forest` if there is one, on the clips kept back.
     #[cfg(feature = "cnn")]
-    fn with_network(
+    fn add_network(
+        &mut self,
         params: &CnnParams,
-        forest: Option<ForestParams>,
+        forest: Option<&AnyParams>,
         forests: &ForestTrainer,
         set: &TrainingSet<'_, Fan>,
-    ) -> Result<(Self, Option<LeftOut>)> {
+    ) -> Result<LeftOut> {
         let networks = NetworkTrainer::new(forests.table, forests.columns, forests.seed)?;
-        let params = if set.tune { networks.tuned(params, &set.progress)? } else { params.clone() };
-        let network = networks.fit(&params, &set.progress)?;
+        let mut params = params.clone();
+        if set.tune {
+            params = networks.tuned(&params, &set.progress)?;
+            self.tuned.extend(network::searched_values(&params));
+        }
+        let network = self.network.insert(networks.fit(&params, &set.progress)?);
         let kept_back = forests.table.select(&networks.split.test);
         let mut probabilities =
-            network::probabilities(&network, kept_back.features.view(), forests.columns)?;
-        if let Some(forest) = &forest {
+            network::probabilities(network, kept_back.features.view(), forests.columns)?;
+        if let Some(forest) = forest {
             probabilities =
                 (probabilities + forests.left_out(forest, &[networks.split])?.probabilities) / 2.0;
         }
-        let forest = forest.map(|params| forests.fit(&params)).transpose()?;
-        Ok((
-            Self { forest, network: Some(network) },
-            Some(LeftOut { probabilities, labels: kept_back.labels }),
-        ))
+        Ok(LeftOut { probabilities, labels: kept_back.labels })
     }
 
     /// The mean of the members' probabilities of so many `classes`.

@@ -1,14 +1,15 @@
 //! What an engineer would listen for, beside what the healthy training clips had.
 
-use trafodiag_diagnosis::{Case, Evidence, Model};
-
-use crate::Fan;
+use crate::pipeline::Fan;
 use crate::signature::{BEAT_DB, BEAT_HZ, LEVEL_DB, OCTAVES, TONE_DB, TONE_HZ};
+use trafodiag_diagnosis::Evidence;
+use trafodiag_learning::Case;
 
 /// A tone or beat that is less prominent than this may be chance, so its frequency means nothing.
 const DISTINCT_DB: f64 = 3.0;
 
-pub(crate) fn of(model: &Model<Fan>, case: &Case<'_, Fan>) -> Vec<Evidence> {
+pub(crate) fn of(case: &Case<'_, Fan>) -> Vec<Evidence> {
+    let model = case.model;
     if case.observation.why_unusable().is_some() {
         return Vec::new();
     }
@@ -45,17 +46,38 @@ pub(crate) fn of(model: &Model<Fan>, case: &Case<'_, Fan>) -> Vec<Evidence> {
         let note = format!("{low:.0} to {high:.0} Hz, against the shape of the healthy spectrum");
         evidence.push(Evidence::measured("octave that rose most", tenths(db), "dB").noting(note));
     }
-    evidence.extend(windows(model, case));
+    if let Some((intruders, detail)) = model.fitted().detail(features) {
+        evidence.extend(intruders.new_tone(detail).map(|(band, db)| {
+            let edges = &model.extractor().signature().tone_edges_hz()[band..];
+            let note = format!(
+                "{:.0} to {:.0} Hz, above any tone that the healthy clips had there",
+                edges[0], edges[1]
+            );
+            Evidence::measured("new tone", tenths(db), "dB").noting(note)
+        }));
+        evidence.extend(intruders.bangs_db(detail).map(|db| {
+            Evidence::measured("repeated bangs", tenths(db), "dB")
+                .noting("above the sound between them")
+        }));
+    }
+    evidence.extend(windows(case));
     evidence
 }
 
 /// For a long clip, how many of its windows were amiss, and where the one described is.
-fn windows(model: &Model<Fan>, case: &Case<'_, Fan>) -> Option<Evidence> {
+fn windows(case: &Case<'_, Fan>) -> Option<Evidence> {
     let count = case.window_classes.len();
     let amiss = |&window: &usize| {
-        !model.classes()[case.window_classes[window]].good || case.window_strangeness[window] > 1.0
+        let intruded = case
+            .model
+            .fitted()
+            .detail(case.observation.features.row(window))
+            .is_some_and(|(intruders, detail)| intruders.of(detail).is_some());
+        intruded
+            || !case.model.classes()[case.window_classes[window]].good
+            || case.window_strangeness[window] > 1.0
     };
-    let start = case.measurement.seconds() * case.window as f64 / count as f64;
+    let start = case.observation.details.get(case.window)?;
     let note = format!("of {count}; the figures are for the one from {start:.0} s");
     let amiss = case.observation.usable_windows().filter(amiss).count();
     (count > 1)

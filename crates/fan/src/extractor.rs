@@ -1,18 +1,21 @@
 //! From a clip to a row of features for each of its windows.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use ndarray::{Array2, ArrayView1, Axis};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use trafodiag_diagnosis::{Dataset, Observation};
+use trafodiag_diagnosis::{Error, ErrorKind, Result};
 use trafodiag_dsp::{Moments, Waveform};
 use trafodiag_features::acoustic::{BandLevels, FrameFeatures};
+use trafodiag_learning::Dataset;
 
-use crate::signature::{self, Signature, frame_len};
-use crate::{Error, Method, Result, quality, spectrogram, veto};
+use crate::bands::{RATE_HZ, frame_len};
+use crate::columns::Columns;
+use crate::quality;
+use crate::signature::{self, Signature};
+use crate::spectrogram;
+use crate::veto;
 
 /// A slow fan turns about ten times in this.
 pub(crate) const SHORTEST_SECONDS: f64 = 1.0;
@@ -23,34 +26,6 @@ const LOWEST_RATE_HZ: f64 = 4000.0;
 const PAPER_RATE_HZ: f64 = 44_100.0;
 /// The paper gives no frame length: this is 2,048 samples at its rate.
 const FRAME_SECONDS: f64 = 0.046;
-const STATISTICS: usize = 2 * FrameFeatures::NAMES.len();
-
-/// What a row holds, in order: the paper's frame statistics if wanted, the signature, the network's pixels if wanted.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Columns {
-    pub has_statistics: bool,
-    pub has_image: bool,
-}
-
-impl Columns {
-    pub fn statistics(self) -> Range<usize> {
-        0..if self.has_statistics { STATISTICS } else { 0 }
-    }
-
-    /// Where these columns of the signature are.
-    pub fn of_signature(self, part: Range<usize>) -> Range<usize> {
-        self.statistics().end + part.start..self.statistics().end + part.end
-    }
-
-    pub fn signature(self) -> Range<usize> {
-        self.of_signature(0..signature::WIDTH)
-    }
-
-    pub fn image(self) -> Range<usize> {
-        let start = self.signature().end;
-        start..start + if self.has_image { spectrogram::PIXELS } else { 0 }
-    }
-}
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Settings {
@@ -85,11 +60,30 @@ struct Plans {
 ///
 /// A bin's prominence is its level above the median of the 21 bins around it, less what noise of the
 /// window's length reaches by chance, and at least 0. So short and long clips compare.
+///
+/// After the signature comes the *detail*, which has no names and which no classifier sees. It is what a
+/// window is compared with healthy recordings by:
+///
+/// | part | formula |
+/// |---|---|
+/// | coarse shape | the seven `octave_level`s, the four `beat`s, and half of each `tonality` |
+/// | fine shape | in 48 bands of the mel scale: 0.3 × (the band's level in the averaged spectrum minus the mean of all bands) |
+/// | flutter | 0.2 × the mean level of the spectra of `beat_…`, in four ranges from 2 to 234 Hz |
+/// | tones | in each sixth of an octave: the highest prominence, but at most 25 dB plus the bin's level against the whole sound |
+/// | bangs | the second highest rise of the power in 20 ms over its median in the 0.4 s around |
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "Settings", into = "Settings")]
 pub struct Extractor {
     settings: Settings,
     plans: Arc<Plans>,
+}
+
+fn rate_too_low(found_hz: f64, needed_hz: f64) -> Error {
+    let missing = format!("the sound above {} Hz is missing", found_hz / 2.0);
+    let message = format!(
+        "the clip's sample rate is {found_hz} Hz, but at least {needed_hz} Hz is needed: {missing}"
+    );
+    Error::new(ErrorKind::Unsuitable, message)
 }
 
 impl From<Extractor> for Settings {
@@ -104,7 +98,7 @@ impl TryFrom<Settings> for Extractor {
     fn try_from(settings: Settings) -> Result<Self> {
         let Settings { rate_hz, window_seconds, .. } = settings;
         if rate_hz < LOWEST_RATE_HZ {
-            return Err(Error::RateTooLow { found_hz: rate_hz, needed_hz: LOWEST_RATE_HZ });
+            return Err(rate_too_low(rate_hz, LOWEST_RATE_HZ));
         }
         if !(rate_hz <= PAPER_RATE_HZ
             && (SHORTEST_SECONDS..=WINDOW_SECONDS).contains(&window_seconds))
@@ -128,13 +122,9 @@ impl TryFrom<Settings> for Extractor {
 }
 
 impl Extractor {
-    pub(crate) fn new(method: &Method, examples: &Dataset<Waveform>) -> Result<Self> {
-        let columns = method.columns();
-        let highest = if columns.has_statistics || columns.has_image {
-            PAPER_RATE_HZ
-        } else {
-            signature::RATE_HZ
-        };
+    pub(crate) fn new(columns: Columns, examples: &Dataset<Waveform>) -> Result<Self> {
+        let highest =
+            if columns.has_statistics || columns.has_image { PAPER_RATE_HZ } else { RATE_HZ };
         let mut window_seconds = WINDOW_SECONDS;
         if examples.examples.len() < FEWEST_WINDOWS {
             // A file that cannot be read is reported by name when its features are taken.
@@ -155,6 +145,11 @@ impl Extractor {
     /// The usual length of a window in seconds: 5, or less after training on under 50 s of sound.
     pub fn window_seconds(&self) -> f64 {
         self.settings.window_seconds
+    }
+
+    /// The samples in a window of the usual length.
+    pub(crate) fn window_len(&self) -> usize {
+        (self.window_seconds() * self.rate_hz()).round() as usize
     }
 
     pub(crate) fn columns(&self) -> Columns {
@@ -190,7 +185,7 @@ impl Extractor {
         if rate_hz >= 0.99 * self.rate_hz() {
             Ok(())
         } else {
-            Err(Error::RateTooLow { found_hz: rate_hz, needed_hz: self.rate_hz() })
+            Err(rate_too_low(rate_hz, self.rate_hz()))
         }
     }
 
@@ -207,46 +202,27 @@ impl Extractor {
         } else {
             Cow::Owned(clip.resampled(self.rate_hz())?)
         };
-        if converted.samples().len() < self.fewest_samples() {
-            return Err(Error::TooShort {
-                found_seconds: clip.seconds(),
-                needed_seconds: SHORTEST_SECONDS,
-            });
-        }
+        self.check_length(converted.samples().len(), clip.seconds())?;
         Ok(converted)
     }
 
-    /// The windows of a [`converted`](Self::converted) clip: equal, and covering all of it.
-    pub(crate) fn windows<'a>(&self, clip: &'a Waveform) -> Vec<&'a [f32]> {
-        let samples = clip.samples();
-        let wanted = (clip.seconds() / self.window_seconds()).round() as usize;
+    /// Checks a clip of so many `seconds`, which is `len` samples at the model's rate.
+    pub(crate) fn check_length(&self, len: usize, seconds: f64) -> Result<()> {
+        if len >= self.fewest_samples() {
+            return Ok(());
+        }
+        let message =
+            format!("the clip lasts {seconds:.3} s, but at least {SHORTEST_SECONDS} s is needed");
+        Err(Error::new(ErrorKind::Unsuitable, message))
+    }
+
+    /// The windows of sound at the model's rate: equal, and covering all of it.
+    pub(crate) fn windows<'a>(&self, samples: &'a [f32]) -> Vec<&'a [f32]> {
+        let wanted =
+            (samples.len() as f64 / self.rate_hz() / self.window_seconds()).round() as usize;
         let count = wanted.min(samples.len() / self.fewest_samples()).max(1);
         let edge = |window: usize| (window as u64 * samples.len() as u64 / count as u64) as usize;
         (0..count).map(|window| &samples[edge(window)..edge(window + 1)]).collect()
-    }
-
-    pub(crate) fn observe(&self, clip: &Waveform) -> Result<Observation> {
-        let converted = self.converted(clip)?;
-        let rows = self
-            .windows(&converted)
-            .into_par_iter()
-            .map(|window| self.row(window))
-            .collect::<Result<Vec<_>>>()?;
-        let shape = (rows.len(), self.columns().image().end);
-        let mut observation =
-            Observation::windows(Array2::from_shape_fn(shape, |(window, column)| {
-                rows[window].0[column]
-            }));
-        observation.unusable = rows.iter().map(|(_, why)| why.map(str::to_owned)).collect();
-        observation.doubt = quality::clipping(clip.samples());
-        if clip.rate_hz() != self.rate_hz() {
-            observation.notes.push(format!(
-                "converted from {} Hz to the model's {} Hz",
-                clip.rate_hz(),
-                self.rate_hz()
-            ));
-        }
-        Ok(observation)
     }
 
     pub(crate) fn is_silent(&self, window: &[f32]) -> Result<bool> {
@@ -256,16 +232,17 @@ impl Extractor {
     }
 
     /// A window's features, and why it is unusable if it is.
-    fn row(&self, window: &[f32]) -> Result<(Vec<f64>, Option<&'static str>)> {
-        let mut row = Vec::with_capacity(self.columns().image().end);
+    pub(crate) fn row(&self, window: &[f32]) -> Result<(Vec<f64>, Option<&'static str>)> {
+        let mut row = Vec::with_capacity(self.columns().width());
         if self.columns().has_statistics {
             let frames = self.plans.frames.extract(window)?;
             row.extend(frames.sum_axis(Axis(0)) / frames.nrows() as f64);
             row.extend(frames.axis_iter(Axis(1)).map(|feature: ArrayView1<f64>| feature.std(0.0)));
         }
         let power = Moments::of(window).variance;
-        let signature = self.signature().of(window, power)?;
+        let (signature, detail) = self.signature().of(window, power)?;
         row.extend(signature);
+        row.extend(&detail[..self.columns().detail().len()]);
         if self.columns().has_image {
             row.extend(spectrogram::image(&self.plans.image_bands, window)?);
         }

@@ -1,17 +1,21 @@
 //! All that a fan model has learnt.
 
-use ndarray::{ArrayView1, ArrayView2, s};
+use ndarray::{ArrayView1, ArrayView2, Axis, s};
 use serde::{Deserialize, Serialize};
-use trafodiag_diagnosis::{Driver, FeatureTable, Predictions, TrainingSet};
+use trafodiag_diagnosis::{Error, Result};
+use trafodiag_dsp::Waveform;
+use trafodiag_learning::{Driver, Predictions, Predictor, TrainingSet};
 use trafodiag_models::{argmax, derive_seed, quantile};
 use trafodiag_optim::Roc;
 
+use crate::augment;
 use crate::classifier::Classifier;
-use crate::extractor::Columns;
+use crate::columns::Columns;
 use crate::forest::LeftOut;
-use crate::signature;
+use crate::intruders::Intruders;
+use crate::pipeline::Fan;
+use crate::recipe::Recipe;
 use crate::veto::Veto;
-use crate::{Error, Fan, Recipe, Result, augment};
 
 /// A fan model's classifier, its threshold, and its check that a fan is to be heard at all.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,19 +28,31 @@ pub struct Fitted {
     veto: Veto,
     /// The median signature of the healthy training windows; empty if there were none.
     pub(crate) healthy: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    intruders: Option<Intruders>,
 }
 
 impl Fitted {
-    pub(crate) fn fit(fan: &Fan, recipe: &Recipe, set: &TrainingSet<'_, Fan>) -> Result<Self> {
+    pub(crate) fn fit(
+        noise: &[Waveform],
+        recipe: &Recipe,
+        set: &TrainingSet<'_, Fan>,
+    ) -> Result<Self> {
         let [copying, classifying, vetoing] = [0, 1, 2].map(|step| derive_seed(set.seed, step));
         let columns = set.extractor().columns();
         let good: Vec<bool> = set.classes().iter().map(|class| class.good).collect();
-        let table = augment::table(fan, recipe, set, copying)?;
-        let (classifier, left_out) = Classifier::fit(&recipe.method, &table, set, classifying)?;
+        let table = augment::table(noise, recipe, set, copying)?;
+        let (classifier, left_out) = Classifier::fit(recipe, &table, set, classifying)?;
+        let is_healthy = |&row: &usize| good[table.labels[row]] && !table.augmented[row];
+        let healthy = table.select(&Vec::from_iter((0..table.labels.len()).filter(is_healthy)));
         Ok(Self {
+            intruders: Intruders::fit(
+                healthy.features.slice(s![.., columns.detail()]),
+                &healthy.examples,
+            ),
             threshold: left_out.and_then(|left_out| corner_threshold(&left_out, &good)),
             veto: Veto::fit(&table, columns, &good, set.extractor().other_sounds()?, vetoing)?,
-            healthy: healthy_medians(&table, columns, &good),
+            healthy: medians(healthy.features.slice(s![.., columns.signature()])),
             classifier,
             columns,
             good,
@@ -55,33 +71,19 @@ impl Fitted {
         self.classifier.network.as_ref()
     }
 
-    pub(crate) fn predict(&self, features: ArrayView2<f64>) -> Result<Predictions> {
-        let needed =
-            Columns { has_image: self.classifier.network.is_some(), ..self.columns }.image().end;
-        if features.ncols() < needed {
-            return Err(Error::unsuitable(
-                format!("{} features", features.ncols()),
-                needed.to_string(),
-            ));
-        }
-        let probabilities =
-            self.classifier.probabilities(features, self.columns, self.good.len())?;
-        let chosen: Vec<usize> =
-            probabilities.rows().into_iter().map(|row| self.choose(row)).collect();
-        let signatures = features.slice(s![.., self.columns.signature()]);
-        let vetoes = self.veto.of(signatures, chosen.iter().map(|&class| self.good[class]))?;
-        Ok(Predictions { probabilities, chosen, vetoes })
+    /// The parameters that the Bayesian search chose, each as `name = value`. There are none unless
+    /// training was asked to tune.
+    pub fn tuned(&self) -> &[String] {
+        &self.classifier.tuned
     }
 
-    pub(crate) fn drivers(
+    /// The detail in a whole row of features, with what the healthy clips had.
+    pub(crate) fn detail<'a>(
         &self,
-        features: ArrayView2<f64>,
-        classes: &[usize],
-    ) -> trafodiag_diagnosis::Result<Vec<Vec<Driver>>> {
-        self.classifier
-            .forest
-            .as_ref()
-            .map_or(Ok(Vec::new()), |forest| forest.drivers(features, classes))
+        row: ArrayView1<'a, f64>,
+    ) -> Option<(&Intruders, ArrayView1<'a, f64>)> {
+        let intruders = self.intruders.as_ref().filter(|_| self.columns.has_detail)?;
+        Some((intruders, row.slice_move(s![self.columns.detail()])))
     }
 
     fn choose(&self, probabilities: ArrayView1<f64>) -> usize {
@@ -94,6 +96,38 @@ impl Fitted {
                 .zip(&self.good)
                 .map(|(&p, &good)| if faulty == Some(good) { -1.0 } else { p }),
         )
+    }
+}
+
+impl Predictor for Fitted {
+    fn predict(&self, features: ArrayView2<f64>) -> Result<Predictions> {
+        let needed =
+            Columns { has_image: self.classifier.network.is_some(), ..self.columns }.width();
+        if features.ncols() < needed {
+            return Err(Error::unsuitable(
+                format!("{} features", features.ncols()),
+                needed.to_string(),
+            ));
+        }
+        let probabilities =
+            self.classifier.probabilities(features, self.columns, self.good.len())?;
+        let chosen: Vec<usize> =
+            probabilities.rows().into_iter().map(|row| self.choose(row)).collect();
+        let signatures = features.slice(s![.., self.columns.signature()]);
+        let mut vetoes = self.veto.of(signatures, chosen.iter().map(|&class| self.good[class]))?;
+        for ((veto, row), &class) in vetoes.iter_mut().zip(features.rows()).zip(&chosen) {
+            // A known fault may have tones and bangs of its own.
+            let detail = self.detail(row).filter(|_| self.good[class]);
+            *veto = detail.and_then(|(intruders, detail)| intruders.of(detail)).or(*veto);
+        }
+        Ok(Predictions { probabilities, chosen, vetoes })
+    }
+
+    fn drivers(&self, features: ArrayView2<f64>, classes: &[usize]) -> Result<Vec<Vec<Driver>>> {
+        self.classifier
+            .forest
+            .as_ref()
+            .map_or(Ok(Vec::new()), |forest| forest.drivers(features, classes))
     }
 }
 
@@ -110,19 +144,8 @@ fn corner_threshold(left_out: &LeftOut, good: &[bool]) -> Option<f64> {
     Some(Roc::new(&scores, &faulty).ok()?.corner_threshold().clamp(0.05, 0.95))
 }
 
-fn healthy_medians(table: &FeatureTable, columns: Columns, good: &[bool]) -> Vec<f64> {
-    let rows: Vec<usize> = (0..table.labels.len())
-        .filter(|&row| good[table.labels[row]] && !table.augmented[row])
-        .collect();
-    let median = |column| {
-        quantile(
-            &mut rows.iter().map(|&row| table.features[[row, column]]).collect::<Vec<_>>(),
-            0.5,
-        )
-    };
-    if rows.is_empty() {
-        Vec::new()
-    } else {
-        columns.of_signature(0..signature::WIDTH).map(median).collect()
-    }
+/// The median of each column, or nothing if there are no rows.
+fn medians(rows: ArrayView2<f64>) -> Vec<f64> {
+    let columns = rows.axis_iter(Axis(1)).filter(|column| !column.is_empty());
+    columns.map(|column| quantile(&mut column.to_vec(), 0.5)).collect()
 }

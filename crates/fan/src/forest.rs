@@ -2,12 +2,13 @@
 
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
-use trafodiag_diagnosis::{FeatureTable, Progress, TableClassifier};
+use trafodiag_diagnosis::{Progress, Result};
+use trafodiag_learning::{FeatureTable, TableClassifier};
 use trafodiag_models::{AnyParams, Criterion, Fold, ForestParams, Scaling, derive_seed};
 use trafodiag_optim::{BayesianSearch, Point, Space};
 
-use crate::extractor::Columns;
-use crate::{Result, signature};
+use crate::columns::Columns;
+use crate::signature;
 
 const FOLDS: usize = 5;
 const TUNING_EVALUATIONS: usize = 20;
@@ -16,6 +17,18 @@ const TUNING_EVALUATIONS: usize = 20;
 pub(crate) struct LeftOut {
     pub probabilities: Array2<f64>,
     pub labels: Vec<usize>,
+}
+
+/// The parameters that [`ForestTrainer::tuned`] searches, each as `name = value`.
+pub(crate) fn searched_values(ForestParams { trees, tree, .. }: &ForestParams) -> [String; 5] {
+    let depth = tree.max_depth.map_or("any".to_owned(), |depth| depth.to_string());
+    [
+        format!("trees = {trees}"),
+        format!("max_depth = {depth}"),
+        format!("min_samples_split = {}", tree.min_samples_split),
+        format!("min_samples_leaf = {}", tree.min_samples_leaf),
+        format!("criterion = {:?}", tree.criterion),
+    ]
 }
 
 /// Trains forests on one table.
@@ -27,8 +40,8 @@ pub(crate) struct ForestTrainer<'a> {
 
 impl ForestTrainer<'_> {
     /// The whole learner, and the columns that it sees.
-    fn learner(&self, params: &ForestParams) -> (AnyParams, Vec<usize>) {
-        let params = AnyParams::from(params.clone());
+    fn learner(&self, params: &AnyParams) -> (AnyParams, Vec<usize>) {
+        let params = params.clone();
         if self.columns.has_statistics {
             (params.scaled(Scaling::MinMax), self.columns.statistics().collect())
         } else {
@@ -36,26 +49,26 @@ impl ForestTrainer<'_> {
         }
     }
 
-    pub fn fit(&self, params: &ForestParams) -> Result<TableClassifier> {
+    pub fn fit(&self, params: &AnyParams) -> Result<TableClassifier> {
         let (learner, columns) = self.learner(params);
-        Ok(TableClassifier::fit(learner, self.table, columns, self.seed)?)
+        TableClassifier::fit(learner, self.table, columns, self.seed)
     }
 
     /// The scores of every recorded window from a forest that never saw its group.
-    pub fn out_of_fold(&self, params: &ForestParams) -> Result<LeftOut> {
+    pub fn out_of_fold(&self, params: &AnyParams) -> Result<LeftOut> {
         self.left_out(params, &self.table.folds(FOLDS, self.seed)?)
     }
 
-    pub fn left_out(&self, params: &ForestParams, folds: &[Fold]) -> Result<LeftOut> {
+    pub fn left_out(&self, params: &AnyParams, folds: &[Fold]) -> Result<LeftOut> {
         let test = |(index, fold): (usize, &Fold)| {
             let trainer = ForestTrainer {
                 table: &self.table.select(&fold.train),
                 columns: self.columns,
                 seed: derive_seed(self.seed, index as u64),
             };
-            Ok(trainer
+            trainer
                 .fit(params)?
-                .probabilities(self.table.features.select(Axis(0), &fold.test).view())?)
+                .probabilities(self.table.features.select(Axis(0), &fold.test).view())
         };
         let blocks: Vec<Array2<f64>> =
             folds.par_iter().enumerate().map(test).collect::<Result<_>>()?;
@@ -96,7 +109,7 @@ impl ForestTrainer<'_> {
         };
         let folds = self.table.folds(FOLDS, self.seed)?;
         let score = |params: &ForestParams| {
-            let (learner, columns) = self.learner(params);
+            let (learner, columns) = self.learner(&params.clone().into());
             TableClassifier::score(&learner, self.table, &columns, &folds, self.seed)
         };
         let mut done = 0;
@@ -106,7 +119,7 @@ impl ForestTrainer<'_> {
             |point| -> Result<f64> {
                 let merit = score(&params_at(point)?)?;
                 done += 1;
-                progress.report("tuning the forest", done, TUNING_EVALUATIONS);
+                progress.report("tuning the forest", done, TUNING_EVALUATIONS)?;
                 Ok(merit)
             },
         )?;

@@ -8,8 +8,12 @@
 //! A model knows the fans that it was trained on, so none is built in. Healthy clips alone are enough
 //! to train one. [`Monitor`] runs a model on a live stream.
 //!
+//! The Cargo feature `files`, which is on by default, reads and writes sound files. A program that
+//! has its samples in memory can leave it out.
+//!
 //! ```
-//! use trafodiag_diagnosis::{Example, Model, Severity, Simulator, TrainOptions};
+//! use trafodiag_diagnosis::Severity;
+//! use trafodiag_learning::{Example, Model, Simulator, TrainOptions};
 //! use trafodiag_fan::{Fan, Recipe};
 //!
 //! let (fan, unit) = (Fan::default(), 1);
@@ -17,24 +21,29 @@
 //! let healthy = (0..20).map(|take| {
 //!     Ok(Example::new("normal", clip("normal", take)?).in_group(format!("day {}", take / 4)))
 //! });
-//! let healthy = healthy.collect::<trafodiag_fan::Result<_>>()?;
+//! let healthy = healthy.collect::<trafodiag_diagnosis::Result<_>>()?;
 //! let model = Model::train(&fan, &Recipe::default(), &healthy, &TrainOptions::default())?;
 //!
 //! assert_eq!(model.diagnose(&clip("normal", 20)?)?.severity, Severity::Good);
 //! assert_eq!(model.diagnose(&clip("malfunction", 21)?)?.label, "anomaly");
-//! # Ok::<(), trafodiag_fan::Error>(())
+//! # Ok::<(), trafodiag_diagnosis::Error>(())
 //! ```
 
 mod advice;
 mod alarm;
 mod augment;
+mod bands;
 mod charts;
 mod classifier;
-mod error;
+mod columns;
 mod evidence;
 mod extractor;
+#[cfg(feature = "files")]
+mod files;
 mod fitted;
 mod forest;
+mod intruders;
+mod listener;
 mod monitor;
 #[cfg(feature = "cnn")]
 mod network;
@@ -43,14 +52,17 @@ mod quality;
 mod recipe;
 mod signature;
 mod simulate;
-mod sounds;
+mod sound;
 mod spectrogram;
+mod synthesiser;
 mod veto;
+mod words;
 
 pub use alarm::Alarm;
-pub use error::{Error, Result};
 pub use extractor::Extractor;
 pub use fitted::Fitted;
-pub use monitor::{Monitor, MonitoredWindow};
+pub use listener::WindowStarts;
+pub use monitor::{Monitor, MonitoredWindow, PcmSample};
 pub use pipeline::Fan;
 pub use recipe::{Method, Recipe};
+pub use sound::Sound;

@@ -1,7 +1,7 @@
 //! Online monitoring: sound in, a diagnosis for each window out.
 
 use serde::Serialize;
-use trafodiag_diagnosis::{Diagnosis, Error, Evidence, Result, Severity};
+use trafodiag_diagnosis::{Diagnosis, Error, Indication, Pipeline, Result, Severity};
 use trafodiag_dsp::{Resampler, ResamplerStream, Waveform, check_samples};
 use trafodiag_learning::Model;
 
@@ -16,18 +16,18 @@ const LARGEST_SAMPLE: f32 = 8.0;
 const MOST_LOST: f64 = 0.25;
 
 /// A sample as a sound card gives it: `f32` at a full scale of ±1, or `i16` at ±32,768.
-pub trait Sample: Copy {
+pub trait PcmSample: Copy {
     /// The sample at a full scale of ±1.
     fn scaled(self) -> f32;
 }
 
-impl Sample for f32 {
+impl PcmSample for f32 {
     fn scaled(self) -> f32 {
         self
     }
 }
 
-impl Sample for i16 {
+impl PcmSample for i16 {
     fn scaled(self) -> f32 {
         f32::from(self) / 32_768.0
     }
@@ -64,7 +64,7 @@ pub struct MonitoredWindow {
 /// let windows = monitor.push(&vec![0_i16; 11 * 48_000])?;
 /// assert_eq!(windows[1].start_seconds, 5.0);
 /// assert_eq!(windows[1].diagnosis.severity, Severity::Unknown); // a dead microphone
-/// # Ok::<(), trafodiag_fan::Error>(())
+/// # Ok::<(), trafodiag_diagnosis::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Monitor {
@@ -112,7 +112,7 @@ impl Monitor {
     /// # Errors
     /// A chunk with NaN or infinity in it, or with a sample far outside full scale, is refused whole.
     /// It counts as a gap, as in [`Monitor::skip`], and the monitor can go on.
-    pub fn push<S: Sample>(&mut self, samples: &[S]) -> Result<Vec<MonitoredWindow>> {
+    pub fn push<S: PcmSample>(&mut self, samples: &[S]) -> Result<Vec<MonitoredWindow>> {
         if let Err(refusal) = check_scale(samples) {
             self.lose(samples.len() as u64)?;
             return Err(refusal);
@@ -145,7 +145,8 @@ impl Monitor {
             return Ok(());
         }
         self.position = position;
-        std::mem::replace(&mut self.resampler, self.plan.stream()).finish(&mut self.windows.pending);
+        std::mem::replace(&mut self.resampler, self.plan.stream())
+            .finish(&mut self.windows.pending);
         self.windows.diagnose_whole()?;
         // The gap's end comes from the whole count, so that rounding does not add up over many gaps.
         let end = position as f64 * self.windows.rate_hz() / self.rate_hz;
@@ -168,7 +169,7 @@ impl Monitor {
     }
 }
 
-fn check_scale<S: Sample>(samples: &[S]) -> Result<()> {
+fn check_scale<S: PcmSample>(samples: &[S]) -> Result<()> {
     let fits = |sample: &S| sample.scaled().abs() <= LARGEST_SAMPLE;
     // A fold has no early exit, so it compiles to vector instructions.
     if samples.iter().fold(true, |all, sample| all & fits(sample)) {
@@ -176,7 +177,8 @@ fn check_scale<S: Sample>(samples: &[S]) -> Result<()> {
     }
     let outside = samples.iter().find(|sample| !fits(sample)).map_or(0.0, |sample| sample.scaled());
     check_samples(&[outside])?;
-    let needed = "sound at a full scale of ±1 (divide 16-bit values by 32,768, or give them as integers)";
+    let needed =
+        "sound at a full scale of ±1 (divide 16-bit values by 32,768, or give them as integers)";
     Err(Error::unsuitable(format!("a sample of {outside}"), needed))
 }
 
@@ -224,10 +226,12 @@ impl Windows {
         let (start_seconds, len) = (self.start as f64 / rate_hz, heard as u64 + lost);
         self.start += len;
         let samples: Vec<f32> = self.pending.drain(..heard).collect();
-        let too_few = lost > 0 && heard < self.model.extractor().fewest_samples();
+        let fewest = self.model.extractor().fewest_samples();
+        let too_few = heard < fewest && len >= fewest as u64;
         let diagnosis = if too_few || lost as f64 > MOST_LOST * len as f64 {
             let reason = format!("{:.1} s of the sound were lost", lost as f64 / rate_hz);
-            Diagnosis::unknown(Evidence::stated("unusable", reason))
+            let doubt = Indication::doubt(Fan::KIND, reason);
+            Diagnosis::of(vec![doubt.advising("Check the sound card and its connection.")])
         } else {
             self.model.diagnose(&Waveform::new(samples, rate_hz)?)?
         };

@@ -2,13 +2,13 @@
 
 use ndarray::{Array2, Array3, ArrayView2, ArrayViewMut2, Axis};
 use trafodiag_cnn::{Cnn, CnnParams, Epoch, Hooks, Images};
-use trafodiag_diagnosis::{FeatureTable, Progress};
+use trafodiag_diagnosis::{Error, Progress, Result};
 use trafodiag_dsp::augment::SpecAugment;
+use trafodiag_learning::FeatureTable;
 use trafodiag_models::Fold;
 use trafodiag_optim::{BayesianSearch, Point, Space};
 
-use crate::Result;
-use crate::extractor::Columns;
+use crate::columns::Columns;
 use crate::spectrogram::IMAGE;
 
 const MASKS: SpecAugment =
@@ -19,7 +19,7 @@ const TUNING_EVALUATIONS: usize = 8;
 const TUNING_EPOCHS: usize = 6;
 
 fn pixels(features: ArrayView2<f64>, columns: Columns) -> Array3<f32> {
-    let start = columns.signature().end;
+    let start = columns.image().start;
     Array3::from_shape_fn((features.nrows(), IMAGE[0], IMAGE[1]), |(row, time, band)| {
         features[[row, start + time * IMAGE[1] + band]] as f32
     })
@@ -31,13 +31,25 @@ pub(crate) fn probabilities(
     features: ArrayView2<f64>,
     columns: Columns,
 ) -> Result<Array2<f64>> {
-    Ok(network.probabilities(pixels(features, columns).view())?)
+    network.probabilities(pixels(features, columns).view()).map_err(Error::other)
+}
+
+/// The parameters that [`NetworkTrainer::tuned`] searches, each as `name = value`.
+pub(crate) fn searched_values(params: &CnnParams) -> [String; 4] {
+    [
+        format!("learning_rate = {:.5}", params.learning_rate),
+        format!("dropout = {:.2}", params.dropout),
+        format!("dense = {}", params.dense[0]),
+        format!("batch_size = {}", params.batch_size),
+    ]
 }
 
 struct Masking<'a> {
     on: bool,
     progress: &'a Progress,
     epochs: usize,
+    /// The request to stop, once there is one.
+    outcome: Result<()>,
 }
 
 impl Hooks for Masking<'_> {
@@ -48,7 +60,9 @@ impl Hooks for Masking<'_> {
     }
 
     fn epoch_done(&mut self, epoch: &Epoch) {
-        self.progress.report("training the network", epoch.number, self.epochs);
+        if self.outcome.is_ok() {
+            self.outcome = self.progress.report("training the network", epoch.number, self.epochs);
+        }
     }
 }
 
@@ -85,11 +99,16 @@ impl NetworkTrainer {
     }
 
     pub fn fit(&self, params: &CnnParams, progress: &Progress) -> Result<Cnn> {
-        let [training, validation] = [&self.training, &self.validation]
-            .map(|(pixels, labels)| Images::new(pixels.view(), labels, self.classes));
-        let mut hooks = Masking { on: self.masked, progress, epochs: params.max_epochs };
-        let network = params.train_with(&training?, Some(&validation?), self.seed, &mut hooks)?;
-        progress.report("training the network", params.max_epochs, params.max_epochs);
+        let [training, validation] = [&self.training, &self.validation].map(|(pixels, labels)| {
+            Images::new(pixels.view(), labels, self.classes).map_err(Error::other)
+        });
+        let mut hooks =
+            Masking { on: self.masked, progress, epochs: params.max_epochs, outcome: Ok(()) };
+        let network = params
+            .train_with(&training?, Some(&validation?), self.seed, &mut hooks)
+            .map_err(Error::other)?;
+        hooks.outcome?;
+        progress.report("training the network", params.max_epochs, params.max_epochs)?;
         Ok(network)
     }
 
@@ -114,7 +133,7 @@ impl NetworkTrainer {
             let brief = CnnParams { max_epochs: params.max_epochs.min(TUNING_EPOCHS), ..params };
             let network = self.fit(&brief, &Progress::default())?;
             done += 1;
-            progress.report("tuning the network", done, TUNING_EVALUATIONS + 1);
+            progress.report("tuning the network", done, TUNING_EVALUATIONS + 1)?;
             let least = network
                 .history()
                 .iter()

@@ -1,153 +1,190 @@
-//! The fan as a [`Pipeline`].
+//! The fan as a [`Pipeline`] that learns.
 
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
 
-use ndarray::ArrayView2;
 use trafodiag_diagnosis::{
-    Case, Chart, Dataset, Diagnosis, Driver, FamiliarityParams, Model, Observation, Pipeline,
-    Pooling, Predictions, Reading, ReferenceUse, Repeats, Result, TrainingSet,
+    Chart, Diagnosis, History, Indication, Means, Pipeline, ReferenceUse, Result, SharedJudge,
 };
 use trafodiag_dsp::Waveform;
-use trafodiag_io::{Recording, WAVEFORM_EXTENSIONS, WaveformOptions, list_files};
+#[cfg(feature = "files")]
+use trafodiag_io::{Recording, WAVEFORM_EXTENSIONS, WaveformOptions};
+use trafodiag_learning::{
+    Case, Dataset, FamiliarityParams, Memory, Model, Observation, Observed, Pooling, Trainable,
+    TrainingSet,
+};
 
-use crate::{Extractor, Fitted, Recipe, advice, charts, evidence, signature};
+use crate::extractor::{Extractor, SHORTEST_SECONDS};
+#[cfg(feature = "files")]
+use crate::files;
+// A `Fitted` learns from a `TrainingSet` of this pipeline.
+use crate::fitted::Fitted;
+use crate::listener::{Listener, WindowStarts};
+use crate::recipe::Recipe;
+use crate::sound::Sound;
+use crate::{advice, charts, evidence, words};
 
 /// Healthy days differ more than the few that a training set holds.
 const DISTANCE_MARGIN: f64 = 1.3;
-/// The limit when no groups show how much days differ: about 3 dB in each of the seven octaves.
-const DAY_TO_DAY_DB: f64 = 8.0;
+/// The least distance that is an anomaly when no groups show how much days differ: about 3 dB in
+/// every band.
+const DAY_TO_DAY_DB: f64 = 11.0;
+/// Clips of one fan lie at much the same distance from their neighbours. One that lies further out
+/// than so many times the median was disturbed, or is not healthy.
+const STRAY_FACTOR: f64 = 1.4;
 
 /// Cooling fan faults from sound. The fields are the settings of a run, which no model remembers.
 #[derive(Clone, Debug, Default)]
 pub struct Fan {
     /// How files are read: the channel, the rate of files that state none, and limits.
+    #[cfg(feature = "files")]
     pub input: WaveformOptions,
     /// Recordings of weather and other noise without the fan, to mix into training clips. With none,
-    /// synthetic rain and wind are used.
+    /// synthetic rain and wind are used. Silent ones are passed over, and only silence is refused.
     pub noise: Arc<[Waveform]>,
 }
 
+#[cfg(feature = "files")]
 impl Fan {
     /// Takes [`Fan::noise`] from the first channel of a sound file, or of each one in a folder.
     pub fn with_noise_from(self, path: impl AsRef<Path>) -> Result<Self> {
-        let options = WaveformOptions { channel: 1, ..self.input.clone() };
-        let read = |file: PathBuf| Ok(Recording::read(file, &options)?.waveform);
-        Ok(Self {
-            noise: list_files(path.as_ref(), WAVEFORM_EXTENSIONS)?
-                .into_iter()
-                .map(read)
-                .collect::<Result<_>>()?,
-            ..self
-        })
+        Ok(Self { noise: files::read_noise(path.as_ref(), &self.input)?.into(), ..self })
+    }
+
+    /// Reads a labelled set: a folder with a subfolder per class, or with a `labels.csv`.
+    pub fn read_set(&self, path: &Path) -> Result<Dataset<Waveform>> {
+        files::read_set(path, &self.input)
     }
 }
 
 impl Pipeline for Fan {
     const KIND: &'static str = "fan";
+    #[cfg(feature = "files")]
     const EXTENSIONS: &'static [&'static str] = WAVEFORM_EXTENSIONS;
+    #[cfg(not(feature = "files"))]
+    const EXTENSIONS: &'static [&'static str] = &[];
+    const FOLDERS: &'static [&'static str] = &["fans", "cooling"];
     const REFERENCE: ReferenceUse = ReferenceUse::Healthy;
-    const REPEATS: Repeats = Repeats::Counted;
-    const POOLING: Pooling = Pooling::Persistent;
 
-    type Measurement = Waveform;
-    type Recipe = Recipe;
-    type Extractor = Extractor;
-    type Fitted = Fitted;
+    type Measurement = Sound;
 
-    fn recipes() -> Vec<Recipe> {
-        vec![
-            Recipe::default(),
-            Recipe::paper(),
-            #[cfg(feature = "cnn")]
-            Recipe::cnn(),
-            #[cfg(feature = "cnn")]
-            Recipe::vote(),
-        ]
+    #[cfg(feature = "files")]
+    fn read(&self, path: &Path) -> Result<trafodiag_diagnosis::Contents<Sound>> {
+        files::read(path, &self.input)
     }
 
-    fn recipe_name(recipe: &Recipe) -> &'static str {
-        recipe.name()
+    /// No limit holds for every fan, so nothing is said without a model.
+    fn examine(&self, _: &History<'_, Sound>) -> Result<Vec<Indication>> {
+        Ok(Vec::new())
     }
 
-    fn read(&self, path: &Path, _references: &[PathBuf]) -> Result<Vec<Reading<Waveform>>> {
-        Reading::recording(path, &self.input)
+    fn charts(&self, history: &History<'_, Sound>) -> Result<Vec<Chart>> {
+        Ok(vec![charts::spectrogram(history.latest.value, 0.0)?])
     }
 
-    fn read_set(&self, path: &Path) -> Result<Dataset<Waveform>> {
-        Dataset::from_folder(self, path, &self.input.read)
-    }
-
+    #[cfg(feature = "files")]
     fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
         Ok(serde_json::json!(Recording::read(path, &self.input)?.summary()))
     }
 
+    fn fingerprint(sound: &Sound) -> Option<u64> {
+        Some(sound.fingerprint())
+    }
+
+    fn judge(&self, means: &Means<'_, Sound>) -> Result<SharedJudge<Self>> {
+        trafodiag_learning::judge(self, means)
+    }
+}
+
+impl Trainable for Fan {
+    const POOLING: Pooling = Pooling::Persistent;
+
+    type Input = Waveform;
+    type Recipe = Recipe;
+    type Extractor = Extractor;
+    type Details = WindowStarts;
+    type Fitted = Fitted;
+
+    fn input<'a>(&self, history: &History<'a, Sound>) -> Result<Cow<'a, Waveform>> {
+        history.latest.value.waveform()
+    }
+
+    #[cfg(feature = "files")]
+    fn read_set(&self, path: &Path) -> Result<Dataset<Waveform>> {
+        files::read_set(path, &self.input)
+    }
+
+    #[cfg(not(feature = "files"))]
+    fn read_set(&self, path: &Path) -> Result<Dataset<Waveform>> {
+        Err(without_files(path))
+    }
+
     fn extractor(&self, recipe: &Recipe, examples: &Dataset<Waveform>) -> Result<Extractor> {
-        Ok(Extractor::new(&recipe.method, examples)?)
+        Extractor::new(recipe.method.columns(), examples)
     }
 
     fn feature_names(extractor: &Extractor) -> Vec<String> {
         extractor.names()
     }
 
-    fn observe(&self, extractor: &Extractor, clip: &Waveform) -> Result<Observation> {
-        Ok(extractor.observe(clip)?)
+    fn feature_in_words(name: &str) -> String {
+        words::feature(name)
+    }
+
+    fn observe(&self, extractor: &Extractor, clip: &Waveform) -> Result<Observation<WindowStarts>> {
+        let mut listener = Listener::new(extractor, clip.rate_hz())?;
+        listener.push(clip.samples())?;
+        listener.finish()
+    }
+
+    fn observe_latest<'a>(
+        &self,
+        extractor: &Extractor,
+        history: &History<'a, Sound>,
+    ) -> Result<Observed<'a, Self>> {
+        let sound = history.latest.value;
+        let mut listener = Listener::new(extractor, sound.rate_hz())?;
+        sound.play(|chunk| listener.push(chunk).map(ControlFlow::Continue))?;
+        Ok((Cow::Owned(sound.excerpt(0.0, SHORTEST_SECONDS)?), listener.finish()?))
     }
 
     fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
-        Ok(Fitted::fit(self, recipe, set)?)
+        Fitted::fit(&self.noise, recipe, set)
     }
 
-    fn predict(fitted: &Fitted, features: ArrayView2<'_, f64>) -> Result<Predictions> {
-        Ok(fitted.predict(features)?)
+    fn weigh(&self, case: Case<'_, Self>) -> Result<Diagnosis> {
+        let facts = evidence::of(&case);
+        Ok(advice::advised(case.opinion, facts).into_diagnosis([]))
     }
 
-    fn drivers(
-        fitted: &Fitted,
-        features: ArrayView2<'_, f64>,
-        classes: &[usize],
-    ) -> Result<Vec<Vec<Driver>>> {
-        fitted.drivers(features, classes)
-    }
-
-    fn familiarity(
-        _recipe: &Recipe,
-        extractor: &Extractor,
-        _healthy_only: bool,
-    ) -> FamiliarityParams {
+    fn familiarity(_: &Recipe, extractor: &Extractor, _healthy_only: bool) -> FamiliarityParams {
         FamiliarityParams {
-            columns: Some(extractor.columns().of_signature(signature::COMPARED)),
+            columns: Some(extractor.columns().compared()),
+            memory: Memory::Nearest { neighbours: 2, kept: 1000 },
             standardise: false,
             margin: DISTANCE_MARGIN,
+            least_distance: DAY_TO_DAY_DB,
+            stray_factor: STRAY_FACTOR,
             ..FamiliarityParams::default()
         }
     }
 
-    fn least_distance(_extractor: &Extractor) -> f64 {
-        DAY_TO_DAY_DB
+    fn charts_with(model: &Model<Self>, history: &History<'_, Sound>) -> Result<Vec<Chart>> {
+        let (_, observation) = model.settings().observe_latest(model.extractor(), history)?;
+        charts::against_healthy(
+            model.extractor(),
+            &model.fitted().healthy,
+            history.latest.value,
+            &observation,
+        )
     }
+}
 
-    fn validates_when_trained(recipe: &Recipe) -> bool {
-        !recipe.method.columns().has_image
-    }
-
-    fn explain(
-        &self,
-        model: &Model<Self>,
-        cases: &[Case<'_, Self>],
-        diagnoses: &mut [Diagnosis],
-    ) -> Result<()> {
-        for (case, diagnosis) in cases.iter().zip(diagnoses) {
-            diagnosis.evidence.extend(evidence::of(model, case));
-        }
-        Ok(())
-    }
-
-    fn advise(diagnosis: &Diagnosis) -> String {
-        advice::advise(diagnosis).to_owned()
-    }
-
-    fn charts(&self, clip: &Waveform, _history: &[&Waveform]) -> Result<Vec<Chart>> {
-        Ok(vec![charts::spectrogram(clip)?])
-    }
+/// The error of a build that cannot read or write sound files.
+#[cfg(not(feature = "files"))]
+pub(crate) fn without_files(path: &Path) -> trafodiag_diagnosis::Error {
+    trafodiag_diagnosis::Error::unsuitable("a file", "a build with the fan's Cargo feature `files`")
+        .about(path.display())
 }

@@ -1,9 +1,12 @@
 //! Signs that the microphone, and not the fan, is at fault.
 
-use trafodiag_dsp::{Moments, clipped_share};
+use trafodiag_diagnosis::{Error, Result};
+use trafodiag_dsp::{Moments, Waveform};
 
 /// −140 dB of full scale, below the last bit of a 24-bit recording.
 const NOTHING: f64 = 1e-14;
+/// −90 dB of full scale: the last bit of a 16-bit recording, which dither alone stirs.
+const LAST_BIT: f64 = 1e-9;
 /// −70 dB of full scale: the hiss of an input with nothing on it.
 const FAINT: f64 = 1e-7;
 /// Noise alone has no tone as prominent as this.
@@ -11,7 +14,6 @@ const AUDIBLE_TONE_DB: f64 = 4.0;
 const BLOCKS: usize = 32;
 /// A block 40 dB below its window is a gap.
 const GAP: f64 = 1e-4;
-const CLIPPED_SHARE: f64 = 0.02;
 
 /// Why a window of variance `power` shows nothing, if it does not.
 pub(crate) fn silence(window: &[f32], power: f64, tone_db: f64) -> Option<&'static str> {
@@ -23,9 +25,15 @@ pub(crate) fn silence(window: &[f32], power: f64, tone_db: f64) -> Option<&'stat
     (gaps > BLOCKS / 4).then_some("the sound drops out for more than a quarter of the time")
 }
 
-/// Says so if many samples sit at the two extremes.
-pub(crate) fn clipping(samples: &[f32]) -> Option<String> {
-    let share = clipped_share(samples);
-    (share > CLIPPED_SHARE)
-        .then(|| format!("{:.0}% of the samples are clipped: lower the gain", 100.0 * share))
+/// Whether a recording of noise has any sound in it. It is scaled before use, so it may be faint.
+pub(crate) fn is_audible(noise: &Waveform) -> bool {
+    Moments::of(noise.samples()).variance >= LAST_BIT
+}
+
+/// Refuses noise to train with that is only silence, since the model would then never meet weather.
+pub(crate) fn check_audible(noise: &[Waveform]) -> Result<()> {
+    if noise.iter().any(is_audible) {
+        return Ok(());
+    }
+    Err(Error::unsuitable("only silence", "recordings of weather or other noise to train with"))
 }

@@ -2,12 +2,13 @@
 
 #[cfg(feature = "cnn")]
 use trafodiag_cnn::CnnParams;
-use trafodiag_models::{ClassWeights, ForestParams};
+use trafodiag_learning::NamedRecipe;
+use trafodiag_models::{AnyParams, ClassWeights, ForestParams};
 
-use crate::extractor::Columns;
+use crate::columns::Columns;
 
 /// Features and classifier. With healthy clips alone there is nothing to classify, and all methods
-/// raise their alarm by the signature's distance from those clips.
+/// raise their alarm by the distance from those clips.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Method {
@@ -25,18 +26,29 @@ pub enum Method {
     Vote(ForestParams, CnnParams),
 }
 
-/// How a fan model is trained.
+/// How a fan model is trained. A model's card lists what was changed from the named recipe.
+///
+/// ```
+/// use trafodiag_fan::Recipe;
+/// use trafodiag_learning::NamedRecipe;
+/// use trafodiag_models::KnnParams;
+///
+/// assert_eq!(Recipe { augmented_share: 0.5, ..Recipe::paper() }.changes(), ["augmented_share = 0.5"]);
+/// assert_eq!(Recipe::paper().with_classifier(KnnParams::default()).changes()[0], "classifier = Knn");
+/// ```
 #[derive(Clone, Debug)]
 pub struct Recipe {
     /// The features and the classifier.
     pub method: Method,
     /// The share of training windows, from 0 to 1, of which three augmented copies are made: 1.
     pub augmented_share: f64,
+    /// Another classifier in place of the method's forest: none. It is not tuned.
+    pub classifier: Option<AnyParams>,
 }
 
 impl From<Method> for Recipe {
     fn from(method: Method) -> Self {
-        Self { method, augmented_share: 1.0 }
+        Self { method, augmented_share: 1.0, classifier: None }
     }
 }
 
@@ -70,7 +82,30 @@ impl Recipe {
         Method::Vote(ForestParams::default(), narrow_network()).into()
     }
 
-    pub(crate) fn name(&self) -> &'static str {
+    /// The same features, copies and threshold, with this classifier in place of the forest.
+    #[must_use]
+    pub fn with_classifier(self, classifier: impl Into<AnyParams>) -> Self {
+        Self { classifier: Some(classifier.into()), ..self }
+    }
+}
+
+impl NamedRecipe for Recipe {
+    fn all() -> Vec<Self> {
+        vec![
+            Self::default(),
+            Self::paper(),
+            #[cfg(feature = "cnn")]
+            Self::cnn(),
+            #[cfg(feature = "cnn")]
+            Self::vote(),
+        ]
+    }
+
+    fn is_quick(&self) -> bool {
+        !self.method.columns().has_image
+    }
+
+    fn name(&self) -> &'static str {
         match self.method {
             Method::Signature(_) => "default",
             Method::Paper(_) => "paper",
@@ -97,6 +132,6 @@ impl Method {
             #[cfg(feature = "cnn")]
             Self::Vote(..) => (true, true),
         };
-        Columns { has_statistics, has_image }
+        Columns { has_statistics, has_image, has_detail: true }
     }
 }

@@ -4,14 +4,15 @@ use std::path::Path;
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trafodiag_diagnosis::{Simulator, Written};
+use trafodiag_diagnosis::Result;
 use trafodiag_dsp::Waveform;
 use trafodiag_dsp::augment::add_noise;
+use trafodiag_learning::{Simulator, Written};
 use trafodiag_models::derive_seed;
 
-use crate::signature::RATE_HZ;
-use crate::sounds::{Curve, Synthesiser, amplitude, curve};
-use crate::{Fan, Result};
+use crate::bands::RATE_HZ;
+use crate::pipeline::Fan;
+use crate::synthesiser::{Curve, Synthesiser, amplitude, curve};
 
 const SECONDS: f64 = 4.0;
 const CLIPS_PER_UNIT: u64 = 3;
@@ -104,24 +105,25 @@ impl Simulator for Fan {
     const CLASSES: &'static [&'static str] = &["normal", "malfunction"];
     const PRACTICE_COUNT: usize = 80;
 
-    fn simulate(
-        &self,
-        label: &str,
-        unit_seed: u64,
-        seed: u64,
-    ) -> trafodiag_diagnosis::Result<Waveform> {
+    fn simulate(&self, label: &str, unit_seed: u64, seed: u64) -> Result<Waveform> {
         let class = Self::CLASSES.iter().position(|class| *class == label);
         let class = class.ok_or_else(|| Self::unknown_class(label))?;
-        Ok(Design::draw(unit_seed).record(class > 0, seed)?)
+        Design::draw(unit_seed).record(class > 0, seed)
     }
 
-    fn write(&self, clip: &Waveform, stem: &Path) -> trafodiag_diagnosis::Result<Written> {
+    #[cfg(feature = "files")]
+    fn write(&self, clip: &Waveform, stem: &Path) -> Result<Written> {
         let file = stem.with_added_extension("wav");
         trafodiag_io::write_wav(&file, clip)?;
         Ok(Written { file, reference: None })
     }
 
-    fn write_unit(&self, folder: &Path, label: &str, seed: u64) -> trafodiag_diagnosis::Result<()> {
+    #[cfg(not(feature = "files"))]
+    fn write(&self, _: &Waveform, stem: &Path) -> Result<Written> {
+        Err(crate::pipeline::without_files(stem))
+    }
+
+    fn write_unit(&self, folder: &Path, label: &str, seed: u64) -> Result<()> {
         for clip in 1..=CLIPS_PER_UNIT {
             self.write(
                 &self.simulate(label, seed, derive_seed(seed, clip))?,

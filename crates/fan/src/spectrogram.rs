@@ -1,11 +1,11 @@
 //! Spectrograms of a fixed size, for the network and for people.
 
 use ndarray::{Array2, s};
+use trafodiag_diagnosis::Result;
 use trafodiag_features::acoustic::BandLevels;
 use trafodiag_features::logarithmic_edges;
 
-use crate::Result;
-use crate::signature::{LOWEST_HZ, stft};
+use crate::bands::{LOWEST_HZ, stft};
 
 /// The network's input: stretches of time by frequency bands.
 pub(crate) const IMAGE: [usize; 2] = [32, 64];

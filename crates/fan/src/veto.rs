@@ -7,15 +7,16 @@ use ndarray::{Array2, ArrayView2, Axis, s};
 use rand::Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use trafodiag_diagnosis::{FeatureTable, TableClassifier};
+use trafodiag_diagnosis::Result;
 use trafodiag_dsp::Moments;
+use trafodiag_learning::{FeatureTable, TableClassifier};
 use trafodiag_models::{ClassWeights, ForestParams, quantile};
 
-use crate::Result;
 use crate::augment::recolour_at_random;
-use crate::extractor::{Columns, SHORTEST_SECONDS};
+use crate::columns::Columns;
+use crate::extractor::SHORTEST_SECONDS;
 use crate::signature::{self, Signature, TONE_DB};
-use crate::sounds::Synthesiser;
+use crate::synthesiser::Synthesiser;
 
 pub(crate) const NO_FAN: &str = "no fan is to be heard, only noise or hum";
 
@@ -46,7 +47,7 @@ pub(crate) fn other_sounds(signature: &Signature, rate_hz: f64) -> Result<Array2
             );
             synthesiser.add_harmonics(&mut sound, hz, 8, level_db, fall_db);
         }
-        let mut rows = [signature.of(&sound, Moments::of(&sound).variance)?; COLOURINGS];
+        let mut rows = [signature.of(&sound, Moments::of(&sound).variance)?.0; COLOURINGS];
         rows[1..].iter_mut().for_each(|row| recolour_at_random(row, 6.0, &mut synthesiser.rng));
         Ok(rows)
     };

@@ -1,6 +1,6 @@
 //! From inputs to explained diagnoses.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, Cow};
 
 use ndarray::Axis;
 use rayon::prelude::*;
@@ -10,17 +10,11 @@ use crate::case::Case;
 use crate::model::Model;
 use crate::observation::{Driver, Observation, Predictor, stack};
 use crate::opinion::Opinion;
-use crate::trainable::Trainable;
+use crate::trainable::{Observed, Trainable};
 use crate::verdict::Verdict;
 
 /// How many of the features that drove a diagnosis it names.
 const DRIVERS_SHOWN: usize = 3;
-
-/// An input, and its history if it has one.
-pub(crate) type Asked<'a, P> = (
-    &'a <P as Trainable>::Input,
-    Option<&'a History<'a, <P as trafodiag_diagnosis::Pipeline>::Measurement>>,
-);
 
 impl<P: Trainable> Model<P> {
     /// Diagnoses one measurement.
@@ -34,23 +28,29 @@ impl<P: Trainable> Model<P> {
         &self,
         inputs: &[M],
     ) -> Result<Vec<Result<Diagnosis>>> {
-        self.diagnose_asked(&Vec::from_iter(inputs.iter().map(|input| (input.borrow(), None))))
+        let observed = inputs.par_iter().map(|input| {
+            let input: &P::Input = input.borrow();
+            Ok((Cow::Borrowed(input), self.pipeline.observe(self.extractor(), input)?))
+        });
+        self.diagnose_observed(observed.collect(), &[])
     }
 
-    pub(crate) fn diagnose_asked(&self, asked: &[Asked<'_, P>]) -> Result<Vec<Result<Diagnosis>>> {
-        let observed: Vec<_> = asked
-            .par_iter()
-            .map(|(input, _)| self.pipeline.observe(self.extractor(), input))
-            .collect();
-        let (asked, observations): (Vec<&Asked<'_, P>>, Vec<_>) = asked
-            .iter()
-            .zip(&observed)
-            .filter_map(|(one, seen)| Some((one, seen.as_ref().ok()?)))
+    /// `histories` are those of the inputs, or none.
+    pub(crate) fn diagnose_observed(
+        &self,
+        observed: Vec<Result<Observed<'_, P>>>,
+        histories: &[History<'_, P::Measurement>],
+    ) -> Result<Vec<Result<Diagnosis>>> {
+        let (asked, observations): (Vec<_>, Vec<_>) = (observed.iter().enumerate())
+            .filter_map(|(index, seen)| {
+                let (input, observation) = seen.as_ref().ok()?;
+                Some(((&**input, histories.get(index)), observation))
+            })
             .unzip();
         let verdicts = self.learnt.judge(&observations)?;
         let drivers = self.drivers(&verdicts, &observations)?;
         let weighed = (asked, observations, &verdicts, drivers).into_par_iter().map(
-            |(&(input, history), observation, verdict, drivers)| {
+            |((input, history), observation, verdict, drivers)| {
                 let diagnosis = self.weigh(
                     input,
                     history,
@@ -77,7 +77,7 @@ impl<P: Trainable> Model<P> {
         verdict: &Verdict,
         observation: &Observation<P::Details>,
     ) -> Opinion {
-        Opinion::new(P::KIND, verdict, self.classes(), &self.learnt.severities(), observation)
+        Opinion::new(P::KIND, verdict, self.card(), &self.learnt.severities(), observation)
     }
 
     pub(crate) fn weigh(
@@ -136,7 +136,7 @@ impl<P: Trainable> Model<P> {
 }
 
 /// Keeps the errors of `first`, and puts the next of `second` in the place of each success.
-pub(crate) fn fill_in<A, B>(
+fn fill_in<A, B>(
     first: impl IntoIterator<Item = Result<A>>,
     second: impl IntoIterator<Item = Result<B>>,
 ) -> Vec<Result<B>> {

@@ -3,13 +3,16 @@
 //! A window's distance to the training windows of its class is held against the distances that
 //! groups left out of the fit had.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, s};
+use ndarray::{Array1, ArrayView2, Axis, s};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{Error, Result};
-use trafodiag_models::{Neighbours, quantile};
+use trafodiag_models::quantile;
 
+use crate::cloud::{Cloud, Memory, moments, spread_floors};
+use crate::pooling::Pooling;
 use crate::table::FeatureTable;
 
 /// The most sets of groups, or stretches of time, that are left out in turn.
@@ -17,23 +20,10 @@ const GROUP_FOLDS: usize = 10;
 const TIME_FOLDS: usize = 5;
 /// So many groups show how much groups differ.
 const ENOUGH_GROUPS: usize = 3;
-/// A column's spread counts as at least this share of its spread over all classes (if it has none,
-/// of the median column's), so that a column that happens to be constant does not decide alone.
-const SPREAD_FLOOR: f64 = 0.1;
-
-/// What is kept of the training windows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Memory {
-    /// The mean distance to so many nearest windows counts, of at most `kept` per class.
-    Nearest {
-        /// How many neighbours.
-        neighbours: usize,
-        /// The most windows of a class that are kept.
-        kept: usize,
-    },
-    /// The distance to the class's mean counts. The model then holds no training rows.
-    Centre,
-}
+/// So many examples show how much examples differ. With fewer, their windows have to show it.
+const ENOUGH_EXAMPLES: usize = 3;
+/// Beside the false alarms, so many of the farthest examples may be strays.
+const STRAYS: usize = 2;
 
 /// How a pipeline tells unfamiliar input.
 #[derive(Clone, Debug)]
@@ -51,6 +41,9 @@ pub struct FamiliarityParams {
     /// The least threshold for a class whose examples do not come in three named groups. Such a
     /// set cannot show how much one day differs from another.
     pub least_distance: f64,
+    /// Healthy examples that do not come in three named groups may hold a stray or two. Those widen
+    /// what is known to be good only up to so many times the median example's distance.
+    pub stray_factor: f64,
 }
 
 impl Default for FamiliarityParams {
@@ -63,80 +56,15 @@ impl Default for FamiliarityParams {
             false_alarm_rate: 0.05,
             margin: 1.0,
             least_distance: 0.0,
+            stray_factor: f64::INFINITY,
         }
     }
-}
-
-/// The windows of one class, centred and scaled.
-#[derive(Clone, Serialize, Deserialize)]
-struct Cloud {
-    centre: Array1<f64>,
-    spread: Array1<f64>,
-    points: Neighbours,
-    neighbours: usize,
-}
-
-/// The mean and standard deviation of each column's measured values.
-fn moments(rows: ArrayView2<'_, f64>) -> (Array1<f64>, Array1<f64>) {
-    let of_column = |column: ndarray::ArrayView1<'_, f64>| {
-        let measured: Array1<f64> =
-            column.iter().copied().filter(|value| value.is_finite()).collect();
-        measured.mean().map_or((0.0, 0.0), |mean| (mean, measured.std(0.0)))
-    };
-    let (means, deviations): (Vec<f64>, Vec<f64>) =
-        rows.columns().into_iter().map(of_column).unzip();
-    (means.into(), deviations.into())
 }
 
 /// The value that a new draw stays within with probability `share`, as far as the `sorted` ones can show.
 fn upper_bound(sorted: &[f64], share: f64) -> f64 {
     let rank = ((sorted.len() + 1) as f64 * share).ceil() as usize;
     sorted[rank.clamp(1, sorted.len()) - 1]
-}
-
-/// Centres and scales rows. A value that was not measured lands on the centre.
-fn standardised(
-    rows: ArrayView2<'_, f64>,
-    centre: &Array1<f64>,
-    spread: &Array1<f64>,
-) -> Array2<f64> {
-    ((&rows - centre) / spread)
-        .mapv_into(|value| if value.is_nan() { 0.0 } else { value.clamp(-1e12, 1e12) })
-}
-
-impl Cloud {
-    fn fit(
-        rows: ArrayView2<'_, f64>,
-        floors: &Array1<f64>,
-        params: &FamiliarityParams,
-    ) -> Result<Self> {
-        let (centre, mut spread) = moments(rows);
-        spread.zip_mut_with(floors, |spread, &floor| {
-            *spread = if params.standardise { spread.max(floor) } else { 1.0 }
-        });
-        let (points, neighbours) = match params.memory {
-            Memory::Centre => (Array2::zeros((1, rows.ncols())), 1),
-            Memory::Nearest { neighbours, kept } => {
-                let step = rows.nrows().div_ceil(kept.max(1));
-                (standardised(rows.slice(s![..;step, ..]), &centre, &spread), neighbours)
-            }
-        };
-        let neighbours = neighbours.clamp(1, points.nrows());
-        Ok(Self { centre, spread, points: Neighbours::new(points.view())?, neighbours })
-    }
-
-    fn distances(&self, rows: ArrayView2<'_, f64>) -> Result<Vec<f64>> {
-        if (self.centre.len(), self.spread.len()) != (rows.ncols(), rows.ncols()) {
-            return Err(Error::damaged_model("its training data and its features differ in size"));
-        }
-        let nearest = self
-            .points
-            .nearest(standardised(rows, &self.centre, &self.spread).view(), self.neighbours)?;
-        let total = |row: ndarray::ArrayView1<'_, trafodiag_models::Neighbour>| {
-            row.iter().map(|n| n.distance).sum::<f64>()
-        };
-        Ok(nearest.rows().into_iter().map(|row| total(row) / self.neighbours as f64).collect())
-    }
 }
 
 /// One class's windows and the distance beyond which a window is unlike them.
@@ -146,6 +74,9 @@ struct Baseline {
     threshold: f64,
     /// The mean excess of the left-out distances over their upper quartile.
     tail: f64,
+    /// How far the healthy examples lie from one another, if that is less than the threshold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    own_spread: Option<f64>,
 }
 
 /// The fold of each window: by group, or by stretch of time when there is only one group.
@@ -163,32 +94,80 @@ fn calibration_folds(groups: &[usize]) -> Vec<usize> {
         .collect()
 }
 
-impl Baseline {
-    fn fit(
-        rows: ArrayView2<'_, f64>,
-        groups: &[usize],
-        floors: &Array1<f64>,
-        params: &FamiliarityParams,
-    ) -> Result<Self> {
-        let folds = calibration_folds(groups);
-        let mut distances = Vec::with_capacity(folds.len());
+/// The usable windows of one class.
+struct Members<'a> {
+    rows: ArrayView2<'a, f64>,
+    groups: Vec<usize>,
+    examples: Vec<usize>,
+    /// Whether the groups are the user's, and enough to show how much days differ.
+    shows_days: bool,
+    floors: &'a Array1<f64>,
+    params: &'a FamiliarityParams,
+}
+
+impl Members<'_> {
+    fn cloud(&self, rows: ArrayView2<'_, f64>) -> Result<Cloud> {
+        Cloud::fit(rows, self.floors, self.params.memory, self.params.standardise)
+    }
+
+    /// Each window's distance to those of the other folds, which keep `units` together.
+    fn left_out_distances(&self, units: &[usize]) -> Result<Vec<f64>> {
+        let folds = calibration_folds(units);
+        let mut distances = vec![0.0; folds.len()];
         for fold in 0..GROUP_FOLDS {
             let (left_out, kept): (Vec<usize>, Vec<usize>) =
                 (0..folds.len()).partition(|&row| folds[row] == fold);
             if !left_out.is_empty() {
-                let cloud = Cloud::fit(rows.select(Axis(0), &kept).view(), floors, params)?;
-                distances.extend(cloud.distances(rows.select(Axis(0), &left_out).view())?);
+                let cloud = self.cloud(self.rows.select(Axis(0), &kept).view())?;
+                let found = cloud.distances(self.rows.select(Axis(0), &left_out).view())?;
+                left_out.iter().zip(found).for_each(|(&row, distance)| distances[row] = distance);
             }
         }
+        Ok(distances)
+    }
+
+    /// With `pooling`, the baseline also learns the examples' own spread.
+    fn baseline(&self, pooling: Option<Pooling>) -> Result<Baseline> {
+        let FamiliarityParams { false_alarm_rate, margin, least_distance, .. } = *self.params;
+        let mut distances = self.left_out_distances(&self.groups)?;
+        let own_spread = pooling.map(|pooling| self.own_spread(&distances, pooling)).transpose()?;
         distances.sort_by(f64::total_cmp);
+        let least = if self.shows_days { 0.0 } else { least_distance };
+        let threshold =
+            (upper_bound(&distances, 1.0 - false_alarm_rate) * margin).max(least).max(1e-9);
         let upper = &distances[distances.len() * 3 / 4..];
-        Ok(Self {
-            cloud: Cloud::fit(rows, floors, params)?,
-            threshold: (upper_bound(&distances, 1.0 - params.false_alarm_rate) * params.margin)
-                .max(1e-9),
+        Ok(Baseline {
+            cloud: self.cloud(self.rows)?,
+            threshold,
             tail: upper.iter().map(|distance| distance - upper[0]).sum::<f64>()
                 / upper.len() as f64,
+            own_spread: own_spread.filter(|&spread| spread < threshold),
         })
+    }
+
+    /// The distance within which the examples lie from the others. `by_group` has each window's
+    /// distance to the other groups.
+    fn own_spread(&self, by_group: &[f64], pooling: Pooling) -> Result<f64> {
+        let mut distances = if self.shows_days {
+            by_group.to_vec()
+        } else {
+            self.left_out_distances(&self.examples)?
+        };
+        let mut by_example = BTreeMap::<usize, Vec<f64>>::new();
+        for (&example, &distance) in self.examples.iter().zip(&distances) {
+            by_example.entry(example).or_default().push(distance);
+        }
+        if by_example.len() >= ENOUGH_EXAMPLES {
+            distances = by_example.values().map(|windows| pooling.usual(windows)).collect();
+        }
+        let median = quantile(&mut distances, 0.5).max(1e-9);
+        distances.sort_by(|a, b| b.total_cmp(a));
+        if self.shows_days {
+            return Ok(distances[0].max(median));
+        }
+        let strays = STRAYS + (distances.len() as f64 * self.params.false_alarm_rate) as usize;
+        let without_strays = distances.get(strays).map_or(median, |distance| distance.max(median));
+        Ok(distances[0].min(self.params.stray_factor * median).max(without_strays))
     }
 }
 
@@ -200,7 +179,7 @@ pub(crate) struct Familiarity {
     classes: Vec<Option<Baseline>>,
 }
 
-fn compared<'a>(
+pub(crate) fn compared<'a>(
     features: ArrayView2<'a, f64>,
     columns: &Range<usize>,
 ) -> Result<ArrayView2<'a, f64>> {
@@ -214,8 +193,14 @@ fn compared<'a>(
 }
 
 impl Familiarity {
-    /// `named` says whether the groups are the user's.
-    pub fn fit(table: &FeatureTable, params: &FamiliarityParams, named: bool) -> Result<Self> {
+    /// `named` says whether the groups are the user's. With `pooling`, each class also learns its
+    /// examples' own spread.
+    pub fn fit(
+        table: &FeatureTable,
+        params: &FamiliarityParams,
+        named: bool,
+        pooling: Option<Pooling>,
+    ) -> Result<Self> {
         if !(params.false_alarm_rate > 0.0 && params.false_alarm_rate < 1.0) {
             return Err(Error::unsuitable(
                 format!("a false-alarm rate of {}", params.false_alarm_rate),
@@ -224,12 +209,7 @@ impl Familiarity {
         }
         let columns = params.columns.clone().unwrap_or(0..table.features.ncols());
         let features = compared(table.features.view(), &columns)?;
-        let overall = moments(features).1;
-        let mut varying: Vec<f64> =
-            overall.iter().copied().filter(|&spread| spread > 1e-12).collect();
-        let typical = if varying.is_empty() { 1.0 } else { quantile(&mut varying, 0.5) };
-        let floors =
-            overall.mapv(|spread| SPREAD_FLOOR * if spread > 1e-12 { spread } else { typical });
+        let floors = spread_floors(&moments(features).1);
         let baseline = |class| {
             let rows: Vec<usize> =
                 (0..table.labels.len()).filter(|&row| table.labels[row] == class).collect();
@@ -237,14 +217,24 @@ impl Familiarity {
             if rows.len() < 2 {
                 return Ok(None);
             }
-            let mut baseline =
-                Baseline::fit(features.select(Axis(0), &rows).view(), &groups, &floors, params)?;
-            if !named || crate::folds::distinct(&groups) < ENOUGH_GROUPS {
-                baseline.threshold = baseline.threshold.max(params.least_distance);
-            }
-            Ok(Some(baseline))
+            let of_class = features.select(Axis(0), &rows);
+            let members = Members {
+                rows: of_class.view(),
+                shows_days: named && crate::folds::distinct(&groups) >= ENOUGH_GROUPS,
+                groups,
+                examples: rows.iter().map(|&row| table.examples[row]).collect(),
+                floors: &floors,
+                params,
+            };
+            members.baseline(pooling).map(Some)
         };
         Ok(Self { classes: (0..table.classes).map(baseline).collect::<Result<_>>()?, columns })
+    }
+
+    /// The strangeness up to which a window lies within the own spread of its class's examples.
+    pub fn own_spread(&self, class: usize) -> Option<f64> {
+        let baseline = self.classes.get(class)?.as_ref()?;
+        Some(baseline.own_spread? / baseline.threshold)
     }
 
     /// Each window's distance to its class over the threshold: above 1 is unfamiliar.

@@ -34,11 +34,13 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// `named` says whether every example had a group of the user's.
+    /// `named` says whether every example had a group of the user's. Examples with one
+    /// entry in `originals` are copies, and share a fold even where groups cannot.
     pub fn new(
         classes: &[Class],
         labels: &[usize],
         groups: &[usize],
+        originals: &[usize],
         named: bool,
         count: usize,
         seed: u64,
@@ -48,11 +50,13 @@ impl Plan {
             return Err(Error::unsuitable(found, "at least two of each to cross-validate"));
         }
         let group_count = distinct(groups);
-        let has_groups = named || group_count < labels.len();
+        let has_groups = named || group_count < distinct(originals);
         let by_group = has_groups && can_split_by(groups, labels);
         let mut notes = Vec::new();
         let folds = if by_group {
             grouped_folds(labels, groups, count.min(group_count), seed)?
+        } else if distinct(originals) < labels.len() {
+            grouped_folds(labels, originals, count.min(distinct(originals)), seed)?
         } else {
             stratified_folds(labels, count.min(labels.len()), seed)?
         };

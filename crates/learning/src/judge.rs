@@ -8,7 +8,6 @@ use trafodiag_diagnosis::{
 };
 
 use crate::dataset::Example;
-use crate::explanation::fill_in;
 use crate::model::Model;
 use crate::trainable::Trainable;
 use crate::training::TrainOptions;
@@ -62,16 +61,10 @@ impl<P: Trainable> Judge<P::Measurement> for Model<P> {
         &self,
         histories: &[History<'_, P::Measurement>],
     ) -> Vec<Result<Diagnosis>> {
-        let inputs: Vec<_> =
-            histories.par_iter().map(|history| self.pipeline.input(history)).collect();
-        let asked = inputs
-            .iter()
-            .zip(histories)
-            .filter_map(|(input, history)| Some((&**input.as_ref().ok()?, Some(history))));
-        let diagnoses = self
-            .diagnose_asked(&Vec::from_iter(asked))
-            .unwrap_or_else(|error| vec![Err(error); histories.len()]);
-        fill_in(inputs, diagnoses)
+        let observe = |history| self.pipeline.observe_latest(self.extractor(), history);
+        let observed = histories.par_iter().map(observe).collect();
+        self.diagnose_observed(observed, histories)
+            .unwrap_or_else(|error| vec![Err(error); histories.len()])
     }
 
     fn draw(&self, history: &History<'_, P::Measurement>) -> Result<Vec<Chart>> {

@@ -5,10 +5,12 @@ use trafodiag_diagnosis::{Class, Error, ModelCard, Result, Severity};
 
 use crate::familiarity::Familiarity;
 use crate::observation::{Observation, Predictor, stack};
+use crate::pooling::Pooling;
+use crate::prepared::Prepared;
 use crate::recipe::NamedRecipe;
 use crate::trainable::Trainable;
-use crate::training::{Prepared, TrainOptions, TrainingSet};
-use crate::verdict::{Pooling, Verdict};
+use crate::training::{TrainOptions, TrainingSet};
+use crate::verdict::Verdict;
 
 /// The fewest windows from which an alarm threshold is set.
 const FEWEST_HEALTHY_WINDOWS: usize = 5;
@@ -20,6 +22,9 @@ pub(crate) struct Learnt<P: Trainable> {
     pub extractor: P::Extractor,
     pub fitted: P::Fitted,
     pub familiarity: Familiarity,
+    /// The healthy examples that were left out for being unlike the rest.
+    #[serde(skip)]
+    pub odd_examples: Vec<usize>,
 }
 
 impl<P: Trainable> Learnt<P> {
@@ -27,11 +32,14 @@ impl<P: Trainable> Learnt<P> {
     pub fn fit(
         prepared: &Prepared<'_, P>,
         recipe: &P::Recipe,
-        members: Vec<usize>,
+        mut members: Vec<usize>,
         options: &TrainOptions,
     ) -> Result<Self> {
+        let odd_examples = prepared.sift(&mut members)?;
         let set = TrainingSet::new(prepared, members, options)?;
-        let mut params = P::familiarity(recipe, &prepared.extractor, set.is_healthy_only());
+        let mut params = prepared.familiarity.clone();
+        // A caller who sets the share of false alarms has said where `good` ends.
+        let has_own_spread = set.is_healthy_only() && options.false_alarm_rate.is_none();
         if let Some(rate) = options.false_alarm_rate {
             (params.false_alarm_rate, params.margin, params.least_distance) = (rate, 1.0, 0.0);
         }
@@ -39,7 +47,7 @@ impl<P: Trainable> Learnt<P> {
             let table = set.table()?;
             if set.is_healthy_only() && table.labels.len() < FEWEST_HEALTHY_WINDOWS {
                 let found = format!(
-                    "{} usable healthy measurements or stretches of one",
+                    "{} different usable healthy measurements or stretches of one",
                     table.labels.len()
                 );
                 return Err(Error::unsuitable(
@@ -47,23 +55,38 @@ impl<P: Trainable> Learnt<P> {
                     format!("at least {FEWEST_HEALTHY_WINDOWS} to set an alarm threshold"),
                 ));
             }
-            Familiarity::fit(&table, &params, prepared.has_named_groups())?
+            Familiarity::fit(
+                &table,
+                &params,
+                prepared.has_named_groups(),
+                has_own_spread.then_some(P::POOLING),
+            )?
         };
+        let (changes, mut classes) = (recipe.changes(), prepared.classes.clone());
+        odd_examples.iter().for_each(|&example| classes[prepared.labels[example]].examples -= 1);
         let card = ModelCard {
             kind: P::KIND.to_owned(),
-            recipe: recipe.name().to_owned(),
-            classes: prepared.classes.clone(),
+            recipe: format!(
+                "{}{}",
+                recipe.name(),
+                if changes.is_empty() { "" } else { " (changed)" }
+            ),
+            classes,
             groups: prepared.has_named_groups().then(|| crate::folds::distinct(&prepared.groups)),
             simulated: prepared.set.simulated,
             source: prepared.set.source.clone(),
             false_alarm_rate: params.false_alarm_rate,
             score: None,
+            changes,
+            seed: Some(options.seed),
+            misses_faults: false,
         };
         Ok(Self {
             card,
             extractor: prepared.extractor.clone(),
             fitted: prepared.pipeline.fit(recipe, &set)?,
             familiarity,
+            odd_examples,
         })
     }
 
@@ -101,7 +124,7 @@ impl<P: Trainable> Learnt<P> {
         let pool = |observation: &&Observation<P::Details>| {
             let start = end;
             end += observation.features.nrows();
-            Verdict::new(
+            let verdict = Verdict::new(
                 P::POOLING,
                 &self.card.classes,
                 &severities,
@@ -109,7 +132,9 @@ impl<P: Trainable> Learnt<P> {
                 start..end,
                 &predictions,
                 &strangeness,
-            )
+            );
+            let own_spread = self.familiarity.own_spread(verdict.class());
+            verdict.held_to(own_spread)
         };
         Ok(observations.iter().map(pool).collect())
     }

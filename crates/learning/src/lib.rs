@@ -14,7 +14,10 @@
 //! unlike the training data, gets a doubt, and so is never good.
 
 mod case;
+mod changes;
 mod classes;
+mod cloud;
+mod copies;
 mod dataset;
 mod evaluation;
 mod explanation;
@@ -26,7 +29,10 @@ mod learnt;
 mod model;
 mod model_file;
 mod observation;
+mod oddities;
 mod opinion;
+mod pooling;
+mod prepared;
 mod recipe;
 mod simulator;
 mod table;
@@ -36,17 +42,18 @@ mod verdict;
 
 pub use case::Case;
 pub use classes::ANOMALY;
+pub use cloud::Memory;
 pub use dataset::{Dataset, Example};
 pub use evaluation::{Evaluation, Outcome, cross_validate};
-pub use familiarity::{FamiliarityParams, Memory};
+pub use familiarity::FamiliarityParams;
 pub use features::FeatureSource;
 pub use judge::judge;
 pub use model::Model;
 pub use observation::{Driver, Observation, Predictions, Predictor};
 pub use opinion::Opinion;
+pub use pooling::Pooling;
 pub use recipe::NamedRecipe;
 pub use simulator::{Simulator, Written};
 pub use table::{FeatureTable, TableClassifier};
-pub use trainable::Trainable;
+pub use trainable::{Observed, Trainable};
 pub use training::{TrainOptions, TrainingSet};
-pub use verdict::Pooling;

@@ -6,10 +6,11 @@ use trafodiag_diagnosis::{Class, ErrorKind, ModelCard, Result};
 
 use crate::dataset::Dataset;
 use crate::learnt::Learnt;
+use crate::prepared::{Prepared, notes_on};
 use crate::recipe::NamedRecipe;
 // A `Trainable` weighs a case with its `Model` at hand, and a model is made of a `Trainable`.
 use crate::trainable::Trainable;
-use crate::training::{Prepared, TrainOptions, notes_on};
+use crate::training::TrainOptions;
 
 /// A trained pipeline: it diagnoses measurements, and is saved as one file. Clones are cheap.
 #[derive(Clone)]
@@ -32,10 +33,18 @@ impl<P: Trainable> Model<P> {
         let mut learnt =
             Learnt::fit(&prepared, recipe, (0..set.examples.len()).collect(), options)?;
         let mut notes = notes_on(set, &prepared.observations);
+        notes.extend(prepared.note_on_copies());
+        notes.extend(learnt.odd_examples.iter().map(|&example| {
+            format!(
+                "{} is unlike the other healthy examples, and was left out",
+                set.name_of(example)
+            )
+        }));
         if options.validate && recipe.is_quick() && !learnt.card.is_healthy_only() {
             // A set can be large enough to train on and yet too small to split.
             match crate::evaluation::of_folds(&prepared, recipe, options, false) {
                 Ok(evaluation) => {
+                    learnt.card.misses_faults = evaluation.misses_faults();
                     (learnt.card.score, notes) = (Some(evaluation.score), evaluation.notes)
                 }
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
@@ -45,6 +54,10 @@ impl<P: Trainable> Model<P> {
         if learnt.card.classes.iter().all(|class| !class.good) {
             notes.push(
                 "no class is healthy or listed as normal, so this model never says good".to_owned(),
+            );
+        } else if learnt.card.is_no_better_than_chance() {
+            notes.push(
+                "the validation is no better than chance, so this model never says good".to_owned(),
             );
         }
         Ok(Self { pipeline: pipeline.clone(), learnt: Arc::new(learnt), notes })
@@ -59,7 +72,8 @@ impl<P: Trainable> Model<P> {
     pub fn with_fitted(self, fitted: P::Fitted) -> Self {
         let Learnt { card, extractor, familiarity, .. } = &*self.learnt;
         let (card, extractor, familiarity) = (card.clone(), extractor.clone(), familiarity.clone());
-        Self { learnt: Arc::new(Learnt { card, extractor, fitted, familiarity }), ..self }
+        let learnt = Learnt { card, extractor, fitted, familiarity, odd_examples: Vec::new() };
+        Self { learnt: Arc::new(learnt), ..self }
     }
 
     /// The settings for reading and grading.

@@ -1,7 +1,8 @@
 //! What a model says of one measurement, as indications.
 
 use trafodiag_diagnosis::{
-    Basis, Class, Classification, Diagnosis, Evidence, Fault, Indication, Severity, rounded,
+    Basis, Class, Classification, Diagnosis, Evidence, Fault, Indication, ModelCard, Setting,
+    Severity, rounded,
 };
 
 use crate::classes::{ANOMALY, all_good};
@@ -10,6 +11,8 @@ use crate::verdict::Verdict;
 
 /// A fault is only `watch` when the classes that call for action have less probability than this.
 const STRONG_EVIDENCE: f64 = 0.6;
+/// What settles a measurement that lies between the healthy ones' own spread and the alarm.
+const BEYOND_SPREAD: &str = "This may be a faint fault, or a condition that the healthy measurements do not cover. Inspect the part. If it is sound, add this measurement and some from other days to the healthy ones.";
 
 /// What a model says of one measurement. A pipeline may reword it, add to it, or leave it out
 /// where a measured value says more.
@@ -20,16 +23,17 @@ pub struct Opinion {
     /// What that class means. Its aspect is the kind's name, and its fault the class's. For
     /// unusable input it is the doubt that says so.
     pub indication: Indication,
-    /// Why the model might not have seen a fault: unfamiliar or doubtful input.
+    /// Why the model might not have seen a fault: unfamiliar or doubtful input, or a validation
+    /// that is no better than chance.
     pub doubts: Vec<Indication>,
 }
 
 impl Opinion {
-    /// `severities` are those of the `classes`.
+    /// `severities` are those of the card's classes.
     pub(crate) fn new<D>(
         aspect: &'static str,
         verdict: &Verdict,
-        classes: &[Class],
+        card: &ModelCard,
         severities: &[Severity],
         observation: &Observation<D>,
     ) -> Self {
@@ -42,13 +46,14 @@ impl Opinion {
                 doubts: Vec::new(),
             };
         }
+        let classes = &card.classes;
         let (label, probability, indication) = match all_good(classes) {
             true => against_healthy(aspect, verdict, classes),
             false => by_class(aspect, verdict, classes, severities),
         };
         let (facts, familiar) = (doubtful_facts(verdict, observation), verdict.familiar);
         let classification = Classification { label: label.to_owned(), probability, familiar };
-        match facts.first().filter(|_| !familiar) {
+        let mut opinion = match facts.first().filter(|_| !familiar) {
             Some(first) => {
                 let doubt = Indication::doubt(aspect, first.to_string()).shown_by(facts);
                 Self { classification, indication, doubts: vec![doubt] }
@@ -56,7 +61,19 @@ impl Opinion {
             None => {
                 Self { classification, indication: indication.shown_by(facts), doubts: Vec::new() }
             }
+        };
+        if card.is_no_better_than_chance() {
+            let doubt = Indication::doubt(
+                aspect,
+                "the model's own validation is no better than chance",
+            )
+            .settled_by(Setting::Model)
+            .advising(
+                "Check the labels of the training set, or train on healthy measurements alone.",
+            );
+            opinion.doubts.push(doubt);
         }
+        opinion
     }
 
     /// The severity of the opinion alone.
@@ -76,8 +93,8 @@ fn against_healthy<'a>(
     verdict: &Verdict,
     classes: &'a [Class],
 ) -> (&'a str, f64, Indication) {
-    let distance =
-        format!("at {} times the limit", rounded((verdict.strangeness * 100.0).round() / 100.0));
+    let hundredths = |ratio: f64| rounded((ratio * 100.0).round() / 100.0);
+    let distance = format!("at {} times the limit", hundredths(verdict.strangeness));
     let said = |severity, summary: String| Indication::new(aspect, severity, Basis::Model, summary);
     let score = verdict.anomaly_score();
     match verdict.veto {
@@ -87,8 +104,20 @@ fn against_healthy<'a>(
             (ANOMALY, score, said(Severity::Watch, summary).exceeding(verdict.strangeness))
         }
         None => {
-            let summary = format!("like the healthy measurements, {distance}");
-            (&classes[verdict.class()].label, 1.0 - score, said(Severity::Good, summary))
+            let indication = match verdict.beyond_spread {
+                None => said(Severity::Good, format!("like the healthy measurements, {distance}")),
+                Some(ratio) => {
+                    let summary = format!(
+                        "{} times as far from the healthy measurements as they are from one another, but below the alarm",
+                        hundredths(ratio)
+                    );
+                    said(Severity::Unknown, summary)
+                        .exceeding(ratio)
+                        .settled_by(Setting::Reference)
+                        .advising(BEYOND_SPREAD)
+                }
+            };
+            (&classes[verdict.class()].label, 1.0 - score, indication)
         }
     }
 }

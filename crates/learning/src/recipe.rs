@@ -1,9 +1,11 @@
 //! Methods that can be chosen by name.
 
+use std::fmt::Debug;
+
 use trafodiag_diagnosis::{Error, Result};
 
 /// A method with its parameters. Its default is the recommended one.
-pub trait NamedRecipe: Default + Send + Sync {
+pub trait NamedRecipe: Debug + Default + Send + Sync {
     /// The recipes that can be chosen by name, `default` first.
     fn all() -> Vec<Self> {
         vec![Self::default()]
@@ -17,6 +19,12 @@ pub trait NamedRecipe: Default + Send + Sync {
     /// Whether training can afford to cross-validate too, so that the model can state its score.
     fn is_quick(&self) -> bool {
         true
+    }
+
+    /// How it differs from the recipe of its name, such as `forest.trees = 50`. A model's card
+    /// repeats this.
+    fn changes(&self) -> Vec<String> {
+        crate::changes::between(&Self::named(self.name()).unwrap_or_default(), self)
     }
 
     /// The recipe of this name.

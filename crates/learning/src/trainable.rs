@@ -12,9 +12,13 @@ use crate::familiarity::FamiliarityParams;
 // `Model`, `TrainingSet` and `Case` are generic over this trait, and its methods take them.
 use crate::model::Model;
 use crate::observation::{Observation, Predictor};
+use crate::pooling::Pooling;
 use crate::recipe::NamedRecipe;
 use crate::training::TrainingSet;
-use crate::verdict::Pooling;
+
+/// An input with its features.
+pub type Observed<'a, P> =
+    (Cow<'a, <P as Trainable>::Input>, Observation<<P as Trainable>::Details>);
 
 /// A [`Pipeline`] with a classifier: input → features → probabilities → indications.
 ///
@@ -64,6 +68,19 @@ pub trait Trainable: Pipeline + Default {
         extractor: &Self::Extractor,
         input: &Self::Input,
     ) -> Result<Observation<Self::Details>>;
+
+    /// [`Trainable::input`] and [`Trainable::observe`] in one step, which is how files and fleets are
+    /// judged. A kind whose measurements need not fit in memory observes them piece by piece here,
+    /// and returns only a beginning as the input.
+    fn observe_latest<'a>(
+        &self,
+        extractor: &Self::Extractor,
+        history: &History<'a, Self::Measurement>,
+    ) -> Result<Observed<'a, Self>> {
+        let input = self.input(history)?;
+        let observation = self.observe(extractor, &input)?;
+        Ok((input, observation))
+    }
 
     /// Learns from one fold's examples. A healthy-only set may have a single class.
     fn fit(&self, recipe: &Self::Recipe, set: &TrainingSet<'_, Self>) -> Result<Self::Fitted>;

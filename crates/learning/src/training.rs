@@ -1,14 +1,13 @@
 //! What a pipeline is given to learn from.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use ndarray::Array2;
-use trafodiag_diagnosis::{Class, Error, Progress, Result, Setting};
+use trafodiag_diagnosis::{Class, Error, Progress, Result};
 
-use crate::classes::{self, key};
-use crate::dataset::Dataset;
+use crate::classes;
 use crate::observation::{Observation, stack};
+use crate::prepared::Prepared;
 use crate::table::FeatureTable;
 // A `Trainable` is fitted on a `TrainingSet`, which asks it for the features of augmented copies.
 use crate::trainable::Trainable;
@@ -44,98 +43,6 @@ impl Default for TrainOptions {
             progress: Progress::default(),
         }
     }
-}
-
-/// The features of every example of a set, in order.
-pub(crate) fn observe_all<P: Trainable>(
-    pipeline: &P,
-    extractor: &P::Extractor,
-    set: &Dataset<P::Input>,
-    progress: &Progress,
-) -> Result<Vec<Observation<P::Details>>> {
-    let observe = |index: usize| {
-        let observation = set.examples[index]
-            .load()
-            .and_then(|measurement| pipeline.observe(extractor, &measurement));
-        observation.map_err(|error| error.about(set.name_of(index)))
-    };
-    progress.map("reading", set.examples.len(), observe)?.into_iter().collect()
-}
-
-/// A set with its classes numbered and its features computed, once for all folds.
-pub(crate) struct Prepared<'a, P: Trainable> {
-    pub pipeline: &'a P,
-    pub set: &'a Dataset<P::Input>,
-    pub extractor: P::Extractor,
-    pub classes: Vec<Class>,
-    pub labels: Vec<usize>,
-    pub groups: Vec<usize>,
-    pub observations: Vec<Observation<P::Details>>,
-}
-
-impl<'a, P: Trainable> Prepared<'a, P> {
-    pub fn new(
-        pipeline: &'a P,
-        recipe: &P::Recipe,
-        set: &'a Dataset<P::Input>,
-        options: &TrainOptions,
-    ) -> Result<Self> {
-        let (classes, labels) = classes::encode(
-            set.examples.iter().map(|example| example.label.as_str()),
-            &options.normal,
-        );
-        let names =
-            || classes.iter().map(|class| class.label.as_str()).collect::<Vec<_>>().join(", ");
-        match classes.as_slice() {
-            [] => return Err(Error::unsuitable("no examples", "a labelled set")),
-            [only] if !only.good => {
-                let needed = "a second class, or this one listed as normal to train on healthy measurements alone";
-                let error = Error::unsuitable(format!("only the class {}", only.label), needed);
-                return Err(error.settled_by(Setting::NormalLabels));
-            }
-            _ => {}
-        }
-        if let Some(absent) = options
-            .normal
-            .iter()
-            .find(|label| classes.iter().all(|class| class.key() != key(label)))
-        {
-            return Err(Error::unsuitable(
-                format!("\"{absent}\" listed as normal"),
-                format!("one of the set's classes: {}", names()),
-            ));
-        }
-        let mut first_of_group = HashMap::new();
-        let groups = set.examples.iter().enumerate().map(|(index, example)| match &example.group {
-            Some(group) => *first_of_group.entry(key(group)).or_insert(index),
-            None => index,
-        });
-        let groups = groups.collect();
-        let extractor = pipeline.extractor(recipe, set)?;
-        let observations = observe_all(pipeline, &extractor, set, &options.progress)?;
-        Ok(Self { pipeline, set, extractor, classes, labels, groups, observations })
-    }
-
-    /// Whether every example has a group of the user's.
-    pub fn has_named_groups(&self) -> bool {
-        self.set.examples.iter().all(|example| example.group.is_some())
-    }
-}
-
-/// The reader's notes, and one on the examples that show nothing.
-pub(crate) fn notes_on<M, D>(set: &Dataset<M>, observations: &[Observation<D>]) -> Vec<String> {
-    let mut unusable = observations
-        .iter()
-        .enumerate()
-        .filter_map(|(index, seen)| Some((index, seen.why_unusable()?)));
-    let note = unusable.next().map(|(index, reason)| {
-        format!(
-            "unusable examples, which nothing is learnt from: {}; the first is {}: {reason}",
-            unusable.count() + 1,
-            set.name_of(index)
-        )
-    });
-    set.notes.iter().cloned().chain(note).collect()
 }
 
 /// The usable examples of one training fold. No other example can be reached from it, so nothing

@@ -6,32 +6,7 @@ use trafodiag_diagnosis::{Class, Severity};
 
 use crate::classes::all_good;
 use crate::observation::{Observation, Predictions};
-
-/// The share of windows that makes something persistent.
-const PERSISTENT: f64 = 0.25;
-
-/// Which window represents a measurement that has several.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pooling {
-    /// The worst, so that one short event is not averaged away.
-    Worst,
-    /// The best of the worst quarter, so that a passing noise does not decide.
-    Persistent,
-}
-
-impl Pooling {
-    /// The representative among `windows`, which `rank` orders from best to worst.
-    fn pick<K: PartialOrd>(self, windows: &[usize], rank: impl Fn(usize) -> K) -> usize {
-        let mut ranked: Vec<(K, usize)> =
-            windows.iter().map(|&window| (rank(window), window)).collect();
-        ranked.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
-        let place = match self {
-            Self::Worst => ranked.len() - 1,
-            Self::Persistent => (ranked.len() as f64 * (1.0 - PERSISTENT)) as usize,
-        };
-        ranked[place].1
-    }
-}
+use crate::pooling::{Pooling, USUAL_SHARE};
 
 /// What a model makes of one measurement, before the pipeline explains it.
 pub(crate) struct Verdict {
@@ -45,6 +20,10 @@ pub(crate) struct Verdict {
     pub probabilities: Vec<f64>,
     /// The distance to the training data over its threshold.
     pub strangeness: f64,
+    /// The same for the usual window, which chance moves less.
+    usual_strangeness: f64,
+    /// The usual distance over the healthy examples' own spread, if it lies beyond that.
+    pub beyond_spread: Option<f64>,
     pub veto: Option<&'static str>,
     pub familiar: bool,
 }
@@ -69,7 +48,7 @@ impl Verdict {
         let probabilities = |window: usize| predictions.probabilities.row(rows.start + window);
 
         let mut windows: Vec<usize> = observation.usable_windows().collect();
-        let mostly_usable = (rows.len() - windows.len()) as f64 <= PERSISTENT * rows.len() as f64;
+        let mostly_usable = (rows.len() - windows.len()) as f64 <= USUAL_SHARE * rows.len() as f64;
         if windows.is_empty() {
             windows.push(0);
         }
@@ -88,8 +67,11 @@ impl Verdict {
             pooling.pick(&windows, |window| (vetoes[window].is_some(), strangeness[window]));
         let window = if all_good(classes) { strangest } else { pooling.pick(&windows, concern) };
         let (veto, pooled) = (vetoes[strangest], strangeness[strangest]);
+        let usable: Vec<f64> = windows.iter().map(|&window| strangeness[window]).collect();
         Self {
             window,
+            usual_strangeness: pooling.usual(&usable),
+            beyond_spread: None,
             window_classes: chosen.to_vec(),
             window_strangeness: strangeness,
             probabilities: probabilities(window).to_vec(),
@@ -100,6 +82,12 @@ impl Verdict {
                 && mostly_usable
                 && observation.doubt.is_none(),
         }
+    }
+
+    /// Holds the measurement to the strangeness within which the healthy examples themselves lie.
+    pub fn held_to(self, own_spread: Option<f64>) -> Self {
+        let ratio = own_spread.map(|spread| self.usual_strangeness / spread);
+        Self { beyond_spread: ratio.filter(|&ratio| ratio > 1.0), ..self }
     }
 
     pub fn class(&self) -> usize {

@@ -48,11 +48,7 @@ impl Beats {
         let top = highest_hz(rate_hz);
         let spectrum = Stft::new(SPECTRUM_FRAME, SPECTRUM_FRAME / 2, Window::Hann)?;
         Ok(Self {
-            envelopes: BandLevels::new(
-                stft,
-                rate_hz,
-                logarithmic_edges(top / 16.0, top, BANDS),
-            )?,
+            envelopes: BandLevels::new(stft, rate_hz, logarithmic_edges(top / 16.0, top, BANDS))?,
             bin_hz: spectrum.bin_width_hz(rate_hz / hop),
             spectrum,
         })

@@ -59,8 +59,11 @@ impl Detail {
         flutter_db: &[f64; FLUTTERS],
         row: &mut [f64; WIDTH],
     ) {
-        let powers: Vec<f64> =
-            spectrum.levels_db.iter().map(|db| (db * std::f64::consts::LN_10 / 10.0).exp()).collect();
+        let powers: Vec<f64> = spectrum
+            .levels_db
+            .iter()
+            .map(|db| (db * std::f64::consts::LN_10 / 10.0).exp())
+            .collect();
         let (mut levels, mut total) = (Vec::with_capacity(FINE_LEVELS.len()), 0.0);
         for bins in spectrum.bands(&self.fine_edges_hz) {
             let sum: f64 = powers[bins.clone()].iter().sum();
@@ -87,8 +90,9 @@ impl Detail {
     fn second_bang_db(&self, samples: &[f32]) -> f64 {
         let powers: Vec<f64> =
             samples.chunks_exact(self.block_len).map(|block| Moments::of(block).variance).collect();
-        let around =
-            |block: usize| block.saturating_sub(BANG_REACH)..powers.len().min(block + BANG_REACH + 1);
+        let around = |block: usize| {
+            block.saturating_sub(BANG_REACH)..powers.len().min(block + BANG_REACH + 1)
+        };
         // The floor keeps the end of a gap in the recording from being an endless rise.
         let floor = (1e-6 * mean(&powers)).max(f64::MIN_POSITIVE);
         let is_peak = |&block: &usize| {

@@ -117,7 +117,8 @@ impl Signature {
     pub fn of(&self, samples: &[f32], power: f64) -> Result<([f64; WIDTH], [f64; detail::WIDTH])> {
         let (mut row, mut fine) = ([0.0; WIDTH], [0.0; detail::WIDTH]);
         self.add_shape(samples, &mut row)?;
-        let (spectrum, rhythm) = (self.tones.spectrum(samples, power)?, self.beats.measure(samples)?);
+        let (spectrum, rhythm) =
+            (self.tones.spectrum(samples, power)?, self.beats.measure(samples)?);
         let (tone, beat) = (self.tones.measure(&spectrum, &mut row[TONALITY]), rhythm.strongest);
         row[BEATS].copy_from_slice(&rhythm.beats_db);
         (row[TONE_DB], row[TONE_HZ], row[BEAT_DB], row[BEAT_HZ]) =

@@ -1,8 +1,9 @@
 //! Clips of any length, rate and quality, and sounds that are no fan.
 
-use trafodiag_diagnosis::{Example, Pipeline, Severity};
+use trafodiag_diagnosis::Severity;
 use trafodiag_dsp::{Waveform, noise};
 use trafodiag_fan::{Fan, Recipe};
+use trafodiag_learning::{Example, Trainable};
 
 use crate::{HEALTHY_ONLY, MODEL, RATE_HZ, clip, louder, synthetic, train, wave};
 

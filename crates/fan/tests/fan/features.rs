@@ -2,9 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use trafodiag_diagnosis::{Evidence, Pipeline, Plot};
+use trafodiag_diagnosis::{Evidence, History, Judge, Measured, Plot, Record, Source};
 use trafodiag_dsp::{Waveform, noise};
 use trafodiag_fan::Fan;
+use trafodiag_learning::Trainable;
 
 use crate::{MODEL, RATE_HZ, clip, louder, synthetic, wave};
 
@@ -73,9 +74,16 @@ fn noise_of_any_length_has_no_tone_or_beat() {
 }
 
 #[test]
-fn the_spectrogram_has_high_frequencies_on_top() {
-    let charts = Fan::default().charts(&synthetic(|_| 1.0, &[(5420.0, 0.1)], 1), &[]).unwrap();
-    let Plot::Heatmap { values, y_range, .. } = &charts[0].plot else { panic!("not a heatmap") };
+fn the_charts_show_a_tone_at_its_frequency_and_beside_the_healthy_fan() {
+    let record =
+        Record::new(Source::file("tone"), Ok(synthetic(|_| 1.0, &[(5420.0, 0.1)], 1).into()));
+    let charts = MODEL.draw(&History::alone(Measured::of(&record).unwrap())).unwrap();
+    let Plot::Lines { series, .. } = &charts[0].plot else { panic!("not a spectrum") };
+    let rises =
+        series[0].points.iter().zip(&series[1].points).map(|(now, healthy)| now.1 - healthy.1);
+    assert_eq!(series[1].name, "healthy");
+    assert!((4500.0..5800.0).contains(&series[0].points[trafodiag_models::argmax(rises)].0));
+    let Plot::Heatmap { values, y_range, .. } = &charts[1].plot else { panic!("not a heatmap") };
     let row = trafodiag_models::argmax(values.column(0).iter().map(|&db| f64::from(db)));
     let hz = y_range.1 * (1.0 - (row as f64 + 0.5) / values.nrows() as f64);
     assert!((hz - 5420.0).abs() < 40.0, "{hz}");

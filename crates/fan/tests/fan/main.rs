@@ -3,14 +3,15 @@
 mod clips;
 mod features;
 mod monitor;
+mod other_machines;
 mod real_data;
 mod recipes;
 
 use std::sync::LazyLock;
 
-use trafodiag_diagnosis::{Dataset, Example, Model, Simulator, TrainOptions};
 use trafodiag_dsp::Waveform;
 use trafodiag_fan::{Fan, Recipe};
+use trafodiag_learning::{Dataset, Example, Model, Simulator, TrainOptions};
 
 const RATE_HZ: f64 = 16_000.0;
 const UNIT: u64 = 3;

@@ -1,11 +1,12 @@
-//! Recordings of a computer fan and of weather, when `TRAFODIAG_SHARED` names the folder that holds them.
+//! Recordings of a computer fan and of weather.
 
 use std::path::PathBuf;
 
-use trafodiag_diagnosis::{Dataset, Example, Model, Pipeline, Severity};
+use trafodiag_diagnosis::Severity;
 use trafodiag_dsp::augment::Augmentation;
 use trafodiag_dsp::{Waveform, noise};
 use trafodiag_fan::{Fan, Recipe};
+use trafodiag_learning::{Dataset, Example, Model, NamedRecipe};
 
 use crate::{RATE_HZ, louder, train, wave};
 
@@ -36,12 +37,12 @@ impl Tally {
 }
 
 impl Recordings {
-    fn read() -> Option<Self> {
-        let data = PathBuf::from(std::env::var_os("TRAFODIAG_SHARED")?).join("data");
+    fn read() -> Self {
+        let data = data();
         let fan = Fan::default().with_noise_from(data.join("weather")).unwrap();
         let weather =
             fan.noise.iter().map(|recording| recording.resampled(RATE_HZ).unwrap()).collect();
-        Some(Self { fans: fan.read_set(&data.join("fan")).unwrap(), weather })
+        Self { fans: fan.read_set(&data.join("fan")).unwrap(), weather }
     }
 
     fn train_without(&self, runs: &[&str], recipe: &Recipe, healthy_only: bool) -> Model<Fan> {
@@ -97,13 +98,19 @@ impl Recordings {
     }
 }
 
+pub fn data() -> PathBuf {
+    PathBuf::from(std::env::var_os("TRAFODIAG_SHARED").expect("TRAFODIAG_SHARED is not set"))
+        .join("data")
+}
+
 fn in_runs(example: &Example<Waveform>, runs: &[&str]) -> bool {
     runs.contains(&example.group.as_deref().unwrap())
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn unseen_runs_are_told_apart_at_any_gain_and_in_weather() {
-    let Some(recordings) = Recordings::read() else { return };
+    let recordings = Recordings::read();
     let unseen = ["run04", "run08", "run09", "run11"];
     for healthy_only in [false, true] {
         let (model, mut tally) =
@@ -120,8 +127,9 @@ fn unseen_runs_are_told_apart_at_any_gain_and_in_weather() {
 }
 
 #[test]
-fn a_healthy_set_without_groups_allows_for_other_days() {
-    let Some(recordings) = Recordings::read() else { return };
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
+fn a_healthy_set_without_groups_raises_no_alarm_on_other_days() {
+    let recordings = Recordings::read();
     let known = recordings
         .fans
         .examples
@@ -135,13 +143,14 @@ fn a_healthy_set_without_groups_allows_for_other_days() {
         &["run01", "run02", "run10"],
         &mut tally,
     );
-    assert!(tally.good_shares()[0] >= 0.85 && tally.good[1] == 0, "{tally:?}");
+    assert!(tally.balanced_accuracies()[0] >= 0.95 && tally.good[1] == 0, "{tally:?}");
 }
 
+/// Trains thirty models, and prints the figures of docs/fan.md.
 #[test]
-#[ignore = "trains thirty models, to print the figures of docs/fan.md"]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn each_run_left_out_in_turn() {
-    let Some(recordings) = Recordings::read() else { return };
+    let recordings = Recordings::read();
     let runs: std::collections::BTreeSet<&str> =
         recordings.fans.examples.iter().filter_map(|example| example.group.as_deref()).collect();
     for (name, healthy_only, least) in
@@ -149,7 +158,8 @@ fn each_run_left_out_in_turn() {
     {
         let mut tally = Tally::default();
         for &run in &runs {
-            let model = recordings.train_without(&[run], &Fan::recipe(name).unwrap(), healthy_only);
+            let model =
+                recordings.train_without(&[run], &Recipe::named(name).unwrap(), healthy_only);
             recordings.test(&model, &[run], &mut tally);
             recordings.assert_no_noise_is_good(&model);
             println!("  {run} {tally:?}");

@@ -2,11 +2,10 @@
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
-use trafodiag_diagnosis::{
-    Model, Pipeline, Progress, Severity, Simulator, TrainOptions, cross_validate,
-};
+use trafodiag_diagnosis::{Progress, Severity};
 use trafodiag_dsp::noise;
 use trafodiag_fan::{Fan, Method, Recipe};
+use trafodiag_learning::{Model, Simulator, TrainOptions, Trainable, cross_validate};
 use trafodiag_models::ForestParams;
 
 use crate::{HEALTHY_ONLY, MODEL, clip, one_fan, options, train, wave};
@@ -102,7 +101,7 @@ fn tuning_mends_a_forest_that_cannot_split() {
     let mut stunted = ForestParams::extra_trees(5);
     stunted.tree.min_samples_split = 1000;
     let (recipe, set) = (
-        Recipe { method: Method::Signature(stunted), augmented_share: 0.0 },
+        Recipe { augmented_share: 0.0, ..Method::Signature(stunted).into() },
         one_fan(Fan::CLASSES, 0..20),
     );
     assert_eq!(accuracy(&train(&recipe, &set)), 0.5);

@@ -18,8 +18,9 @@ use crate::learnt::Learnt;
 // Training states a validated score, and validation trains.
 use crate::model::Model;
 use crate::observation::Observation;
+use crate::prepared::{Prepared, notes_on, observe_all};
 use crate::trainable::Trainable;
-use crate::training::{Prepared, TrainOptions, notes_on, observe_all};
+use crate::training::TrainOptions;
 use crate::verdict::Verdict;
 
 /// What a model that had not seen an example made of it.
@@ -83,6 +84,7 @@ pub(crate) fn of_folds<P: Trainable>(
         classes,
         labels,
         groups,
+        &prepared.originals,
         prepared.has_named_groups(),
         options.folds,
         options.seed,
@@ -109,7 +111,7 @@ pub(crate) fn of_folds<P: Trainable>(
     let verdicts: Vec<Judged> = verdicts.into_values().collect();
     let mut evaluation =
         Evaluation::new::<P>(classes, set, observations, &verdicts, plan.method, plan.optimistic)?;
-    evaluation.notes.extend(plan.notes);
+    evaluation.notes.extend(prepared.note_on_copies().into_iter().chain(plan.notes));
     Ok(evaluation)
 }
 
@@ -280,6 +282,20 @@ impl Evaluation {
             self.simulated,
         )
         .map(Some)
+    }
+
+    /// Whether healthy and faulty examples were told apart no better than by chance. It is only said
+    /// where a fault was called healthy: a set whose healthy examples share one group finds none of those.
+    pub(crate) fn misses_faults(&self) -> bool {
+        // By truth and then by answer, each with the faults first.
+        let mut counts = [[0_usize; 2]; 2];
+        let side = |class: usize| usize::from(self.classes[class].good);
+        self.outcomes
+            .iter()
+            .for_each(|outcome| counts[side(outcome.truth)][side(outcome.predicted)] += 1);
+        let examples = counts.map(|[faulty, healthy]| faulty + healthy);
+        let [found, passed] = [0, 1].map(|side| counts[side][side] as f64 / examples[side] as f64);
+        counts[0][1] > 0 && Score::could_be_chance(found.midpoint(passed), &examples)
     }
 
     /// The share of examples that were unlike the training data.

@@ -1,5 +1,6 @@
 //! Tests of the shared machinery, on a pipeline whose right answers are plain.
 
+mod blind_spots;
 mod evaluation;
 mod gauge;
 mod healthy_only;

@@ -64,7 +64,7 @@ fn one_bad_window_decides_only_where_the_worst_wins() {
     let with_faults = |faults| [vec![HEALTHY; 20 - faults], vec![WORN; faults]].concat();
     let (persistent, worst) = (train::<0>(&four_classes(6)), train::<1>(&four_classes(6)));
     assert_eq!(
-        [1, 4, 5].map(|faults| persistent.diagnose(&with_faults(faults)).unwrap().severity),
+        [0, 1, 2].map(|faults| persistent.diagnose(&with_faults(faults)).unwrap().severity),
         [Good, Good, Act]
     );
     assert_eq!(

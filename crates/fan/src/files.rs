@@ -1,0 +1,78 @@
+//! Sound files as the fan's measurements, training sets and weather.
+
+use std::path::{Path, PathBuf};
+
+use trafodiag_diagnosis::{Contents, Record, Result, Setting, Source, Subject};
+use trafodiag_dsp::Waveform;
+use trafodiag_io::{Recording, WAVEFORM_EXTENSIONS, WaveformOptions, WaveformStream, list_files};
+use trafodiag_learning::Dataset;
+
+use crate::quality::check_audible;
+use crate::sound::{Fingerprint, Sound};
+
+/// A file with more samples than this, about four minutes at 16 kHz, is not kept in memory.
+const MOST_HELD: usize = 1 << 22;
+
+/// Each channel of a file, or the chosen one.
+pub(crate) fn read(path: &Path, options: &WaveformOptions) -> Result<Contents<Sound>> {
+    let mut short = options.clone();
+    short.read.limits.samples = options.read.limits.samples.min(MOST_HELD);
+    let Contents { records, register, skipped, notes } = match Contents::recording(path, &short) {
+        Err(error)
+            if error.setting() == Some(Setting::Limit)
+                && options.read.limits.samples > MOST_HELD =>
+        {
+            return read_long(path, options);
+        }
+        read => read?,
+    };
+    let as_sound = |Record { source, subject, test, taken, is_reference, value }: Record<
+        Waveform,
+    >| {
+        Record { source, subject, test, taken, is_reference, value: value.map(Sound::from) }
+    };
+    Ok(Contents { records: records.into_iter().map(as_sound).collect(), register, skipped, notes })
+}
+
+/// Goes through a long file once, to check it and to take each channel's fingerprint.
+fn read_long(path: &Path, options: &WaveformOptions) -> Result<Contents<Sound>> {
+    let mut stream = WaveformStream::open(path, options)?;
+    let mut fingerprints = vec![Fingerprint::default(); stream.channel_numbers().count()];
+    while let Some(chunks) = stream.next_chunks()? {
+        fingerprints
+            .iter_mut()
+            .zip(chunks)
+            .for_each(|(so_far, chunk)| *so_far = so_far.with(chunk));
+    }
+    let record = |(channel, fingerprint)| {
+        let one = WaveformOptions { channel, ..options.clone() };
+        let sound = Ok(Sound::in_file(path.to_owned(), one, stream.rate_hz(), fingerprint));
+        let name = format!("channel {channel}");
+        match stream.channels() {
+            1 => Record::new(Source::file(path), sound),
+            _ => {
+                Record::new(Source::file(path).within(name.as_str()), sound).of(Subject::part(name))
+            }
+        }
+    };
+    let channels: Contents<Sound> =
+        stream.channel_numbers().zip(fingerprints).map(record).collect();
+    Ok(Contents { notes: stream.notes().to_vec(), ..channels })
+}
+
+/// A labelled set. Of each file it takes the chosen channel, or else the first.
+pub(crate) fn read_set(path: &Path, options: &WaveformOptions) -> Result<Dataset<Waveform>> {
+    let input = options.clone();
+    let load = move |file: &Path, _: Option<&Path>| Ok(Recording::read(file, &input)?.waveform);
+    Dataset::from_folder(path, WAVEFORM_EXTENSIONS, &options.read, load)
+}
+
+/// The first channel of a sound file, or of each one in a folder.
+pub(crate) fn read_noise(path: &Path, options: &WaveformOptions) -> Result<Vec<Waveform>> {
+    let options = WaveformOptions { channel: 1, ..options.clone() };
+    let read = |file: PathBuf| Ok(Recording::read(file, &options)?.waveform);
+    let noise =
+        list_files(path, WAVEFORM_EXTENSIONS)?.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+    check_audible(&noise).map_err(|error| error.about(path.display()))?;
+    Ok(noise)
+}
