@@ -3,37 +3,51 @@
 use std::ops::Range;
 
 use ndarray::ArrayView1;
-use trafodiag_diagnosis::{Case, Evidence, Model, rounded};
+use trafodiag_diagnosis::{Evidence, rounded};
 use trafodiag_features::wavelet::band_hz;
+use trafodiag_learning::{Case, Model};
 use trafodiag_models::argmax;
 
-use crate::burst::{BURST_DB, find};
-use crate::features::prominence_db;
+use crate::burst::Burst;
+use crate::extractor::Extractor;
+use crate::mains::{MainsPattern, Repetition};
+use crate::settings::Discharge;
 use crate::source::{first_step, is_discharge};
-use crate::{Burst, Discharge, Extractor, Result};
 
 /// The most bursts whose times are listed.
 const LISTED: usize = 10;
 
 pub(crate) fn gather(
-    model: &Model<Discharge>,
     case: &Case<'_, Discharge>,
-) -> Result<Vec<Evidence>> {
-    if case.observation.why_unusable().is_some() {
-        return Ok(Vec::new());
-    }
-    let extractor = model.extractor();
-    let record = extractor.prepare(case.measurement, model.settings().sensor.as_ref())?;
-    let windows = extractor.windows(&record);
-    let mut evidence = steps(model, case);
+    windows: &[Range<usize>],
+    bursts: Vec<Burst>,
+    pattern: &MainsPattern,
+) -> Vec<Evidence> {
+    let (model, extractor) = (case.model, case.model.extractor());
+    let mut evidence = Vec::from_iter((!bursts.is_empty()).then(|| mains(pattern)));
+    evidence.extend(steps(model, case));
     if windows.len() > 1 {
-        evidence.push(search(model, case, &windows[case.window], record.rate_hz()));
+        evidence.push(search(model, case, &windows[case.window], extractor.rate_hz()));
     }
-    let has_burst =
-        case.observation.features.rows().into_iter().any(|row| prominence_db(row) >= BURST_DB);
-    evidence.extend(timing(if has_burst { find(&record, windows)? } else { Vec::new() }));
+    evidence.extend(timing(bursts));
     evidence.push(strongest_octave(extractor, case.features()));
-    Ok(evidence)
+    evidence
+}
+
+fn mains(pattern: &MainsPattern) -> Evidence {
+    const NAME: &str = "repetition with the mains";
+    let rhythm = match pattern.repetition {
+        Repetition::EveryCycle => "mostly once",
+        Repetition::EveryHalfCycle => "twice",
+        Repetition::Unrelated | Repetition::Undecided => {
+            return Evidence::stated(NAME, pattern.to_string());
+        }
+    };
+    let MainsPattern { cycles, agreement, .. } = pattern;
+    Evidence::measured(NAME, pattern.nominal_hz, "Hz").noting(format!(
+        "the bursts come {rhythm} a cycle; {cycles} cycles agree on the phase to {:.0}%",
+        100.0 * agreement
+    ))
 }
 
 fn steps(model: &Model<Discharge>, case: &Case<'_, Discharge>) -> Vec<Evidence> {
@@ -63,7 +77,7 @@ fn steps(model: &Model<Discharge>, case: &Case<'_, Discharge>) -> Vec<Evidence> 
 fn search(
     model: &Model<Discharge>,
     case: &Case<'_, Discharge>,
-    speaker: &Range<usize>,
+    representative: &Range<usize>,
     rate_hz: f64,
 ) -> Evidence {
     let (name, count) = if model.card().is_healthy_only() {
@@ -76,8 +90,8 @@ fn search(
         let fires = |&window: &usize| is_discharge(&model.classes()[case.window_classes[window]]);
         ("windows with a discharge", case.observation.usable_windows().filter(fires).count())
     };
-    let [from, to] =
-        [speaker.start, speaker.end].map(|sample| milliseconds(sample as f64 / rate_hz));
+    let [from, to] = [representative.start, representative.end]
+        .map(|sample| milliseconds(sample as f64 / rate_hz));
     let note =
         format!("of {}; the diagnosis is that of {from} to {to} ms", case.window_classes.len());
     Evidence::measured(name, count as f64, "").noting(note)
@@ -108,7 +122,7 @@ fn strongest_octave(extractor: &Extractor, features: ArrayView1<'_, f64>) -> Evi
     let shares = extractor.features().level_shares(features);
     let index = argmax(shares.iter().copied());
     let note = format!(
-        "of the six levels' energy is in d{}, {} kHz",
+        "of the six levels' energy is in level {}, {} kHz",
         index + 1,
         octave_khz(index + 1, extractor.rate_hz())
     );

@@ -6,11 +6,16 @@ use std::ops::Range;
 use ndarray::Array2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use trafodiag_diagnosis::{Dataset, Observation};
-use trafodiag_dsp::{Fir, Waveform};
+use trafodiag_diagnosis::{Error, Result};
+use trafodiag_dsp::{Fir, Waveform, Wavelet};
+use trafodiag_learning::{Dataset, Observation};
 
-use crate::features::{FeatureSet, SHORTEST, Wavelets};
-use crate::{Error, Recipe, Result, Sensor, quality, sensor};
+use crate::features::FeatureSet;
+use crate::quality;
+use crate::recipe::Recipe;
+use crate::sensor::{self, Sensor};
+use crate::wavelets::{PAPER_WAVELET, SHORTEST, Wavelets, too_short};
+use crate::windows::{WINDOW_LIMIT, longest_window, windows};
 
 /// How many records of a set are read to settle the rate and the window.
 const PROBES: usize = 8;
@@ -18,24 +23,26 @@ const PROBES: usize = 8;
 const SAME_RATE: f64 = 1e-3;
 /// A record may be sampled this much more slowly than the model's, and still hold the band it uses.
 const SLOWEST: f64 = 0.97;
-const WINDOW_LIMIT: usize = 1 << 20;
 
-/// All that shapes a model's features: the sample rate, the window and the sensor's filter.
+/// All that shapes a model's features: the sample rate, the window, the sensor's filter and the wavelet.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Extractor {
     rate_hz: f64,
     window: usize,
     features: FeatureSet,
     filter: Option<Fir>,
+    /// `None` is the paper's.
+    #[serde(default)]
+    wavelet: Option<Wavelet>,
 }
 
 impl Extractor {
     /// Takes the lowest rate and the median length among a few records from all over the set.
     pub(crate) fn new(
-        recipe: Recipe,
+        recipe: &Recipe,
         sensor: Option<&Sensor>,
         set: &Dataset<Waveform>,
-    ) -> trafodiag_diagnosis::Result<Self> {
+    ) -> Result<Self> {
         let probes = set.examples.par_iter().step_by(set.examples.len().div_ceil(PROBES).max(1));
         // A record that cannot be read is reported, by name, when its features are due.
         let mut sizes: Vec<(f64, f64)> = probes
@@ -49,12 +56,9 @@ impl Extractor {
         sizes.sort_by(|a, b| a.0.total_cmp(&b.0));
         let rate_hz = sizes.iter().map(|size| size.1).fold(f64::INFINITY, f64::min);
         let len = (sizes[sizes.len() / 2].0 * rate_hz).round() as usize;
-        let features = match recipe {
-            Recipe::SpikinessAndSpectrum => FeatureSet::SpikinessAndSpectrum,
-            Recipe::Paper(_) => FeatureSet::EnergyShares,
-        };
         let filter = sensor.map(|sensor| sensor.filter(rate_hz)).transpose()?;
-        Ok(Self { rate_hz, window: len.clamp(SHORTEST, longest_window(rate_hz)), features, filter })
+        let window = len.clamp(SHORTEST, longest_window(rate_hz));
+        Ok(Self { rate_hz, window, features: recipe.features(), filter, wavelet: recipe.wavelet() })
     }
 
     /// The sample rate in Hz at which features are taken. Faster records are converted to it.
@@ -89,12 +93,17 @@ impl Extractor {
         let (found_hz, found) = (record.rate_hz(), record.samples().len());
         let ratio = found_hz / self.rate_hz;
         if ratio < SLOWEST {
-            return Err(Error::RateTooLow { found_hz, needed_hz: self.rate_hz });
+            return Err(Error::unsuitable(
+                format!(
+                    "a record sampled at {found_hz} Hz, which lacks the top of the model's band"
+                ),
+                format!("one at {} Hz or above, or a model trained at this rate", self.rate_hz),
+            ));
         }
         let converted = self.converts(record);
         let needed = if converted { (SHORTEST as f64 * ratio).ceil() as usize } else { SHORTEST };
         if found < needed {
-            return Err(Error::TooShort { found, needed });
+            return Err(too_short(found, needed));
         }
         let record = if converted {
             Cow::Owned(record.resampled(self.rate_hz)?)
@@ -127,8 +136,10 @@ impl Extractor {
         let row = |wavelets: &mut Wavelets, window: &Range<usize>| {
             self.features.row(wavelets, &samples[window.clone()], self.rate_hz)
         };
-        let rows: Vec<Vec<f64>> =
-            windows.par_iter().map_with(Wavelets::new()?, row).collect::<Result<_>>()?;
+        let rows: Vec<Vec<f64>> = windows
+            .par_iter()
+            .map_with(Wavelets::new(self.wavelet.unwrap_or(PAPER_WAVELET))?, row)
+            .collect::<Result<_>>()?;
         let features =
             Array2::from_shape_fn((rows.len(), rows[0].len()), |(row, column)| rows[row][column]);
 
@@ -157,19 +168,4 @@ impl Extractor {
         observation.notes.extend(compensation.map(str::to_owned));
         Ok(observation)
     }
-}
-
-/// Two cycles of 50 Hz mains, so that a window holds every phase at which a source fires, or at low
-/// rates enough samples for steady statistics.
-pub(crate) fn longest_window(rate_hz: f64) -> usize {
-    ((0.04 * rate_hz) as usize).clamp(1 << 15, WINDOW_LIMIT)
-}
-
-/// Evenly spaced windows from end to end that overlap by at least half, so that any short burst lies
-/// well inside one. A record that is little longer than a window is taken whole.
-pub(crate) fn windows(len: usize, window: usize) -> Vec<Range<usize>> {
-    let window = if len <= window + window / 4 { len } else { window };
-    let (slack, hops) = (len - window, (2 * (len - window)).div_ceil(window));
-    let start = |index: usize| (index as u128 * slack as u128 / hops.max(1) as u128) as usize;
-    (0..=hops).map(|index| start(index)..start(index) + window).collect()
 }

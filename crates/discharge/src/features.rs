@@ -5,18 +5,14 @@ use std::sync::LazyLock;
 
 use ndarray::{Array1, ArrayView1, s};
 use serde::{Deserialize, Serialize};
-use trafodiag_dsp::{Decomposition, Dwt, Moments, Stft, Wavelet, Window};
+use trafodiag_diagnosis::Result;
+use trafodiag_dsp::{Decomposition, Moments, Stft, Window};
 use trafodiag_features::acoustic::BandLevels;
 use trafodiag_features::linear_edges;
 use trafodiag_features::wavelet;
 
-use crate::burst::{Envelopes, decibels};
-use crate::{Error, Result};
-
-pub(crate) const WAVELET_ORDER: usize = 16;
-pub(crate) const LEVELS: usize = 6;
-/// The fewest samples that six levels can be taken from.
-pub(crate) const SHORTEST: usize = (2 * WAVELET_ORDER - 1) << LEVELS;
+use crate::envelope::{Envelopes, decibels, ultrasonic_levels};
+use crate::wavelets::{LEVELS, Wavelets, mirror_padded};
 
 /// Three for each level, and the crest factor.
 const LEVEL_STATISTICS: usize = 3 * LEVELS + 1;
@@ -73,7 +69,8 @@ impl FeatureSet {
         &energies / energies.sum().max(f64::MIN_POSITIVE)
     }
 
-    /// The named features come first. The last column is the prominence of the strongest burst, in dB.
+    /// The named features come first. The last two columns are for the checks that follow the
+    /// classifier: see [`loudness_db`] and [`prominence_db`].
     pub(crate) fn row(
         self,
         wavelets: &mut Wavelets,
@@ -81,12 +78,16 @@ impl FeatureSet {
         rate_hz: f64,
     ) -> Result<Vec<f64>> {
         let moments = wavelets.analyse(window)?;
-        let envelopes = Envelopes::of(&wavelets.levels, window.len());
+        let envelopes = Envelopes::of(wavelets);
         let mut row = match self {
-            Self::EnergyShares => wavelet::energy_shares(&wavelets.levels),
-            Self::SpikinessAndSpectrum => level_statistics(&wavelets.levels, &envelopes, &moments),
+            Self::EnergyShares => wavelet::energy_shares(wavelets.levels()),
+            Self::SpikinessAndSpectrum => level_statistics(wavelets.levels(), &envelopes, &moments),
         };
-        row.extend(spectrum_shape(&wavelets.normalised, rate_hz)?);
+        row.extend(spectrum_shape(wavelets.normalised(), rate_hz)?);
+        let ultrasound: f64 =
+            wavelet::energies(wavelets.levels()).iter().take(ultrasonic_levels(rate_hz)).sum();
+        let power = moments.variance * ultrasound / window.len() as f64;
+        row.push(10.0 * power.max(f64::MIN_POSITIVE).log10());
         row.push(envelopes.prominence_db(rate_hz));
         Ok(row)
     }
@@ -95,6 +96,26 @@ impl FeatureSet {
 /// The prominence in dB of the strongest burst, from a row. No classifier sees it.
 pub(crate) fn prominence_db(row: ArrayView1<'_, f64>) -> f64 {
     row.last().copied().unwrap_or_default()
+}
+
+/// The power of the ultrasound in dB over one unit of the record, from a row. No classifier sees it.
+pub(crate) fn loudness_db(row: ArrayView1<'_, f64>) -> f64 {
+    row.iter().nth_back(1).copied().unwrap_or_default()
+}
+
+/// A feature's name as an engineer would say it.
+pub(crate) fn in_words(name: &str) -> String {
+    const STATISTICS: [(&str, &str); 4] = [
+        ("share", "share of the energy"),
+        ("energy_db", "energy"),
+        ("log_kurtosis", "spikiness"),
+        ("burstiness_db", "burstiness"),
+    ];
+    let of_level = STATISTICS.iter().find_map(|&(statistic, words)| {
+        let level = wavelet::names(statistic, LEVELS).iter().position(|known| known == name)?;
+        Some(format!("{words} in wavelet level {}", level + 1))
+    });
+    of_level.unwrap_or_else(|| name.trim_start_matches("log_").replace('_', " "))
 }
 
 fn level_statistics(levels: &Decomposition, envelopes: &Envelopes, window: &Moments) -> Vec<f64> {
@@ -119,46 +140,4 @@ fn spectrum_shape(window: &[f32], rate_hz: f64) -> Result<Vec<f64>> {
 fn bands(rate_hz: f64) -> Result<BandLevels> {
     let edges = linear_edges(0.0, TOP_OF_BANDS * rate_hz / 2.0, BANDS);
     Ok(BandLevels::new(STFT.clone(), rate_hz, edges)?)
-}
-
-/// The paper's wavelet transform, with memory that is reused from window to window.
-#[derive(Clone)]
-pub(crate) struct Wavelets {
-    dwt: Dwt,
-    normalised: Vec<f32>,
-    levels: Decomposition,
-}
-
-impl Wavelets {
-    pub(crate) fn new() -> Result<Self> {
-        let dwt = Dwt::new(Wavelet::Symlet(WAVELET_ORDER), LEVELS)?;
-        Ok(Self { dwt, normalised: Vec::new(), levels: Decomposition::default() })
-    }
-
-    /// Decomposes the window, without its offset and scaled to unit variance. Returns its moments.
-    pub(crate) fn analyse(&mut self, window: &[f32]) -> Result<Moments> {
-        if window.len() < SHORTEST {
-            return Err(Error::TooShort { found: window.len(), needed: SHORTEST });
-        }
-        let moments = Moments::of(window);
-        let (offset, gain) =
-            (moments.mean as f32, moments.variance.sqrt().max(1e-30).recip() as f32);
-        self.normalised.clear();
-        self.normalised.extend(window.iter().map(|sample| (sample - offset) * gain));
-        self.dwt.decompose_into(&self.normalised, &mut self.levels)?;
-        Ok(moments)
-    }
-
-    pub(crate) fn levels(&self) -> &Decomposition {
-        &self.levels
-    }
-}
-
-/// The samples with `margin` of them, at most all, mirrored at each end.
-pub(crate) fn mirror_padded(samples: &[f32], margin: usize) -> Vec<f32> {
-    let mut padded = Vec::with_capacity(samples.len() + 2 * margin);
-    padded.extend(samples[..margin].iter().rev());
-    padded.extend_from_slice(samples);
-    padded.extend(samples.iter().rev().take(margin));
-    padded
 }

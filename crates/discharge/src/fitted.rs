@@ -2,15 +2,14 @@
 
 use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
-use trafodiag_diagnosis::{
-    Class, Driver, Error, FeatureTable, Predictions, Result, TableClassifier, TrainingSet,
-};
+use trafodiag_diagnosis::{Class, Error, Result};
+use trafodiag_learning::{Driver, FeatureTable, Predictions, Predictor, TableClassifier};
 use trafodiag_models::{AnyParams, MAX_CLASSES, argmax, derive_seed, quantile};
 
 use crate::burst::BURST_DB;
 use crate::features::prominence_db;
 use crate::source::is_discharge;
-use crate::{Discharge, Recipe};
+use crate::usual::Usual;
 
 /// The fitted classifiers of both steps.
 ///
@@ -23,6 +22,9 @@ pub struct Fitted {
     /// No discharge and then discharge, as far as the training set had them.
     sides: Vec<Side>,
     class_count: usize,
+    /// What is usual in each good class. Model files of format 1 may have none.
+    #[serde(default)]
+    usual: Vec<Option<Usual>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,7 +71,7 @@ fn probabilities(
 }
 
 fn damaged() -> Error {
-    Error::DamagedModel("its two steps do not fit its classes".to_owned())
+    Error::damaged_model("its two steps do not fit its classes")
 }
 
 /// Drops the quiet windows of long discharge records: they carry the label, but not the discharge.
@@ -117,10 +119,18 @@ impl Side {
 }
 
 impl Fitted {
-    pub(crate) fn fit(recipe: &Recipe, set: &TrainingSet<'_, Discharge>) -> Result<Self> {
-        let (candidates, columns) = (recipe.candidates(set.tune), set.extractor().names().len());
-        let (step, classes, seed) = (&Step { candidates, columns }, set.classes(), set.seed);
-        let table = without_pauses(&set.table()?, classes);
+    /// Each step takes the best of the `candidates` on so many leading `columns`.
+    pub(crate) fn fit(
+        candidates: Vec<AnyParams>,
+        columns: usize,
+        table: &FeatureTable,
+        classes: &[Class],
+        seed: u64,
+    ) -> Result<Self> {
+        let (step, table) = (&Step { candidates, columns }, without_pauses(table, classes));
+        let usual =
+            |(index, class): (usize, &Class)| class.good.then(|| Usual::of(&table, index))?;
+        let usual = classes.iter().enumerate().map(usual).collect();
         let discharges: Vec<bool> =
             table.labels.iter().map(|&label| is_discharge(&classes[label])).collect();
         let mut sides = Vec::new();
@@ -134,7 +144,7 @@ impl Fitted {
         }
         let labels = discharges.into_iter().map(usize::from).collect();
         let first_step = step.fit(table, labels, sides.len(), derive_seed(seed, 2))?;
-        Ok(Self { first_step, sides, class_count: classes.len() })
+        Ok(Self { first_step, sides, class_count: classes.len(), usual })
     }
 
     /// Whether the training set had both discharges and other records, so that the first step is taken.
@@ -142,7 +152,13 @@ impl Fitted {
         self.first_step.is_some()
     }
 
-    pub(crate) fn predict(&self, features: ArrayView2<'_, f64>) -> Result<Predictions> {
+    pub(crate) fn usual(&self, class: usize) -> Option<&Usual> {
+        self.usual.get(class)?.as_ref()
+    }
+}
+
+impl Predictor for Fitted {
+    fn predict(&self, features: ArrayView2<'_, f64>) -> Result<Predictions> {
         let fits = |side: &Side| {
             side.veto_db.len() == side.classes.len()
                 && side.classes.iter().all(|&class| class < self.class_count)
@@ -174,7 +190,7 @@ impl Fitted {
     }
 
     /// The drivers of the second step, or of the first where a side has a single source.
-    pub(crate) fn drivers(
+    fn drivers(
         &self,
         features: ArrayView2<'_, f64>,
         classes: &[usize],

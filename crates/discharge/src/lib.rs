@@ -2,15 +2,17 @@
 //!
 //! The method is that of "A Classification Method for Select Defects in Power Transformers Based on
 //! the Acoustic Signals": undo the [`Sensor`]'s response, split the record into six wavelet levels,
-//! and classify in two steps, first discharge or not and then the source. [`Recipe::Paper`] does
+//! and classify in two steps, first discharge or not and then the source. [`Recipe::paper`] does
 //! exactly that. The default recipe adds the spectrum and the spikiness of each level.
 //!
 //! A measurement is a [`Waveform`]. A long one is searched window by window, and its diagnosis lists
-//! the times of its [`bursts`].
+//! the times of its [`bursts`] and whether they repeat with the mains ([`MainsPattern`]). The readers
+//! of files are behind the default feature `files`.
 //!
 //! ```
-//! use trafodiag_diagnosis::{Model, Severity, Simulator, TrainOptions};
+//! use trafodiag_diagnosis::Severity;
 //! use trafodiag_discharge::{Discharge, Recipe};
+//! use trafodiag_learning::{Model, Simulator, TrainOptions};
 //!
 //! let discharge = Discharge::default();
 //! let set = discharge.simulated_set(160, 1);
@@ -25,26 +27,33 @@
 mod advice;
 mod burst;
 mod charts;
-mod error;
+mod envelope;
 mod evidence;
 mod extractor;
 mod features;
+#[cfg(feature = "files")]
+mod files;
 mod fitted;
 mod mains;
 mod pipeline;
 mod quality;
 mod recipe;
 mod sensor;
+mod settings;
 mod simulate;
 mod source;
+mod usual;
+mod wavelets;
+mod weighing;
+mod windows;
 
 pub use burst::{Burst, bursts};
-pub use error::{Error, Result};
 pub use extractor::Extractor;
 pub use fitted::Fitted;
 pub use mains::{MainsPattern, Repetition};
-pub use pipeline::Discharge;
 pub use recipe::{PaperClassifier, Recipe};
 pub use sensor::Sensor;
+pub use settings::Discharge;
 pub use trafodiag_dsp::Waveform;
+#[cfg(feature = "files")]
 pub use trafodiag_io::WaveformOptions;

@@ -1,86 +1,113 @@
-//! The pipeline: its settings, and its parts put together.
+//! The parts of the pipeline, put together.
 
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::path::Path;
 
-use ndarray::ArrayView2;
-use rayon::prelude::*;
 use trafodiag_diagnosis::{
-    Case, Chart, Class, Dataset, Diagnosis, Driver, FamiliarityParams, Model, Observation,
-    Pipeline, Predictions, Reading, ReferenceUse, Repeats, Result, Severity, TrainingSet,
+    Chart, Class, Diagnosis, History, Indication, Means, Pipeline, ReferenceUse, Result, Severity,
+    SharedJudge,
 };
+#[cfg(feature = "files")]
+use trafodiag_diagnosis::{Contents, serde_json};
 use trafodiag_dsp::Waveform;
-use trafodiag_io::{Recording, WAVEFORM_EXTENSIONS, WaveformOptions};
+use trafodiag_learning::{Case, Dataset, FamiliarityParams, Observation, Trainable, TrainingSet};
 
+use crate::burst::bursts;
+use crate::extractor::Extractor;
+use crate::fitted::Fitted;
+use crate::recipe::Recipe;
+use crate::settings::Discharge;
 use crate::source::{self, Mechanical};
-use crate::{Extractor, Fitted, Recipe, Sensor, advice, charts, evidence};
-
-/// The discharge pipeline, with the settings of a run.
-#[derive(Clone, Debug, Default)]
-pub struct Discharge {
-    /// How files are read: the channel, and the rate of those that state none.
-    pub input: WaveformOptions,
-    /// The sensor that made the records. A model remembers the one it was trained with, so at
-    /// diagnosis this is only needed for another.
-    pub sensor: Option<Sensor>,
-}
+use crate::{charts, features, weighing};
 
 impl Pipeline for Discharge {
-    const KIND: &'static str = "discharge";
-    const EXTENSIONS: &'static [&'static str] = WAVEFORM_EXTENSIONS;
+    const KIND: &'static str = source::ASPECT;
+    #[cfg(feature = "files")]
+    const EXTENSIONS: &'static [&'static str] = trafodiag_io::WAVEFORM_EXTENSIONS;
+    #[cfg(not(feature = "files"))]
+    const EXTENSIONS: &'static [&'static str] = &[];
+    const FOLDERS: &'static [&'static str] = &["pd", "discharges", "partial discharge"];
     const REFERENCE: ReferenceUse = ReferenceUse::Healthy;
-    const REPEATS: Repeats = Repeats::Counted;
 
     type Measurement = Waveform;
+
+    #[cfg(feature = "files")]
+    fn read(&self, path: &Path) -> Result<Contents<Waveform>> {
+        Contents::recording(path, &self.input)
+    }
+
+    #[cfg(feature = "files")]
+    fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
+        Ok(serde_json::json!(trafodiag_io::Recording::read(path, &self.input)?.summary()))
+    }
+
+    /// Bursts that repeat with the mains need no model. Their absence proves nothing.
+    fn examine(&self, history: &History<'_, Waveform>) -> Result<Vec<Indication>> {
+        let pattern = weighing::pattern_of(&bursts(history.latest.value)?);
+        Ok(Vec::from_iter(weighing::by_the_mains(&pattern)))
+    }
+
+    fn charts(&self, history: &History<'_, Waveform>) -> Result<Vec<Chart>> {
+        let record = history.latest.value;
+        let bursts = bursts(record)?;
+        let phases = charts::phases(&bursts, &weighing::pattern_of(&bursts));
+        let others = [charts::trace(record, bursts), charts::wavelet_energies(record)?];
+        Ok(phases.into_iter().chain(others).collect())
+    }
+
+    fn fingerprint(record: &Waveform) -> Option<u64> {
+        let mix = |hash: u64, sample: &f32| {
+            (hash.rotate_left(5) ^ u64::from(sample.to_bits())).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        Some(record.samples().iter().fold(record.rate_hz().to_bits(), mix))
+    }
+
+    fn judge(&self, means: &Means<'_, Waveform>) -> Result<SharedJudge<Self>> {
+        trafodiag_learning::judge(self, means)
+    }
+}
+
+impl Trainable for Discharge {
+    type Input = Waveform;
     type Recipe = Recipe;
     type Extractor = Extractor;
+    type Details = ();
     type Fitted = Fitted;
 
-    fn recipes() -> Vec<Recipe> {
-        Recipe::ALL.into()
-    }
-
-    fn recipe_name(recipe: &Recipe) -> &'static str {
-        recipe.name()
-    }
-
-    fn read(&self, path: &Path, _references: &[PathBuf]) -> Result<Vec<Reading<Waveform>>> {
-        Reading::recording(path, &self.input)
+    fn input<'a>(&self, history: &History<'a, Waveform>) -> Result<Cow<'a, Waveform>> {
+        Ok(Cow::Borrowed(history.latest.value))
     }
 
     fn read_set(&self, path: &Path) -> Result<Dataset<Waveform>> {
-        Dataset::from_folder(self, path, &self.input.read)
-    }
-
-    fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
-        Ok(serde_json::json!(Recording::read(path, &self.input)?.summary()))
+        #[cfg(feature = "files")]
+        return Discharge::read_set(self, path);
+        #[cfg(not(feature = "files"))]
+        self.read(path).map(|_| Dataset::from_iter([]))
     }
 
     fn extractor(&self, recipe: &Recipe, examples: &Dataset<Waveform>) -> Result<Extractor> {
-        Extractor::new(*recipe, self.sensor.as_ref(), examples)
+        Extractor::new(recipe, self.sensor.as_ref(), examples)
     }
 
     fn feature_names(extractor: &Extractor) -> Vec<String> {
         extractor.names()
     }
 
+    fn feature_in_words(name: &str) -> String {
+        features::in_words(name)
+    }
+
     fn observe(&self, extractor: &Extractor, record: &Waveform) -> Result<Observation> {
-        Ok(extractor.observe(record, self.sensor.as_ref())?)
+        extractor.observe(record, self.sensor.as_ref())
     }
 
     fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
-        Fitted::fit(recipe, set)
+        let (candidates, columns) = (recipe.candidates(set.tune)?, set.extractor().names().len());
+        Fitted::fit(candidates, columns, &set.table()?, set.classes(), set.seed)
     }
 
-    fn predict(fitted: &Fitted, features: ArrayView2<'_, f64>) -> Result<Predictions> {
-        fitted.predict(features)
-    }
-
-    fn drivers(
-        fitted: &Fitted,
-        features: ArrayView2<'_, f64>,
-        classes: &[usize],
-    ) -> Result<Vec<Vec<Driver>>> {
-        fitted.drivers(features, classes)
+    fn weigh(&self, case: Case<'_, Self>) -> Result<Diagnosis> {
+        weighing::weigh(case)
     }
 
     fn familiarity(_: &Recipe, extractor: &Extractor, _healthy_only: bool) -> FamiliarityParams {
@@ -98,25 +125,5 @@ impl Pipeline for Discharge {
 
     fn severity(label: &str) -> Severity {
         Mechanical::named(label).map_or(Severity::Act, |_| Severity::Watch)
-    }
-
-    fn explain(
-        &self,
-        model: &Model<Self>,
-        cases: &[Case<'_, Self>],
-        diagnoses: &mut [Diagnosis],
-    ) -> Result<()> {
-        cases.par_iter().zip(diagnoses).try_for_each(|(case, diagnosis)| {
-            diagnosis.evidence.extend(evidence::gather(model, case)?);
-            Ok(())
-        })
-    }
-
-    fn advise(diagnosis: &Diagnosis) -> String {
-        advice::advise(diagnosis).to_owned()
-    }
-
-    fn charts(&self, record: &Waveform, _history: &[&Waveform]) -> Result<Vec<Chart>> {
-        Ok(vec![charts::wavelet_energies(record)?, charts::trace(record)?])
     }
 }

@@ -1,12 +1,9 @@
 //! A sensor's frequency response, and the filter that undoes it.
 
-use std::path::Path;
-
+use trafodiag_diagnosis::{Error, Result};
 use trafodiag_dsp::{Fir, Moments, Waveform};
-use trafodiag_io::{Column, Quantity, ReadOptions, Table};
 
-use crate::features::mirror_padded;
-use crate::{Error, Result};
+use crate::wavelets::mirror_padded;
 
 /// Enough to resolve about 1% of the sample rate, which is narrower than a sensor's resonance.
 const TAPS: usize = 257;
@@ -25,8 +22,7 @@ pub struct Sensor {
 impl Sensor {
     /// Takes two or more points of (Hz, dB), in any order. The dB may refer to any level.
     pub fn new(mut response: Vec<(f64, f64)>) -> Result<Self> {
-        let refuse =
-            |found: String, needed: &str| Err(Error::Sensor { found, needed: needed.into() });
+        let refuse = |found: String, needed: &str| Err(unsuitable(found, needed));
         let is_wrong = |&&(hz, db): &&(f64, f64)| !(hz.is_finite() && hz >= 0.0 && db.is_finite());
         if let Some((hz, db)) = response.iter().find(is_wrong) {
             return refuse(format!("{db} dB at {hz} Hz"), "finite levels at 0 Hz or above");
@@ -42,24 +38,6 @@ impl Sensor {
         Ok(Self { response })
     }
 
-    /// Reads a text or Excel table of two columns: frequency, in Hz unless its header names another
-    /// unit, and sensitivity in dB. Further columns, such as a phase, are passed over.
-    pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        let path = path.as_ref();
-        let in_file = |problem: String| trafodiag_io::Error::content(path, None, problem);
-        let table = Table::read(path, options)?;
-        let block = table.block()?;
-        let columns = block.columns();
-        let first = columns.iter().position(|column| column.key().starts_with("freq")).unwrap_or(0);
-        let (frequency, next) = (&columns[first], columns.get(first + 1));
-        let unstated = next.filter(|column| column.stated_units().is_empty());
-        let level = columns.iter().find(|column| says_decibels(column)).or(unstated);
-        let level = level.ok_or_else(|| in_file("no column holds a sensitivity in dB".into()))?;
-        let points =
-            block.values(frequency, &Quantity::FREQUENCY)?.into_iter().zip(block.numbers(level)?);
-        Ok(Self::new(points.collect()).map_err(|error| in_file(error.to_string()))?)
-    }
-
     /// The record as a sensor with a flat response would have heard it, without its offset. This is
     /// how records from several sensors come into one set.
     pub fn compensate(&self, record: &Waveform) -> Result<Waveform> {
@@ -71,20 +49,19 @@ impl Sensor {
         let (lowest, highest) = (self.response[0].0, self.response[self.response.len() - 1].0);
         let (band_start, band_end) = (rate_hz / 128.0, rate_hz / 2.0);
         if highest <= band_start || lowest >= band_end {
-            return Err(Error::Sensor {
-                found: format!("frequencies from {lowest} to {highest} Hz"),
-                needed: format!(
+            return Err(unsuitable(
+                format!("frequencies from {lowest} to {highest} Hz"),
+                &format!(
                     "some from {band_start} to {band_end} Hz; if they are in kHz, say so in the header"
                 ),
-            });
+            ));
         }
         Ok(Fir::compensating(&self.response, MAX_BOOST_DB, TAPS, rate_hz)?)
     }
 }
 
-fn says_decibels(column: &Column) -> bool {
-    let units = column.stated_units().iter().map(String::as_str);
-    units.chain([column.header()]).any(|text| text.to_lowercase().contains("db"))
+fn unsuitable(found: String, needed: &str) -> Error {
+    Error::unsuitable(format!("{found} in the sensor's response"), needed)
 }
 
 /// Filters a record that is mirrored at its ends, where a step would otherwise ring like a burst.

@@ -9,11 +9,11 @@ use std::path::Path;
 
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
-use trafodiag_diagnosis::{Result, Simulator, Written};
+use trafodiag_diagnosis::Result;
 use trafodiag_dsp::{Waveform, noise};
-use trafodiag_io::write_wav;
+use trafodiag_learning::{Simulator, Written};
 
-use crate::{Discharge, Error};
+use crate::settings::Discharge;
 
 const RATE_HZ: f64 = 1e6;
 const SAMPLES: usize = 20_000;
@@ -166,12 +166,18 @@ impl Simulator for Discharge {
             samples.iter_mut().zip(sound).for_each(|(sample, sound)| *sample += sound);
         }
         samples.iter_mut().for_each(|sample| *sample *= unit.noise_volts as f32);
-        Ok(Waveform::new(samples, RATE_HZ).map_err(Error::from)?)
+        Ok(Waveform::new(samples, RATE_HZ)?)
     }
 
+    #[cfg(feature = "files")]
     fn write(&self, record: &Waveform, stem: &Path) -> Result<Written> {
         let file = stem.with_added_extension("wav");
-        write_wav(&file, record)?;
+        trafodiag_io::write_wav(&file, record)?;
         Ok(Written { file, reference: None })
+    }
+
+    #[cfg(not(feature = "files"))]
+    fn write(&self, _: &Waveform, _: &Path) -> Result<Written> {
+        Err(trafodiag_diagnosis::Error::unsuitable("a build without files", "the feature `files`"))
     }
 }

@@ -2,6 +2,9 @@
 
 use trafodiag_diagnosis::Class;
 
+/// The name of the kind, which is also the aspect of all its indications.
+pub(crate) const ASPECT: &str = "discharge";
+
 /// The paper's sources of sound that are not discharges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mechanical {

@@ -1,11 +1,14 @@
-use trafodiag_diagnosis::{Dataset, Example, Pipeline, Severity};
+use trafodiag_diagnosis::Severity;
 use trafodiag_discharge::{Discharge, Recipe, Waveform, bursts};
 use trafodiag_dsp::Moments;
+use trafodiag_learning::{Dataset, Example, Trainable};
 
 use crate::{MODEL, changed, evidence, simulated, train};
 
 fn features(record: &Waveform) -> Vec<f64> {
-    Discharge::default().observe(MODEL.extractor(), record).unwrap().features.row(0).to_vec()
+    let (extractor, discharge) = (MODEL.extractor(), Discharge::default());
+    let row = discharge.observe(extractor, record).unwrap().features.row(0).to_vec();
+    row[..Discharge::feature_names(extractor).len()].to_vec()
 }
 
 #[test]
@@ -78,7 +81,7 @@ fn a_record_too_short_for_six_levels_is_refused_with_both_lengths() {
     };
     assert_eq!(
         message(1983, 1e6),
-        "found 1983 samples, but six wavelet levels need at least 1984 at this rate"
+        "found 1983 samples, but need at least 1984 at this rate for six wavelet levels"
     );
     assert!(message(3000, 2e6).contains("at least 3968"));
     assert!(MODEL.diagnose(&changed(&simulated("surface", 1), |x| x.truncate(1984))).is_ok());

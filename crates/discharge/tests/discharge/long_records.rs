@@ -1,6 +1,7 @@
-use trafodiag_diagnosis::{ANOMALY, Dataset, Example, Severity};
+use trafodiag_diagnosis::Severity;
 use trafodiag_discharge::{Recipe, Waveform, bursts};
 use trafodiag_dsp::{Moments, noise};
+use trafodiag_learning::{ANOMALY, Dataset, Example};
 
 use crate::{MODEL, changed, evidence, simulated, train};
 

@@ -1,16 +1,20 @@
 //! The pipeline on simulated records, and on real ones when `TRAFODIAG_SHARED` names them.
 
+mod channels;
+mod doubts;
 mod inputs;
 mod long_records;
 mod mains;
 mod real_data;
+mod recipes;
 mod sensors;
 mod steps;
 
 use std::sync::LazyLock;
 
-use trafodiag_diagnosis::{Dataset, Diagnosis, Evidence, Model, Simulator, TrainOptions};
+use trafodiag_diagnosis::{Diagnosis, Evidence};
 use trafodiag_discharge::{Discharge, Recipe, Waveform};
+use trafodiag_learning::{Dataset, Model, Simulator, TrainOptions};
 
 static MODEL: LazyLock<Model<Discharge>> =
     LazyLock::new(|| train(Recipe::default(), &Discharge::default().simulated_set(320, 1)));

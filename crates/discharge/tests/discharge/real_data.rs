@@ -2,19 +2,23 @@
 
 use std::path::PathBuf;
 
-use trafodiag_diagnosis::{
-    Dataset, Evaluation, Example, Model, Pipeline, Severity, TrainOptions, cross_validate,
+use trafodiag_diagnosis::Severity;
+use trafodiag_discharge::{Discharge, MainsPattern, Recipe, Waveform, bursts};
+use trafodiag_learning::{
+    Dataset, Evaluation, Example, Model, NamedRecipe, TrainOptions, cross_validate,
 };
-use trafodiag_discharge::{Discharge, Recipe, Waveform};
 
 use crate::{changed, evidence, train};
 
 /// The rate is for `pd-defects`, whose files state none.
-fn real_set(name: &str) -> Option<Dataset<Waveform>> {
-    let folder = PathBuf::from(std::env::var_os("TRAFODIAG_SHARED")?).join("data").join(name);
+fn real_set(name: &str) -> Dataset<Waveform> {
+    let folder =
+        PathBuf::from(std::env::var_os("TRAFODIAG_SHARED").expect("TRAFODIAG_SHARED is set"))
+            .join("data")
+            .join(name);
     let mut discharge = Discharge::default();
     discharge.input.rate_hz = (name == "pd-defects").then_some(1e6);
-    Some(subset(&discharge.read_set(&folder).unwrap(), |_| true))
+    subset(&discharge.read_set(&folder).unwrap(), |_| true)
 }
 
 /// Holds the chosen records in memory.
@@ -37,7 +41,7 @@ fn leaving_groups_out(
     groups.dedup();
     let split = |group: &Option<String>| {
         let others = subset(set, |example| example.group != *group && learnt(&example.label));
-        (train(recipe, &others), subset(set, |example| example.group == *group))
+        (train(recipe.clone(), &others), subset(set, |example| example.group == *group))
     };
     groups.into_iter().map(split).collect()
 }
@@ -63,11 +67,13 @@ fn is_good(model: &Model<Discharge>, record: &Waveform, _label: &str) -> bool {
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn the_recipes_reach_their_accuracy_with_groups_kept_together() {
     // The paper's figures are those of scikit-learn's cubic SVM on the same features.
     for (name, default, paper) in [("pd-96k", 0.98, 0.906), ("pd-defects", 0.96, 0.889)] {
-        let Some(set) = real_set(name) else { return };
-        let evaluate = |(recipe_name, recipe)| {
+        let set = real_set(name);
+        let evaluate = |recipe: Recipe| {
+            let recipe_name = recipe.name();
             let evaluation =
                 cross_validate(&Discharge::default(), &recipe, &set, &TrainOptions::default());
             let evaluation = evaluation.unwrap();
@@ -75,17 +81,17 @@ fn the_recipes_reach_their_accuracy_with_groups_kept_together() {
             println!("{name}, {recipe_name}: {evaluation}; step 1 {first:.3?}");
             evaluation
         };
-        let results: Vec<Evaluation> =
-            Discharge::named_recipes().into_iter().map(evaluate).collect();
+        let results: Vec<Evaluation> = Recipe::all().into_iter().map(evaluate).collect();
         assert!(results[0].score.accuracy >= default);
         assert!(results[1].score.accuracy >= paper - 0.04);
     }
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn the_default_holds_when_records_are_moved_scaled_or_resampled() {
     for name in ["pd-96k", "pd-defects"] {
-        let Some(set) = real_set(name) else { return };
+        let set = real_set(name);
         let folds = leaving_groups_out(&set, Recipe::default(), |_| true);
         let moved = |record: &Waveform| {
             changed(record, |x| {
@@ -109,14 +115,16 @@ fn the_default_holds_when_records_are_moved_scaled_or_resampled() {
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn a_source_that_was_never_learnt_is_not_good_and_quiet_records_are() {
-    let Some(set) = real_set("pd-96k") else { return };
+    let set = real_set("pd-96k");
     type Labels = fn(&str) -> bool;
     let trials: [(&str, Labels); 2] =
         [("without corona", |label| label != "corona"), ("on none alone", |label| label == "none")];
-    for (name, recipe) in Discharge::named_recipes().into_iter().take(2) {
+    for recipe in [Recipe::default(), Recipe::paper()] {
+        let name = recipe.name();
         for (trial, learnt) in trials {
-            let folds = leaving_groups_out(&set, recipe, learnt);
+            let folds = leaving_groups_out(&set, recipe.clone(), learnt);
             let flagged = 1.0 - share(&folds, |label| !learnt(label), is_good);
             let passed = share(&folds, |label| label == "none", is_good);
             println!(
@@ -128,8 +136,9 @@ fn a_source_that_was_never_learnt_is_not_good_and_quiet_records_are() {
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn one_real_burst_in_a_long_quiet_record_is_found() {
-    let Some(set) = real_set("pd-96k") else { return };
+    let set = real_set("pd-96k");
     let folds = leaving_groups_out(&set, Recipe::default(), |_| true);
     let quiet = |model: &Model<Discharge>| {
         let left_out = &folds.iter().find(|fold| std::ptr::eq(&fold.0, model)).unwrap().1;
@@ -161,23 +170,16 @@ fn one_real_burst_in_a_long_quiet_record_is_found() {
 #[test]
 #[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn real_discharges_repeat_with_the_mains_and_quiet_records_do_not() {
-    let set = real_set("pd-96k").unwrap();
-    for label in ["corona", "floating", "surface", "none"] {
+    let set = real_set("pd-96k");
+    for (label, least) in [("corona", 24), ("floating", 24), ("surface", 6), ("none", 0)] {
         let pattern = |example: &Example<Waveform>| {
-            let found = trafodiag_discharge::bursts(&example.load().unwrap()).unwrap();
-            trafodiag_discharge::MainsPattern::of(
-                &found.iter().map(|burst| burst.seconds).collect::<Vec<_>>(),
-            )
+            let found = bursts(&example.load().unwrap()).unwrap();
+            MainsPattern::of(&found.iter().map(|burst| burst.seconds).collect::<Vec<_>>())
         };
-        let all: Vec<_> = set.examples.iter().filter(|e| e.label == label).map(pattern).collect();
+        let all: Vec<_> =
+            set.examples.iter().filter(|one| one.label == label).map(pattern).collect();
         let at = |hz| all.iter().filter(|one| one.repeats() && one.nominal_hz == hz).count();
-        println!("{label}: of {}, {} at 60 Hz and {} at 50 Hz", all.len(), at(60.0), at(50.0));
-        println!(
-            "{:?}",
-            all.iter()
-                .take(30)
-                .map(|p| format!("{:?} {} {:.2}", p.repetition, p.cycles, p.agreement))
-                .collect::<Vec<_>>()
-        );
+        println!("{label}: {} of {} repeat with 60 Hz", at(60.0), all.len());
+        assert!(at(50.0) == 0 && at(60.0) >= least && (least > 0 || at(60.0) == 0));
     }
 }

@@ -1,6 +1,7 @@
-use trafodiag_diagnosis::{Dataset, Example, Model, Pipeline, TrainOptions};
-use trafodiag_discharge::{Discharge, Recipe, Result, Sensor, Waveform};
+use trafodiag_diagnosis::Result;
+use trafodiag_discharge::{Discharge, Recipe, Sensor, Waveform};
 use trafodiag_dsp::Fir;
+use trafodiag_learning::{Dataset, Example, Model, TrainOptions, Trainable};
 
 use crate::{MODEL, evidence, simulated, train};
 
@@ -49,7 +50,8 @@ fn a_model_remembers_its_sensor() {
         Discharge::default().observe(loaded.extractor(), &through_sensor(&flat)).unwrap();
     let wanted = Discharge::default().observe(MODEL.extractor(), &flat).unwrap();
     let difference = compensated.features - wanted.features;
-    assert!(difference.iter().all(|db| db.abs() < 0.5), "{difference}");
+    let named = Discharge::feature_names(MODEL.extractor()).len();
+    assert!(difference.iter().take(named).all(|db| db.abs() < 0.5), "{difference}");
     let diagnosis = loaded.diagnose(&through_sensor(&flat)).unwrap();
     assert!(evidence(&diagnosis, "note").note.contains("trained with"));
 }

@@ -1,7 +1,8 @@
-use trafodiag_diagnosis::{
-    Dataset, Example, Model, Pipeline, Plot, Severity, Simulator, TrainOptions, cross_validate,
-};
+use trafodiag_diagnosis::{History, Measured, Pipeline, Plot, Record, Severity, Source};
 use trafodiag_discharge::{Discharge, Recipe, Waveform};
+use trafodiag_learning::{
+    Dataset, Example, Model, NamedRecipe, Simulator, TrainOptions, Trainable, cross_validate,
+};
 
 use crate::{MODEL, evidence, simulated, train};
 
@@ -44,7 +45,8 @@ fn every_recipe_gives_the_same_probabilities_after_saving() {
     let (set, record) =
         (set_of(&["none", "core", "surface", "needle-plate"], 8), simulated("surface", 50));
     let folder = tempfile::tempdir().unwrap();
-    for (name, recipe) in Discharge::named_recipes() {
+    for recipe in Recipe::all() {
+        let name = recipe.name();
         let (model, path) = (train(recipe, &set), folder.path().join(name));
         model.save(&path).unwrap();
         let probabilities =
@@ -57,8 +59,7 @@ fn every_recipe_gives_the_same_probabilities_after_saving() {
 
 #[test]
 fn a_set_of_discharges_alone_skips_the_first_step() {
-    let model =
-        train(Discharge::recipe("paper").unwrap(), &set_of(&["surface", "needle-needle"], 8));
+    let model = train(Recipe::named("paper").unwrap(), &set_of(&["surface", "needle-needle"], 8));
     let diagnosis = model.diagnose(&simulated("surface", 50)).unwrap();
     assert!(evidence(&diagnosis, "step 1").note.starts_with("skipped"));
     assert_eq!(diagnosis.label, "surface");
@@ -68,7 +69,7 @@ fn a_set_of_discharges_alone_skips_the_first_step() {
 fn a_class_that_a_fold_lacks_keeps_its_column() {
     let mut set = set_of(&["none", "surface"], 6);
     set.examples.push(Example::new("fans", simulated("fans", 1)));
-    for (_, recipe) in Discharge::named_recipes() {
+    for recipe in Recipe::all() {
         let evaluation =
             cross_validate(&Discharge::default(), &recipe, &set, &TrainOptions::default()).unwrap();
         for outcome in &evaluation.outcomes {
@@ -85,13 +86,9 @@ fn both_steps_are_evaluated_and_can_be_tuned() {
         TrainOptions { tune: true, ..TrainOptions::default() },
     );
     for name in ["paper", "paper-tree", "paper-knn"] {
-        let evaluation = cross_validate(
-            &Discharge::default(),
-            &Discharge::recipe(name).unwrap(),
-            &set,
-            &options,
-        )
-        .unwrap();
+        let evaluation =
+            cross_validate(&Discharge::default(), &Recipe::named(name).unwrap(), &set, &options)
+                .unwrap();
         let first = evaluation.first_step.unwrap();
         assert_eq!(first.labels(), ["discharge", "no discharge"]);
         assert_eq!((first.confusion.class(0).support, first.confusion.class(1).support), (15, 30));
@@ -123,8 +120,12 @@ fn the_model_file_does_not_depend_on_the_threads() {
 
 #[test]
 fn the_chart_shows_where_the_energy_is() {
-    let charts = Discharge::default().charts(&simulated("core", 1), &[]).unwrap();
-    let Plot::Bars { categories, series } = &charts[0].plot else { panic!("{charts:?}") };
+    let record = Record::new(Source::file("core"), Ok(simulated("core", 1)));
+    let charts =
+        Discharge::default().charts(&History::alone(Measured::of(&record).unwrap())).unwrap();
+    let Plot::Bars { categories, series } = &charts[charts.len() - 1].plot else {
+        panic!("{charts:?}")
+    };
     let highest = trafodiag_models::argmax(series[0].1.iter().copied());
     assert!(
         ["15.63–31.25", "31.25–62.5"].contains(&categories[highest].as_str()),
