@@ -63,8 +63,11 @@ impl NamedRecipe for Recipe {
             Some(PaperClassifier::BaggedTrees) => "paper-forest",
         }
     }
+}
 
-    fn changes(&self) -> Vec<String> {
+impl Recipe {
+    /// What differs from the recipe of this name.
+    pub fn changes(&self) -> Vec<String> {
         let changes = [
             self.classifier.as_ref().map(|params| format!("the classifier is {params:?}")),
             self.wavelet.map(|wavelet| format!("the wavelet is {wavelet:?}")),
