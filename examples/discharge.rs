@@ -7,7 +7,7 @@
 
 use std::path::PathBuf;
 
-use trafodiag::diagnosis::{Model, Pipeline, Simulator, TrainOptions};
+use trafodiag::diagnosis::{Model, Simulator, TrainOptions};
 use trafodiag::discharge::{Discharge, Recipe, Waveform};
 use trafodiag::io::Recording;
 
@@ -34,8 +34,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("{}", model.diagnose(&Waveform::new(samples, 1e6)?)?);
     }
     for path in paths.iter().skip(1) {
-        let record = Recording::read(path, &discharge.input)?.waveform;
-        println!("{}\n{}\n", path.display(), model.diagnose(&record)?);
+        // Each channel is a sensor of its own.
+        for (channel, recording) in Recording::read_channels(path, &discharge.input)? {
+            let diagnosis = model.diagnose(&recording?.waveform)?;
+            println!("{}, channel {channel}\n{diagnosis}\n", path.display());
+        }
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! The discharge pipeline, on simulated records of 20 ms at 1 MHz.
 
 use criterion::Criterion;
-use trafodiag::diagnosis::{Dataset, Example, Model, Pipeline, Simulator, TrainOptions};
-use trafodiag::discharge::{Discharge, Sensor, Waveform, bursts};
+use trafodiag::diagnosis::{Dataset, Example, Model, NamedRecipe, Simulator, TrainOptions};
+use trafodiag::discharge::{Discharge, MainsPattern, Recipe, Sensor, Waveform, bursts};
 
 pub fn benches(criterion: &mut Criterion) {
     let discharge = Discharge::default();
@@ -17,7 +17,7 @@ pub fn benches(criterion: &mut Criterion) {
 
     let mut group = criterion.benchmark_group("discharge");
     for name in ["default", "paper"] {
-        let recipe = Discharge::recipe(name).unwrap();
+        let recipe = Recipe::named(name).unwrap();
         let train = || Model::train(&discharge, &recipe, &set, &options).unwrap();
         let model = train();
         group
@@ -30,7 +30,9 @@ pub fn benches(criterion: &mut Criterion) {
             });
     }
     let sensor = Sensor::new(vec![(20e3, 60.0), (150e3, 70.0), (500e3, 50.0)]).unwrap();
+    let pulses: Vec<f64> = (0..6000).map(|pulse| f64::from(pulse) / 100.0).collect();
     group
+        .bench_function("mains pattern of a minute", |b| b.iter(|| MainsPattern::of(&pulses)))
         .bench_function("compensate", |b| b.iter(|| sensor.compensate(&record).unwrap()))
         .bench_function("bursts", |b| b.iter(|| bursts(&record).unwrap()))
         .bench_function("simulate", |b| b.iter(|| discharge.simulate("surface", 2, 2).unwrap()));

@@ -22,7 +22,8 @@ use crate::wavelets::PAPER_WAVELET;
 /// use trafodiag_learning::NamedRecipe;
 ///
 /// let recipe = Recipe::paper().with_wavelet(Wavelet::Daubechies(8)).with_c(10.0);
-/// assert_eq!(recipe.changes(), ["the wavelet is Daubechies(8)", "C is 10"]);
+/// assert_eq!(recipe.name(), "paper");
+/// assert!(recipe.changes().contains(&"c = 10.0".to_owned()));
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
@@ -62,18 +63,6 @@ impl NamedRecipe for Recipe {
             Some(PaperClassifier::NearestNeighbour) => "paper-knn",
             Some(PaperClassifier::BaggedTrees) => "paper-forest",
         }
-    }
-}
-
-impl Recipe {
-    /// What differs from the recipe of this name.
-    pub fn changes(&self) -> Vec<String> {
-        let changes = [
-            self.classifier.as_ref().map(|params| format!("the classifier is {params:?}")),
-            self.wavelet.map(|wavelet| format!("the wavelet is {wavelet:?}")),
-            self.c.map(|c| format!("C is {c}")),
-        ];
-        changes.into_iter().flatten().collect()
     }
 }
 

@@ -24,9 +24,6 @@ impl Kind for DischargeOptions {
     fn pipeline(&self, input: &WaveformArgs) -> Result<Discharge> {
         let input = input.options();
         let sensor = self.sensor.as_ref().map(|path| Sensor::read(path, &input.read));
-        Ok(Discharge {
-            sensor: sensor.transpose().map_err(trafodiag::diagnosis::Error::from)?,
-            input,
-        })
+        Ok(Discharge { sensor: sensor.transpose()?, input })
     }
 }

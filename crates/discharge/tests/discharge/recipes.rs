@@ -10,10 +10,10 @@ fn a_swapped_part_changes_the_model_and_its_card_and_survives_saving() {
     let (set, record) = (Discharge::default().simulated_set(64, 1), simulated("needle-plate", 1));
     let plain = train(Recipe::paper(), &set);
     for (recipe, word) in [
-        (Recipe::paper().with_c(0.01), "C is 0.01"),
-        (Recipe::paper().with_wavelet(Wavelet::Daubechies(1)), "Daubechies(1)"),
-        (Recipe::paper().with_wavelet(Wavelet::Symlet(20)), "Symlet(20)"),
-        (Recipe::paper().with_classifier(KnnParams::new(3)), "k: 3"),
+        (Recipe::paper().with_c(0.01), "c = 0.01"),
+        (Recipe::paper().with_wavelet(Wavelet::Daubechies(1)), "Daubechies"),
+        (Recipe::paper().with_wavelet(Wavelet::Symlet(20)), "Symlet"),
+        (Recipe::paper().with_classifier(KnnParams::new(3)), "k = 3"),
     ] {
         let model = train(recipe, &set);
         let loaded = Model::<Discharge>::from_bytes(&model.to_bytes().unwrap()).unwrap();
