@@ -5,13 +5,13 @@
 //! of its gases is missing or all are 0.
 //!
 //! ```
-//! use trafodiag_gas::{Gases, Fluid, Zone, duval};
+//! use trafodiag_gas::{Gases, Liquid, Zone, duval};
 //!
 //! let gases = Gases::of([50.0, 25.0, 3.0, 15.0, 10.0]);
-//! assert_eq!(duval::triangle(&gases, Fluid::Mineral), Some(Zone::D2));
+//! assert_eq!(duval::triangle(&gases, Liquid::Mineral), Some(Zone::D2));
 //! ```
 
-use crate::apparatus::Fluid;
+use crate::equipment::Liquid;
 use crate::gases::{Gas, Gases};
 use crate::zone::Zone;
 
@@ -22,19 +22,19 @@ pub const CORNERS: [Gas; 3] = [Gas::Methane, Gas::Ethylene, Gas::Acetylene];
 pub type Outline = (Zone, Vec<[f64; 3]>);
 
 /// The shares of ethylene that part D1 from D2, T1 from T2, and T2 from T3.
-fn boundaries(fluid: Fluid) -> [f64; 3] {
-    match fluid {
-        Fluid::Mineral => [23.0, 20.0, 50.0],
-        Fluid::NaturalEster => [25.0, 43.0, 63.0],
-        Fluid::SyntheticEster => [26.0, 39.0, 68.0],
-        Fluid::Silicone => [9.0, 16.0, 46.0],
+fn boundaries(liquid: Liquid) -> [f64; 3] {
+    match liquid {
+        Liquid::Mineral => [23.0, 20.0, 50.0],
+        Liquid::NaturalEster => [25.0, 43.0, 63.0],
+        Liquid::SyntheticEster => [26.0, 39.0, 68.0],
+        Liquid::Silicone => [9.0, 16.0, 46.0],
     }
 }
 
 /// Triangle 1 for mineral oil, and triangle 3 for the other liquids.
-pub fn triangle(gases: &Gases, fluid: Fluid) -> Option<Zone> {
+pub fn triangle(gases: &Gases, liquid: Liquid) -> Option<Zone> {
     let [methane, ethylene, acetylene] = gases.shares(CORNERS)?;
-    let [d2_from, t2_from, t3_from] = boundaries(fluid);
+    let [d2_from, t2_from, t3_from] = boundaries(liquid);
     Some(match () {
         () if methane >= 98.0 => Zone::PD,
         () if acetylene < 4.0 && ethylene < t2_from => Zone::T1,
@@ -62,7 +62,8 @@ pub fn triangle_2(gases: &Gases) -> Option<Zone> {
 /// Triangle 4, which tells cool faults in mineral oil apart. It applies only where triangle 1
 /// gives PD, T1 or T2, and is `None` elsewhere and in its own undetermined zone.
 pub fn triangle_4(gases: &Gases) -> Option<Zone> {
-    triangle(gases, Fluid::Mineral).filter(|zone| [Zone::PD, Zone::T1, Zone::T2].contains(zone))?;
+    triangle(gases, Liquid::Mineral)
+        .filter(|zone| [Zone::PD, Zone::T1, Zone::T2].contains(zone))?;
     let [hydrogen, methane, ethane] = gases.shares([Gas::Hydrogen, Gas::Methane, Gas::Ethane])?;
     Some(match () {
         () if ethane < 1.0 && (2.0..15.0).contains(&methane) => Zone::PD,
@@ -77,7 +78,7 @@ pub fn triangle_4(gases: &Gases) -> Option<Zone> {
 /// Triangle 5, which tells hot faults in mineral oil apart. It applies only where triangle 1
 /// gives T2 or T3, and is `None` elsewhere and in its own undetermined zone.
 pub fn triangle_5(gases: &Gases) -> Option<Zone> {
-    triangle(gases, Fluid::Mineral).filter(|zone| [Zone::T2, Zone::T3].contains(zone))?;
+    triangle(gases, Liquid::Mineral).filter(|zone| [Zone::T2, Zone::T3].contains(zone))?;
     let [_, ethylene, ethane] = gases.shares([Gas::Methane, Gas::Ethylene, Gas::Ethane])?;
     Some(match () {
         () if ethylene < 1.0 && (2.0..14.0).contains(&ethane) => Zone::PD,
@@ -92,8 +93,8 @@ pub fn triangle_5(gases: &Gases) -> Option<Zone> {
 }
 
 /// The zones of [`triangle`], to draw it.
-pub fn outlines(fluid: Fluid) -> Vec<Outline> {
-    let [d2, t2, t3] = boundaries(fluid);
+pub fn outlines(liquid: Liquid) -> Vec<Outline> {
+    let [d2, t2, t3] = boundaries(liquid);
     let mixed =
         [(0., 4.), (t3, 4.), (t3, 15.), (85., 15.), (71., 29.), (40., 29.), (40., 13.), (0., 13.)];
     vec![

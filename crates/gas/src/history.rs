@@ -3,7 +3,7 @@
 
 use jiff::civil::Date;
 
-use crate::apparatus::Vessel;
+use crate::equipment::Vessel;
 use crate::gases::{Analysis, Gas, Gases};
 use crate::iec;
 use crate::limits::{GasLimits, REPEATABILITY};
@@ -31,12 +31,12 @@ const ARC_FREE: (usize, f64) = (3, 30.0);
 /// The verdict on one sample that has no history, or no date.
 ///
 /// ```
-/// use trafodiag_gas::{Concern, Apparatus, Gases, Vessel, judge_alone};
+/// use trafodiag_gas::{Concern, Equipment, Gases, Vessel, judge_alone};
 ///
 /// let arcs = Gases::of([1400.0, 280.0, 50.0, 420.0, 3300.0]);
-/// let diverter = Apparatus { vessel: Vessel::TapChanger, ..Apparatus::default() };
+/// let diverter = Equipment { vessel: Vessel::TapChanger, ..Equipment::default() };
 /// assert_eq!(judge_alone(&diverter.limits(), &arcs).concern, Concern::Good);
-/// assert_eq!(judge_alone(&Apparatus::default().limits(), &arcs).concern, Concern::Act);
+/// assert_eq!(judge_alone(&Equipment::default().limits(), &arcs).concern, Concern::Act);
 /// ```
 pub fn judge_alone(limits: &GasLimits, gases: &Gases) -> GasVerdict {
     verdict(signs::alone(gases, limits), Course::New, gases, limits)
@@ -71,7 +71,7 @@ pub fn judge_history(limits: &GasLimits, analyses: &[Analysis]) -> Vec<(Date, Ga
 fn verdict(alarm: Option<Alarm>, course: Course, gases: &Gases, limits: &GasLimits) -> GasVerdict {
     // Ethane alone shows no fault that the others would miss, and triangle 2 needs no hydrogen.
     let needed = [Gas::Acetylene, Gas::Ethylene, Gas::Methane, Gas::Hydrogen];
-    let needed = &needed[..if limits.apparatus().switches() { 3 } else { 4 }];
+    let needed = &needed[..if limits.equipment().switches() { 3 } else { 4 }];
     let missing = needed.iter().copied().find(|&gas| gases.get(gas).is_none());
     GasVerdict {
         concern: alarm.map_or(missing.map_or(Concern::Good, Concern::Incomplete), |a| a.concern),
@@ -112,7 +112,7 @@ impl Follower<'_> {
         if is_degassed {
             self.since = Since { degassing: sample, watch: sample, act: sample, ..self.since };
         }
-        let accumulates = matches!(self.limits.apparatus().vessel, Vessel::Tank | Vessel::Bushing);
+        let accumulates = matches!(self.limits.equipment().vessel, Vessel::Tank | Vessel::Bushing);
         let mut alarm =
             if accumulates { self.rise(sample, day) } else { self.without_rises(&gases) };
         for (gas, ppm) in gases.key() {
@@ -155,7 +155,7 @@ impl Follower<'_> {
 
     /// For a relay, which is vented, and a tap changer, whose gas follows its operations.
     fn without_rises(&self, gases: &Gases) -> Option<Alarm> {
-        let is_arc_free = self.limits.apparatus().switches()
+        let is_arc_free = self.limits.equipment().switches()
             && self.points[Gas::Acetylene as usize].len() >= ARC_FREE.0
             && self.most_acetylene <= ARC_FREE.1;
         let acetylene = gases.get(Gas::Acetylene).filter(|_| is_arc_free);
@@ -203,7 +203,7 @@ impl Follower<'_> {
         if is_degassed {
             (open.course, open.quiet_from) = (Course::Degassed, day);
         }
-        let switches = self.limits.apparatus().switches();
+        let switches = self.limits.equipment().switches();
         // A tap changer's milder signs are judged anew in each sample, so they are no gassing.
         let is_gassing = has_sign && !switches;
         let quiet = if is_gassing { 0 } else { day - open.quiet_from };

@@ -6,7 +6,7 @@
 //! assert_eq!(iec::zone(&Gases::of([100.0, 400.0, 130.0, 700.0, 7.0])), Some(Zone::T3));
 //! ```
 
-use crate::apparatus::{Apparatus, Fluid, Vessel};
+use crate::equipment::{Equipment, Liquid, Vessel};
 use crate::gases::{Gas, Gases};
 use crate::zone::Zone;
 
@@ -51,14 +51,14 @@ pub const COMMUNICATING_ACETYLENE: [f64; 2] = [60.0, 280.0];
 
 /// The highest typical level in ppm for a bushing, or for a tank of any liquid. The figures for
 /// esters and silicone are from their own guides. Tap changers have none.
-pub fn upper_typical_level(apparatus: Apparatus, gas: Gas) -> Option<f64> {
-    let levels = match (apparatus.vessel, apparatus.fluid) {
+pub fn upper_typical_level(equipment: Equipment, gas: Gas) -> Option<f64> {
+    let levels = match (equipment.vessel, equipment.liquid) {
         (Vessel::TapChanger | Vessel::Selector, _) => return None,
         (Vessel::Bushing, _) => [392., 216., 121., 70., 5., 927.],
-        (_, Fluid::Mineral) => return typical_level(gas).map(|[_, upper]| upper),
-        (_, Fluid::NaturalEster) => [112., 20., 232., 18., 1., 161.],
-        (_, Fluid::SyntheticEster) => [64., 104., 124., 150., 13., 1344.],
-        (_, Fluid::Silicone) => [200., 100., 30., 30., 1., 3000.],
+        (_, Liquid::Mineral) => return typical_level(gas).map(|[_, upper]| upper),
+        (_, Liquid::NaturalEster) => [112., 20., 232., 18., 1., 161.],
+        (_, Liquid::SyntheticEster) => [64., 104., 124., 150., 13., 1344.],
+        (_, Liquid::Silicone) => [200., 100., 30., 30., 1., 3000.],
     };
     levels.get(gas as usize).copied()
 }

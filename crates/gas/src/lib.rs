@@ -5,7 +5,7 @@
 //! and says, as of each, how much [`Concern`] they give and how soon to do something.
 //!
 //! ```
-//! use trafodiag_gas::{Analysis, Concern, Apparatus, Gases, date, judge_history};
+//! use trafodiag_gas::{Analysis, Concern, Equipment, Gases, date, judge_history};
 //!
 //! // Hydrogen, methane, ethane, ethylene and acetylene, in ppm.
 //! let history = [
@@ -13,7 +13,7 @@
 //!     Analysis::new(date(2026, 4, 6), Gases::of([11.0, 5.0, 4.0, 3.0, 0.0])),
 //!     Analysis::new(date(2026, 4, 9), Gases::of([60.0, 15.0, 5.0, 16.0, 19.0])),
 //! ];
-//! let verdicts = judge_history(&Apparatus::default().limits(), &history);
+//! let verdicts = judge_history(&Equipment::default().limits(), &history);
 //! let (_, newest) = verdicts[2];
 //! assert_eq!((newest.concern, newest.within_days), (Concern::Act, Some(0)));
 //! assert_eq!(newest.to_string(), "arcing: acetylene 0 → 19 ppm in 3 days, on 2026-04-09");
@@ -23,8 +23,8 @@
 //! [`pentagon`] for gases, [`paper`] for the solid insulation and [`water`] for moisture. Their
 //! figures were taken second-hand: check them against your copy of each standard.
 
-mod apparatus;
 pub mod duval;
+mod equipment;
 mod gases;
 mod history;
 pub mod iec;
@@ -40,7 +40,7 @@ mod verdict;
 pub mod water;
 mod zone;
 
-pub use apparatus::{Apparatus, Fluid, Vessel};
+pub use equipment::{Equipment, Liquid, Vessel};
 pub use gases::{Analysis, Gas, Gases};
 pub use history::{judge_alone, judge_history};
 pub use jiff::civil::{Date, date};

@@ -1,6 +1,6 @@
 //! The levels and rises from which each gas gives concern.
 
-use crate::apparatus::{Apparatus, Fluid, Vessel};
+use crate::equipment::{Equipment, Liquid, Vessel};
 use crate::gases::Gas;
 use crate::iec;
 
@@ -42,22 +42,22 @@ const MINERAL: [GasLimit; 5] = [
     limit([2.0, 2.0, 2.0, 20.0, 1.5, 4.0, 7.0]),
 ];
 
-/// What the five key gases of some apparatus are held to. [`Apparatus::limits`] makes them.
+/// What the five key gases of some equipment are held to. [`Equipment::limits`] makes them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GasLimits {
-    apparatus: Apparatus,
+    equipment: Equipment,
     limits: [GasLimit; 5],
 }
 
-impl Apparatus {
-    /// Our limits for this apparatus. A tap changer is judged by its gases' shares instead.
+impl Equipment {
+    /// Our limits for this equipment. A tap changer is judged by its gases' shares instead.
     pub fn limits(self) -> GasLimits {
-        let is_usual = self.fluid == Fluid::Mineral && self.vessel != Vessel::Bushing;
+        let is_usual = self.liquid == Liquid::Mineral && self.vessel != Vessel::Bushing;
         let limits = Gas::KEY.map(|gas| match iec::upper_typical_level(self, gas) {
             Some(typical) if !is_usual => self.limit_around(gas, typical),
             _ => MINERAL[gas as usize],
         });
-        GasLimits { apparatus: self, limits }
+        GasLimits { equipment: self, limits }
     }
 
     /// Mineral oil's limit, moved to another typical level.
@@ -83,8 +83,8 @@ impl Apparatus {
 
 impl GasLimits {
     /// What these limits are for.
-    pub fn apparatus(&self) -> Apparatus {
-        self.apparatus
+    pub fn equipment(&self) -> Equipment {
+        self.equipment
     }
 
     /// The limit of `gas`, if it is one of [`Gas::KEY`].
@@ -95,10 +95,10 @@ impl GasLimits {
     /// The same, to change it.
     ///
     /// ```
-    /// use trafodiag_gas::{Concern, Apparatus, Gas, Gases, iec, judge_alone};
+    /// use trafodiag_gas::{Concern, Equipment, Gas, Gases, iec, judge_alone};
     ///
     /// // This tank shares its oil with a tap changer.
-    /// let mut limits = Apparatus::default().limits();
+    /// let mut limits = Equipment::default().limits();
     /// let [watch, act] = iec::COMMUNICATING_ACETYLENE;
     /// limits.get_mut(Gas::Acetylene).unwrap().set_levels(watch, act);
     /// let gases = Gases::of([12.0, 6.0, 3.0, 9.0, 35.0]);

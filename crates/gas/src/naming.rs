@@ -1,7 +1,7 @@
 //! Naming the fault behind gases that are high or rising.
 
-use crate::apparatus::Apparatus;
 use crate::duval;
+use crate::equipment::Equipment;
 use crate::gases::{Gas, Gases};
 use crate::zone::{FaultFamily, Zone};
 
@@ -27,33 +27,33 @@ pub struct NamedFault {
     pub gases: Gases,
 }
 
-/// Names the fault that made `gases`, by the Duval triangle for the apparatus. For a new fault on
+/// Names the fault that made `gases`, by the Duval triangle for the equipment. For a new fault on
 /// top of old gas, pass [`Gases::rise_since`].
 ///
 /// `None` if the gases are traces, if the triangle's are missing, or if they are a tap changer's
 /// normal ones. Sound oil with enough gas gets a name too: this does not say that there is a fault.
 ///
 /// ```
-/// use trafodiag_gas::{Apparatus, FaultFamily, Gases, name_fault};
+/// use trafodiag_gas::{Equipment, FaultFamily, Gases, name_fault};
 ///
-/// let name = |ppm| name_fault(&Gases::of(ppm), Apparatus::default()).map(|fault| fault.family);
+/// let name = |ppm| name_fault(&Gases::of(ppm), Equipment::default()).map(|fault| fault.family);
 /// assert_eq!(name([900.0, 150.0, 20.0, 220.0, 250.0]), Some(FaultFamily::Arcing));
 /// assert_eq!(name([10.0, 2.0, 100.0, 1.0, 1.0]), None);
 /// ```
-pub fn name_fault(gases: &Gases, apparatus: Apparatus) -> Option<NamedFault> {
+pub fn name_fault(gases: &Gases, equipment: Equipment) -> Option<NamedFault> {
     let gases = match gases.get(Gas::Acetylene) {
         Some(..=ACETYLENE_TRACE) => gases.with(Gas::Acetylene, 0.0),
         _ => *gases,
     };
     let ppm = |gas| gases.get(gas).unwrap_or(0.0);
     let is_enough = ENOUGH.into_iter().any(|(gas, least)| ppm(gas) >= least);
-    let zone = if apparatus.switches() {
+    let zone = if equipment.switches() {
         duval::triangle_2(&gases).filter(|_| is_enough)?
     } else {
         let total: f64 = gases.key().map(|(_, ppm)| ppm).sum();
         let is_mostly_hydrogen = gases.key().count() == Gas::KEY.len()
             && ppm(Gas::Hydrogen) >= MOSTLY_HYDROGEN.0.max(MOSTLY_HYDROGEN.1 * total);
-        match duval::triangle(&gases, apparatus.fluid).filter(|_| is_enough) {
+        match duval::triangle(&gases, equipment.liquid).filter(|_| is_enough) {
             Some(arc @ (Zone::D1 | Zone::D2)) => arc,
             Some(_) if is_mostly_hydrogen && ppm(Gas::Ethylene) < ppm(Gas::Methane) => Zone::PD,
             None if is_mostly_hydrogen => Zone::PD,

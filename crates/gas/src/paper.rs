@@ -9,7 +9,7 @@
 
 use std::fmt;
 
-use crate::apparatus::Apparatus;
+use crate::equipment::Equipment;
 use crate::gases::{Gas, Gases};
 use crate::iec;
 
@@ -70,7 +70,7 @@ pub enum CarbonOxides {
     Usual,
     /// CO2 is above 10,000 ppm and over ten times the CO: slow ageing from mild overheating.
     SlowAgeing,
-    /// CO is above 1,500 ppm and above the liquid's typical level.
+    /// CO is above 2,200 ppm, twice the highest level in IEEE C57.104, and above the liquid's typical level.
     HighMonoxide,
     /// CO is above 1,000 ppm and over a third of the CO2, beside a high hydrocarbon gas: paper
     /// may be in the fault.
@@ -78,13 +78,13 @@ pub enum CarbonOxides {
 }
 
 /// Reads the carbon oxides. `None` if neither was measured.
-pub fn carbon_oxides(gases: &Gases, apparatus: Apparatus) -> Option<CarbonOxides> {
+pub fn carbon_oxides(gases: &Gases, equipment: Equipment) -> Option<CarbonOxides> {
     gases.get(Gas::CarbonMonoxide).or(gases.get(Gas::CarbonDioxide))?;
     let above = |gas, limit: f64| gases.get(gas).is_some_and(|ppm| ppm > limit);
-    let typical = iec::upper_typical_level(apparatus, Gas::CarbonMonoxide).unwrap_or(0.0);
+    let typical = iec::upper_typical_level(equipment, Gas::CarbonMonoxide).unwrap_or(0.0);
     let ratio = gases.ratio(Gas::CarbonDioxide, Gas::CarbonMonoxide);
     let has_hydrocarbons = || {
-        let limits = apparatus.limits();
+        let limits = equipment.limits();
         limits.iter().any(|(gas, limit)| gas != Gas::Hydrogen && above(gas, limit.notable))
     };
     Some(
@@ -93,7 +93,7 @@ pub fn carbon_oxides(gases: &Gases, apparatus: Apparatus) -> Option<CarbonOxides
             && has_hydrocarbons()
         {
             CarbonOxides::InFault
-        } else if above(Gas::CarbonMonoxide, typical.max(1500.0)) {
+        } else if above(Gas::CarbonMonoxide, typical.max(2200.0)) {
             CarbonOxides::HighMonoxide
         } else if above(Gas::CarbonDioxide, 10_000.0) && ratio.is_none_or(|ratio| ratio > 10.0) {
             CarbonOxides::SlowAgeing

@@ -1,7 +1,7 @@
 //! What one sample shows by itself, and how urgent a sign is.
 
-use crate::apparatus::Vessel;
 use crate::duval;
+use crate::equipment::Vessel;
 use crate::gases::{Gas, Gases};
 use crate::iec;
 use crate::limits::{GasLimit, GasLimits};
@@ -55,7 +55,7 @@ impl Alarm {
 
     /// Names the fault from `gases`.
     pub fn named(mut self, gases: &Gases, limits: &GasLimits) -> Self {
-        self.sign.fault = name_fault(gases, limits.apparatus());
+        self.sign.fault = name_fault(gases, limits.equipment());
         self
     }
 
@@ -77,8 +77,8 @@ pub(crate) fn first_level(gas: Gas, ppm: f64, limit: &GasLimit) -> Option<Alarm>
 
 /// What a sample shows with no regard to any other.
 pub(crate) fn alone(gases: &Gases, limits: &GasLimits) -> Option<Alarm> {
-    let vessel = limits.apparatus().vessel;
-    if limits.apparatus().switches() {
+    let vessel = limits.equipment().vessel;
+    if limits.equipment().switches() {
         let arcing = gases.get(Gas::Acetylene).filter(|_| vessel == Vessel::Selector);
         let arcing = arcing.and_then(|ppm| unexpected_arcing(ppm, limits));
         return Alarm::worst(hot_contacts(gases, limits).into_iter().chain(arcing));

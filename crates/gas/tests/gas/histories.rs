@@ -1,6 +1,6 @@
 use trafodiag_gas::Concern::{Act, Good, Incomplete, Watch};
 use trafodiag_gas::{
-    Apparatus, Concern, Course, FaultFamily, Fluid, Gas, GasVerdict, Gases, Vessel, Zone,
+    Concern, Course, Equipment, FaultFamily, Gas, GasVerdict, Gases, Liquid, Vessel, Zone,
 };
 
 use crate::{Row, analyses, verdicts};
@@ -8,16 +8,16 @@ use crate::{Row, analyses, verdicts};
 const SOUND: [f64; 5] = [12., 6., 5., 3., 0.];
 const ARC: [f64; 5] = [700., 120., 15., 180., 210.];
 
-fn last_in(fluid: Fluid, vessel: Vessel, rows: &[Row]) -> GasVerdict {
-    *verdicts(Apparatus { fluid, vessel }, &analyses(rows)).last().unwrap()
+fn last_in(liquid: Liquid, vessel: Vessel, rows: &[Row]) -> GasVerdict {
+    *verdicts(Equipment { liquid, vessel }, &analyses(rows)).last().unwrap()
 }
 
 fn last(rows: &[Row]) -> GasVerdict {
-    last_in(Fluid::Mineral, Vessel::Tank, rows)
+    last_in(Liquid::Mineral, Vessel::Tank, rows)
 }
 
 fn concerns(rows: &[Row]) -> Vec<Concern> {
-    verdicts(Apparatus::default(), &analyses(rows)).iter().map(|verdict| verdict.concern).collect()
+    verdicts(Equipment::default(), &analyses(rows)).iter().map(|verdict| verdict.concern).collect()
 }
 
 #[test]
@@ -108,24 +108,24 @@ fn a_sample_without_the_gas_clears_nothing_and_is_not_good() {
     for analysis in &mut history[1..] {
         analysis.gases = analysis.gases.with(Gas::Acetylene, f64::NAN);
     }
-    assert_eq!(verdicts(Apparatus::default(), &history)[2].concern, Act);
+    assert_eq!(verdicts(Equipment::default(), &history)[2].concern, Act);
     assert_eq!(
-        verdicts(Apparatus::default(), &history[1..])[1].concern,
+        verdicts(Equipment::default(), &history[1..])[1].concern,
         Incomplete(Gas::Acetylene)
     );
     history[2].gases = Gases::of([12., 6., 5., 3., 60.]);
-    assert_eq!(verdicts(Apparatus::default(), &history[1..])[1].concern, Act, "its first result");
+    assert_eq!(verdicts(Equipment::default(), &history[1..])[1].concern, Act, "its first result");
 }
 
 #[test]
 fn each_liquid_and_vessel_has_its_own_rules() {
     let ethane = [(0, [30., 4., 40., 5., 0.]), (365, [45., 5., 190., 6., 0.])];
-    assert_eq!(last_in(Fluid::NaturalEster, Vessel::Tank, &ethane).concern, Good);
+    assert_eq!(last_in(Liquid::NaturalEster, Vessel::Tank, &ethane).concern, Good);
     assert_eq!(last(&ethane).concern, Act);
-    for fluid in [Fluid::NaturalEster, Fluid::SyntheticEster, Fluid::Silicone] {
-        assert_eq!(last_in(fluid, Vessel::Tank, &[(0, ARC)]).concern, Act);
+    for liquid in [Liquid::NaturalEster, Liquid::SyntheticEster, Liquid::Silicone] {
+        assert_eq!(last_in(liquid, Vessel::Tank, &[(0, ARC)]).concern, Act);
     }
-    let mineral = |vessel, ppm| last_in(Fluid::Mineral, vessel, &[(0, ppm)]);
+    let mineral = |vessel, ppm| last_in(Liquid::Mineral, vessel, &[(0, ppm)]);
     assert_eq!(mineral(Vessel::Bushing, [250., 90., 40., 10., 0.]).concern, Good);
     assert_eq!(mineral(Vessel::Bushing, [1000., 90., 40., 10., 0.]).concern, Act);
     assert_eq!(mineral(Vessel::Relay, [2000., 90., 10., 10., 0.]).within_days, Some(0));
@@ -133,7 +133,7 @@ fn each_liquid_and_vessel_has_its_own_rules() {
 
 #[test]
 fn a_tap_changer_may_arc_but_not_heat() {
-    let changer = |rows: &[Row]| last_in(Fluid::Mineral, Vessel::TapChanger, rows);
+    let changer = |rows: &[Row]| last_in(Liquid::Mineral, Vessel::TapChanger, rows);
     let (arcs, coked) = ([1500., 300., 50., 450., 3500.], [800., 2000., 900., 3000., 20.]);
     assert_eq!(changer(&[(0, SOUND), (365, arcs)]).concern, Good);
     assert_eq!(changer(&[(0, [2., 8., 3., 25., 0.])]).concern, Good, "traces in zone T3");
@@ -142,5 +142,5 @@ fn a_tap_changer_may_arc_but_not_heat() {
     assert_eq!(changer(&[(0, coked), (365, arcs)]).concern, Good, "overhauled");
     let vacuum = [(0, SOUND), (365, SOUND), (730, SOUND), (1095, arcs)];
     assert_eq!(changer(&vacuum).concern, Watch, "it never arced before");
-    assert_eq!(last_in(Fluid::Mineral, Vessel::Selector, &[(0, arcs)]).concern, Watch);
+    assert_eq!(last_in(Liquid::Mineral, Vessel::Selector, &[(0, arcs)]).concern, Watch);
 }

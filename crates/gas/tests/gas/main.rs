@@ -5,7 +5,7 @@ mod methods;
 mod properties;
 
 use jiff::ToSpan;
-use trafodiag_gas::{Analysis, Apparatus, GasVerdict, Gases, date, judge_history};
+use trafodiag_gas::{Analysis, Equipment, GasVerdict, Gases, date, judge_history};
 
 /// A day's number, then hydrogen, methane, ethane, ethylene and acetylene.
 type Row = (i32, [f64; 5]);
@@ -15,6 +15,6 @@ fn analyses(rows: &[Row]) -> Vec<Analysis> {
     rows.iter().map(analysis).collect()
 }
 
-fn verdicts(apparatus: Apparatus, analyses: &[Analysis]) -> Vec<GasVerdict> {
-    judge_history(&apparatus.limits(), analyses).into_iter().map(|(_, verdict)| verdict).collect()
+fn verdicts(equipment: Equipment, analyses: &[Analysis]) -> Vec<GasVerdict> {
+    judge_history(&equipment.limits(), analyses).into_iter().map(|(_, verdict)| verdict).collect()
 }

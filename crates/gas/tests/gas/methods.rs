@@ -1,6 +1,6 @@
 use trafodiag_gas::paper::{self, CarbonOxides, Polymerisation};
 use trafodiag_gas::{
-    Analysis, Apparatus, FaultFamily, Fluid, Gas, Gases, Trend, Zone, date, duval, iec, ieee,
+    Analysis, Equipment, FaultFamily, Gas, Gases, Liquid, Trend, Zone, date, duval, iec, ieee,
     name_fault, pentagon, water,
 };
 
@@ -12,9 +12,9 @@ fn three([methane, ethylene, acetylene]: [f64; 3]) -> Gases {
 
 #[test]
 fn the_triangles_give_the_published_answers() {
-    assert_eq!(duval::triangle(&three([25., 15., 10.]), Fluid::Mineral), Some(Zone::D2));
-    assert_eq!(duval::triangle(&three([14., 2., 8.]), Fluid::Mineral), Some(Zone::D1));
-    assert_eq!(duval::triangle(&three([0., 7., 2.]), Fluid::SyntheticEster), Some(Zone::DT));
+    assert_eq!(duval::triangle(&three([25., 15., 10.]), Liquid::Mineral), Some(Zone::D2));
+    assert_eq!(duval::triangle(&three([14., 2., 8.]), Liquid::Mineral), Some(Zone::D1));
+    assert_eq!(duval::triangle(&three([0., 7., 2.]), Liquid::SyntheticEster), Some(Zone::DT));
     assert_eq!(duval::triangle_2(&three([2342., 3518., 12.])), Some(Zone::T3));
     assert_eq!(duval::triangle_4(&Gases::of([15204., 4627., 1286., 0., 0.])), Some(Zone::S));
     assert_eq!(duval::triangle_5(&Gases::of([0., 315., 151., 274., 0.])), Some(Zone::C));
@@ -22,10 +22,10 @@ fn the_triangles_give_the_published_answers() {
 
 #[test]
 fn one_sample_is_named_by_its_own_liquid() {
-    let fluids = [Fluid::Mineral, Fluid::NaturalEster, Fluid::SyntheticEster, Fluid::Silicone];
-    let zones = fluids.map(|fluid| duval::triangle(&three([52., 48., 0.]), fluid).unwrap());
+    let liquids = [Liquid::Mineral, Liquid::NaturalEster, Liquid::SyntheticEster, Liquid::Silicone];
+    let zones = liquids.map(|liquid| duval::triangle(&three([52., 48., 0.]), liquid).unwrap());
     assert_eq!(zones, [Zone::T2, Zone::T2, Zone::T2, Zone::T3]);
-    let zones = fluids.map(|fluid| duval::triangle(&three([60., 40., 0.]), fluid).unwrap());
+    let zones = liquids.map(|liquid| duval::triangle(&three([60., 40., 0.]), liquid).unwrap());
     assert_eq!(zones, [Zone::T2, Zone::T1, Zone::T2, Zone::T2]);
 }
 
@@ -105,7 +105,7 @@ fn the_ieee_status_goes_by_age_and_air() {
 
 #[test]
 fn hydrogen_names_partial_discharge_and_traces_name_nothing() {
-    let family = |ppm| name_fault(&Gases::of(ppm), Apparatus::default()).map(|fault| fault.family);
+    let family = |ppm| name_fault(&Gases::of(ppm), Equipment::default()).map(|fault| fault.family);
     assert_eq!(family([1500., 60., 20., 12., 0.]), Some(FaultFamily::PartialDischarge));
     assert_eq!(family([5., 120., 200., 1., 0.]), Some(FaultFamily::Overheating));
     assert_eq!(family([10., 2., 100., 1., 1.]), None);
@@ -123,24 +123,24 @@ fn paper_follows_both_formulas() {
 
 #[test]
 fn carbon_oxides_put_paper_in_a_fault_only_beside_hydrocarbons() {
-    let read = |ethylene, co, co2, fluid| {
+    let read = |ethylene, co, co2, liquid| {
         let gases = Gases::of([5., 5., 5., ethylene, 0.]).with(Gas::CarbonMonoxide, co);
-        let apparatus = Apparatus { fluid, ..Apparatus::default() };
-        paper::carbon_oxides(&gases.with(Gas::CarbonDioxide, co2), apparatus).unwrap()
+        let equipment = Equipment { liquid, ..Equipment::default() };
+        paper::carbon_oxides(&gases.with(Gas::CarbonDioxide, co2), equipment).unwrap()
     };
-    assert_eq!(read(200., 1200., 3000., Fluid::Mineral), CarbonOxides::InFault);
-    assert_eq!(read(2., 1200., 3000., Fluid::Mineral), CarbonOxides::Usual);
-    assert_eq!(read(2., 600., 14_000., Fluid::Mineral), CarbonOxides::SlowAgeing);
-    assert_eq!(read(2., 2200., 16_000., Fluid::Mineral), CarbonOxides::HighMonoxide);
-    assert_eq!(read(2., 2200., 16_000., Fluid::Silicone), CarbonOxides::Usual);
+    assert_eq!(read(200., 1200., 3000., Liquid::Mineral), CarbonOxides::InFault);
+    assert_eq!(read(2., 1200., 3000., Liquid::Mineral), CarbonOxides::Usual);
+    assert_eq!(read(2., 600., 14_000., Liquid::Mineral), CarbonOxides::SlowAgeing);
+    assert_eq!(read(2., 2500., 16_000., Liquid::Mineral), CarbonOxides::HighMonoxide);
+    assert_eq!(read(2., 2500., 16_000., Liquid::Silicone), CarbonOxides::Usual);
 }
 
 #[test]
 fn saturation_matches_the_handbook_values_at_room_temperature() {
-    assert_eq!(water::saturation(Fluid::Mineral, 20.0).unwrap().round(), 55.0);
-    assert!((water::saturation(Fluid::NaturalEster, 20.0).unwrap() - 1000.0).abs() < 10.0);
-    assert_eq!(water::saturation(Fluid::Silicone, 20.0), None);
-    assert_eq!(water::saturation(Fluid::Mineral, -300.0), None);
+    assert_eq!(water::saturation(Liquid::Mineral, 20.0).unwrap().round(), 55.0);
+    assert!((water::saturation(Liquid::NaturalEster, 20.0).unwrap() - 1000.0).abs() < 10.0);
+    assert_eq!(water::saturation(Liquid::Silicone, 20.0), None);
+    assert_eq!(water::saturation(Liquid::Mineral, -300.0), None);
 }
 
 #[test]

@@ -2,13 +2,13 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use trafodiag_gas::{
-    Analysis, Apparatus, Concern, Fluid, Gases, Vessel, duval, judge_alone, pentagon,
+    Analysis, Concern, Equipment, Gases, Liquid, Vessel, duval, judge_alone, pentagon,
 };
 
 use crate::{Row, analyses, verdicts};
 
-const FLUIDS: [Fluid; 4] =
-    [Fluid::Mineral, Fluid::NaturalEster, Fluid::SyntheticEster, Fluid::Silicone];
+const LIQUIDS: [Liquid; 4] =
+    [Liquid::Mineral, Liquid::NaturalEster, Liquid::SyntheticEster, Liquid::Silicone];
 const VESSELS: [Vessel; 5] =
     [Vessel::Tank, Vessel::Bushing, Vessel::TapChanger, Vessel::Selector, Vessel::Relay];
 
@@ -18,7 +18,7 @@ fn random_ppm(rng: &mut impl Rng) -> [f64; 5] {
 }
 
 /// Histories with repeated days, gaps and impossible values.
-fn random_cases() -> impl Iterator<Item = (Apparatus, Vec<Analysis>, Xoshiro256PlusPlus)> {
+fn random_cases() -> impl Iterator<Item = (Equipment, Vec<Analysis>, Xoshiro256PlusPlus)> {
     (0..500).map(|seed| {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (mut rows, mut day): (Vec<Row>, _) = (Vec::new(), 0);
@@ -31,27 +31,27 @@ fn random_cases() -> impl Iterator<Item = (Apparatus, Vec<Analysis>, Xoshiro256P
             }
             rows.push((day, ppm));
         }
-        let (fluid, vessel) = (FLUIDS[seed as usize % 4], VESSELS[seed as usize % 5]);
-        (Apparatus { fluid, vessel }, analyses(&rows), rng)
+        let (liquid, vessel) = (LIQUIDS[seed as usize % 4], VESSELS[seed as usize % 5]);
+        (Equipment { liquid, vessel }, analyses(&rows), rng)
     })
 }
 
 #[test]
 fn neither_the_order_nor_later_samples_change_a_verdict() {
-    for (apparatus, mut history, mut rng) in random_cases() {
-        let all = verdicts(apparatus, &history);
+    for (equipment, mut history, mut rng) in random_cases() {
+        let all = verdicts(equipment, &history);
         let cut = history.choose(&mut rng).unwrap().date;
         history.shuffle(&mut rng);
-        assert_eq!(verdicts(apparatus, &history), all);
+        assert_eq!(verdicts(equipment, &history), all);
         history.retain(|analysis| analysis.date <= cut);
-        assert!(all.starts_with(&verdicts(apparatus, &history)));
+        assert!(all.starts_with(&verdicts(equipment, &history)));
     }
 }
 
 #[test]
 fn every_flag_has_a_deadline_a_number_and_a_date() {
-    for (apparatus, history, _) in random_cases() {
-        for verdict in verdicts(apparatus, &history) {
+    for (equipment, history, _) in random_cases() {
+        for verdict in verdicts(equipment, &history) {
             assert_eq!(verdict.concern >= Concern::Watch, verdict.within_days.is_some());
             assert_eq!(verdict.concern >= Concern::Watch, verdict.sign.is_some());
             if let Some(sign) = verdict.sign {
@@ -63,10 +63,10 @@ fn every_flag_has_a_deadline_a_number_and_a_date() {
 
 #[test]
 fn a_history_of_one_sample_is_judged_as_that_sample_alone() {
-    for (apparatus, history, _) in random_cases() {
+    for (equipment, history, _) in random_cases() {
         let (alone, first) = (
-            judge_alone(&apparatus.limits(), &history[0].gases),
-            verdicts(apparatus, &history[..1])[0],
+            judge_alone(&equipment.limits(), &history[0].gases),
+            verdicts(equipment, &history[..1])[0],
         );
         assert_eq!((alone.concern, alone.within_days), (first.concern, first.within_days));
     }
@@ -74,13 +74,13 @@ fn a_history_of_one_sample_is_judged_as_that_sample_alone() {
 
 #[test]
 fn a_tank_with_high_gas_is_never_good_whatever_came_before() {
-    for (apparatus, mut history, mut rng) in random_cases() {
-        let apparatus = Apparatus { vessel: Vessel::Tank, ..apparatus };
+    for (equipment, mut history, mut rng) in random_cases() {
+        let equipment = Equipment { vessel: Vessel::Tank, ..equipment };
         let mut ppm = random_ppm(&mut rng);
         let gas = rng.gen_range(0..5);
         ppm[gas] = [2000., 700., 1000., 400., 30.][gas];
         history.last_mut().unwrap().gases = Gases::of(ppm);
-        assert!(verdicts(apparatus, &history).last().unwrap().concern >= Concern::Watch);
+        assert!(verdicts(equipment, &history).last().unwrap().concern >= Concern::Watch);
     }
 }
 
@@ -88,7 +88,7 @@ fn a_tank_with_high_gas_is_never_good_whatever_came_before() {
 fn the_drawn_zones_are_those_that_the_rules_give() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for round in 0..5000 {
-        let (gases, fluid) = (Gases::of(random_ppm(&mut rng)), FLUIDS[round % 4]);
+        let (gases, liquid) = (Gases::of(random_ppm(&mut rng)), LIQUIDS[round % 4]);
         let [_, x, y] = gases.shares(duval::CORNERS).unwrap();
         let holding = |outlines: Vec<duval::Outline>| -> Vec<_> {
             let holds = |corners: &[[f64; 3]]| {
@@ -101,7 +101,7 @@ fn the_drawn_zones_are_those_that_the_rules_give() {
             };
             outlines.iter().filter(|(_, corners)| holds(corners)).map(|&(zone, _)| zone).collect()
         };
-        assert_eq!(holding(duval::outlines(fluid)), [duval::triangle(&gases, fluid).unwrap()]);
+        assert_eq!(holding(duval::outlines(liquid)), [duval::triangle(&gases, liquid).unwrap()]);
         assert_eq!(holding(duval::outlines_2()), [duval::triangle_2(&gases).unwrap()]);
         assert!(pentagon::zone(&gases).is_some(), "{gases:?}");
     }

@@ -2,7 +2,7 @@
 
 /// An insulating liquid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Fluid {
+pub enum Liquid {
     /// Mineral oil.
     #[default]
     Mineral,
@@ -32,14 +32,14 @@ pub enum Vessel {
 
 /// A liquid in a vessel. The default is mineral oil in a main tank.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Apparatus {
+pub struct Equipment {
     /// The liquid.
-    pub fluid: Fluid,
+    pub liquid: Liquid,
     /// Where it is.
     pub vessel: Vessel,
 }
 
-impl Apparatus {
+impl Equipment {
     /// Whether this is a compartment with switching contacts in it.
     pub fn switches(self) -> bool {
         matches!(self.vessel, Vessel::TapChanger | Vessel::Selector)
