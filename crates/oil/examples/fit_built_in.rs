@@ -6,7 +6,7 @@
 
 use std::path::PathBuf;
 
-use trafodiag_diagnosis::{Model, Pipeline, TrainOptions};
+use trafodiag_learning::{Model, TrainOptions};
 use trafodiag_oil::{Oil, Recipe};
 
 const SOURCE: &str =

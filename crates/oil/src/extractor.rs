@@ -1,6 +1,6 @@
 //! A sample as a row of features. Its own interfacial tension is never among them.
 
-use trafodiag_diagnosis::Observation;
+use trafodiag_learning::Observation;
 
 use crate::sample::Sample;
 use crate::test::{Property, Test};

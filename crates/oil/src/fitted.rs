@@ -2,12 +2,17 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
-use trafodiag_diagnosis::{self as diagnosis, Predictions, TrainingSet};
+use trafodiag_diagnosis as diagnosis;
+use trafodiag_learning::{Predictions, Predictor, TrainingSet};
 
 use crate::extractor::INPUTS;
+use crate::judging::estimate::Figures;
 use crate::paper::FittedEnsemble;
 use crate::tension::{TensionEstimate, TensionModel};
-use crate::{BAD, GOOD, Oil, Recipe};
+// A pipeline names what it fits, and a training set is generic over its pipeline.
+use crate::pipeline::Oil;
+use crate::recipe::Recipe;
+use crate::sample::{BAD, GOOD};
 
 const TOO_LITTLE: &str = "these tests say too little of interfacial tension";
 
@@ -26,9 +31,9 @@ enum Method {
 }
 
 /// What a model can say of one row besides its class.
-pub(crate) struct Insight {
-    pub informed: bool,
-    pub estimate: Option<TensionEstimate>,
+struct Insight {
+    informed: bool,
+    estimate: Option<TensionEstimate>,
 }
 
 impl Fitted {
@@ -63,7 +68,10 @@ impl Fitted {
         }))
     }
 
-    pub(crate) fn predict(&self, features: ArrayView2<'_, f64>) -> diagnosis::Result<Predictions> {
+}
+
+impl Predictor for Fitted {
+    fn predict(&self, features: ArrayView2<'_, f64>) -> diagnosis::Result<Predictions> {
         if features.ncols() < INPUTS.len() {
             return Err(diagnosis::Error::unsuitable(
                 format!("{} features", features.ncols()),
@@ -97,7 +105,16 @@ impl Fitted {
         Ok(predictions)
     }
 
-    pub(crate) fn insights<'a>(
+}
+
+impl Fitted {
+    /// The figures behind the class of one row. `None` if its tests say too little.
+    pub(crate) fn figures(&self, row: ArrayView1<'_, f64>) -> Option<Figures> {
+        let insight = self.insights([row].into_iter()).pop().filter(|insight| insight.informed)?;
+        Some(insight.estimate.zip(self.tension_model().map(TensionModel::threshold)))
+    }
+
+    fn insights<'a>(
         &self,
         rows: impl Iterator<Item = ArrayView1<'a, f64>>,
     ) -> Vec<Insight> {

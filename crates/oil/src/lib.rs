@@ -1,4 +1,4 @@
-//! The condition of a transformer's insulating oil, from a laboratory's results.
+//! The condition of a transformer's oil and paper, and its dissolved gases, from a laboratory's results.
 //!
 //! Interfacial tension (IFT) shows ageing first but is the dearest test, so it is predicted from
 //! acidity, water, dissipation factor, colour and breakdown voltage, after "Two-Layer
@@ -8,12 +8,14 @@
 //! laboratory's table. A model is built in. In a diagnosis:
 //!
 //! - the label is `good` or `bad` by IFT, measured if it was and else predicted, or `unknown`;
-//! - each measured value is held to the [`OilLimits`] of its voltage class, dissolved gases
-//!   included, and the worst sets the severity;
-//! - the paper insulation is not assessed.
+//! - the indications are of the aspects `quality`, `gases` and `paper`, and the worst sets the severity;
+//! - each measured value is held to the [`OilLimits`] of its liquid and voltage class, and a
+//!   failure stands until its test is repeated and passes;
+//! - gases are judged by their whole history: see [`Oil::diagnose_history`] and `trafodiag-gas`.
 //!
 //! ```
-//! use trafodiag_diagnosis::{Model, Severity};
+//! use trafodiag_diagnosis::Severity;
+//! use trafodiag_learning::Model;
 //! use trafodiag_oil::{Oil, Sample, Test};
 //!
 //! let model = Model::<Oil>::built_in()?;
@@ -25,17 +27,14 @@
 //! # Ok::<(), trafodiag_diagnosis::Error>(())
 //! ```
 
-mod advice;
 mod charts;
-mod error;
-mod evidence;
 mod extractor;
 mod fitted;
 mod fleet_tension;
-mod gas;
 mod gaussian;
-mod grading;
-mod history;
+mod judge;
+mod judging;
+mod limit;
 mod limits;
 mod origin;
 mod paper;
@@ -51,12 +50,10 @@ mod tension;
 mod test;
 mod training_set;
 
-pub use error::{Error, Result};
 pub use fitted::Fitted;
 pub use fleet_tension::{FleetEstimate, FleetTension};
-pub use gas::GasFault;
-pub use history::link_histories;
-pub use limits::{Grade, Limit, OilLimits};
+pub use limit::{Grade, Limit};
+pub use limits::OilLimits;
 pub use origin::{Apparatus, Compartment, Fluid, Preservation, SamplingPoint};
 pub use paper::{Ensemble, Member, Reduction, paper_inputs};
 pub use pipeline::Oil;
@@ -68,6 +65,3 @@ pub use simulate::simulate_fleet;
 pub use table::{LabColumn, LabRow, LabTable, Meaning, UnreadRow};
 pub use tension::{TensionEstimate, TensionModel};
 pub use test::Test;
-
-const GOOD: &str = "good";
-const BAD: &str = "bad";

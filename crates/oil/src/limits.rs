@@ -1,80 +1,24 @@
-//! Limits for mineral oil in service, by voltage class.
+//! Tables of limits for liquids in service, by voltage class.
 
-use std::fmt;
+use std::sync::LazyLock;
 
+use trafodiag_gas::paper;
+
+use crate::limit::{Grade, Limit};
+use crate::origin::{Compartment, Fluid};
 use crate::reading::Reading;
 use crate::test::Test;
 
 const ANY_KV: f64 = f64::INFINITY;
-
-/// How a result stands against its limit, from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grade {
-    /// There is no limit for this test, or the result is a harmless bound that straddles it.
-    NotGraded,
-    /// Within the limit.
-    Good,
-    /// Only a bound is known, such as water `>10`, and it leaves poor oil possible.
-    Inconclusive,
-    /// Deteriorating: sample more often.
-    Fair,
-    /// Beyond the limit for continued service.
-    Poor,
-}
-
-impl fmt::Display for Grade {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::NotGraded => "not graded",
-            Self::Good => "good",
-            Self::Inconclusive => "inconclusive",
-            Self::Fair => "fair",
-            Self::Poor => "poor",
-        })
-    }
-}
-
-/// The limit of one test for one voltage class, in [`Test::unit`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limit {
-    /// The test that is limited.
-    pub test: Test,
-    /// The highest voltage of the class, kV. May be infinite.
-    pub up_to_kv: f64,
-    /// Oil is fair from this value on (a gas: above it).
-    pub fair: Option<f64>,
-    /// Oil is poor beyond this value.
-    pub poor: Option<f64>,
-}
-
-impl Limit {
-    /// How `reading` stands against this limit.
-    pub fn grade(&self, reading: Reading) -> Grade {
-        let [low, high] = reading.span().map(|value| self.grade_value(value));
-        let (best, worst) = (low.min(high), low.max(high));
-        let open_to_the_bad_side = matches!(reading, Reading::Above(_)) == (high > low);
-        match (best, worst) {
-            (Grade::Good, Grade::Good) => Grade::Good,
-            (Grade::Good, _) if open_to_the_bad_side => Grade::Inconclusive,
-            (Grade::Good, _) => Grade::NotGraded,
-            _ => best,
-        }
-    }
-
-    fn grade_value(&self, value: f64) -> Grade {
-        let excess = |limit: f64| self.test.badness(value) - self.test.badness(limit);
-        let is_fair = |excess: f64| excess > 0.0 || (excess == 0.0 && !self.test.is_gas());
-        if self.poor.is_some_and(|poor| excess(poor) > 0.0) {
-            Grade::Poor
-        } else if self.fair.map(excess).is_some_and(is_fair) {
-            Grade::Fair
-        } else {
-            Grade::Good
-        }
-    }
-}
+/// The highest voltages of IEC 60422's categories C, B, and A or O.
+const IEC: [f64; 3] = [72.5, 170.0, ANY_KV];
+/// Those of IEEE C57.106's classes.
+const IEEE: [f64; 3] = [69.0, 229.9, ANY_KV];
 
 /// A table of limits. The default is [`OilLimits::iec_60422`].
+///
+/// It is for mineral oil in a main tank: other liquids and compartments have built-in tables of
+/// their own. Gases are judged by their history, but a limit here replaces a gas's levels.
 ///
 /// The built-in tables were taken second-hand: check them against your copy of the standard.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,64 +30,148 @@ pub struct OilLimits {
     replaced: Vec<Test>,
 }
 
-/// Hydrogen, methane and ethane are fair above IEC 60599's upper typical values and poor at five
-/// times them. Ethylene and acetylene, which take a hot fault to form, are poor above those
-/// values and fair much sooner.
-const GAS_SCREEN: [(Test, f64, f64, f64); 5] = [
-    (Test::Hydrogen, ANY_KV, 150.0, 750.0),
-    (Test::Methane, ANY_KV, 130.0, 650.0),
-    (Test::Ethane, ANY_KV, 90.0, 450.0),
-    (Test::Ethylene, ANY_KV, 60.0, 280.0),
-    (Test::Acetylene, ANY_KV, 2.0, 20.0),
-];
-
-fn ranges(rows: &[(Test, f64, f64, f64)]) -> impl Iterator<Item = Limit> {
-    rows.iter().map(|&(test, up_to_kv, fair, poor)| Limit {
-        test,
-        up_to_kv,
-        fair: Some(fair),
-        poor: Some(poor),
-    })
+fn range(test: Test, fair: f64, poor: f64) -> Vec<Limit> {
+    vec![Limit { test, up_to_kv: ANY_KV, fair: Some(fair), poor: Some(poor) }]
 }
 
+fn ranges(test: Test, classes: [f64; 3], ends: [(f64, f64); 3]) -> Vec<Limit> {
+    let limit = |(up_to_kv, (fair, poor))| Limit { up_to_kv, ..range(test, fair, poor)[0] };
+    classes.into_iter().zip(ends).map(limit).collect()
+}
+
+fn poor_beyond(test: Test, poor: f64) -> Vec<Limit> {
+    vec![Limit { test, up_to_kv: ANY_KV, fair: None, poor: Some(poor) }]
+}
+
+/// A value of our own, for a test that no table limits. Beyond it the test wants repeating.
+fn screen(test: Test, fair: f64) -> Vec<Limit> {
+    vec![Limit { test, up_to_kv: ANY_KV, fair: Some(fair), poor: None }]
+}
+
+fn astm_breakdown_screens() -> Vec<Limit> {
+    [
+        screen(Test::BreakdownD877, 25.0),
+        screen(Test::BreakdownAstm, 20.0),
+        screen(Test::BreakdownD1816Gap1, 20.0),
+    ]
+    .concat()
+}
+
+/// The paper is the same in any liquid, but the furans' formulas are for mineral oil.
+fn measured_paper() -> Vec<Limit> {
+    range(Test::Polymerisation, paper::AGED, paper::WORN_OUT)
+}
+
+fn ester(name: &str, more: Vec<Limit>) -> OilLimits {
+    let limits = [
+        ranges(Test::BreakdownIec, IEC, [(40.0, 30.0), (50.0, 40.0), (60.0, 50.0)]),
+        ranges(Test::Water, IEC, [(200.0, 400.0), (150.0, 350.0), (100.0, 300.0)]),
+        screen(Test::BreakdownD1816Gap2, 20.0),
+        astm_breakdown_screens(),
+        measured_paper(),
+        more,
+    ];
+    OilLimits::of(name, &limits)
+}
+
+static ESTER: LazyLock<OilLimits> = LazyLock::new(|| ester("esters", Vec::new()));
+static NATURAL_ESTER: LazyLock<OilLimits> = LazyLock::new(|| {
+    let ageing = [range(Test::Acidity, 0.3, 0.5), range(Test::Tension, 20.0, 14.0)];
+    ester("natural esters", ageing.concat())
+});
+static SILICONE: LazyLock<OilLimits> = LazyLock::new(|| {
+    let limits = [
+        poor_beyond(Test::Water, 100.0),
+        poor_beyond(Test::Acidity, 0.2),
+        screen(Test::BreakdownIec, 30.0),
+        screen(Test::BreakdownD1816Gap2, 20.0),
+        astm_breakdown_screens(),
+        measured_paper(),
+    ];
+    OilLimits::of("silicone", &limits)
+});
+/// A tap changer holds no paper to wet, and two in five of one real fleet are over the 40 mg/kg
+/// that is asked for. So water is poor only at twice that.
+static TAP_CHANGER: LazyLock<OilLimits> = LazyLock::new(|| {
+    let limits = [
+        poor_beyond(Test::BreakdownIec, 30.0),
+        range(Test::Water, 40.0, 80.0),
+        screen(Test::BreakdownD1816Gap2, 20.0),
+        astm_breakdown_screens(),
+    ];
+    OilLimits::of("tap changers", &limits)
+});
+/// We have no table for a bushing's oil, so only what would be poor in any tank is flagged.
+static BUSHING: LazyLock<OilLimits> = LazyLock::new(|| {
+    let limits = [
+        screen(Test::Water, 40.0),
+        screen(Test::Acidity, 0.3),
+        screen(Test::BreakdownIec, 30.0),
+        screen(Test::BreakdownD1816Gap2, 20.0),
+        astm_breakdown_screens(),
+    ];
+    OilLimits::of("bushings", &limits)
+});
+static NONE: LazyLock<OilLimits> = LazyLock::new(|| OilLimits::of("no table", &[]));
+
 impl OilLimits {
+    fn of(name: &str, limits: &[Vec<Limit>]) -> Self {
+        let empty = Self { name: String::new(), limits: Vec::new(), replaced: Vec::new() };
+        Self { replaced: Vec::new(), ..empty.replaced(name, limits.concat()) }
+    }
+
     /// IEC 60422 for categories C, B and A or O, with the tension limits of inhibited oil, which
-    /// are the stricter; and the gas screen.
+    /// are the stricter. ASTM's methods, which it lacks, are held to IEEE C57.106, and furans to
+    /// the ageing of the paper that they stand for.
     pub fn iec_60422() -> Self {
-        let oil = [
-            (Test::Tension, ANY_KV, 28.0, 22.0),
-            (Test::Acidity, 72.5, 0.15, 0.30),
-            (Test::Acidity, 170.0, 0.10, 0.20),
-            (Test::Acidity, ANY_KV, 0.10, 0.15),
-            (Test::Water, 72.5, 30.0, 40.0),
-            (Test::Water, 170.0, 20.0, 30.0),
-            (Test::Water, ANY_KV, 15.0, 20.0),
-            (Test::BreakdownIec, 72.5, 40.0, 30.0),
-            (Test::BreakdownIec, 170.0, 50.0, 40.0),
-            (Test::BreakdownIec, ANY_KV, 60.0, 50.0),
+        // Three digits are as many as the formula deserves.
+        let [aged, worn_out] = [paper::AGED, paper::WORN_OUT]
+            .map(|degree| (paper::furfural_at(degree) * 100.0).round() / 100.0);
+        let limits = [
+            range(Test::Tension, 28.0, 22.0),
+            ranges(Test::Acidity, IEC, [(0.15, 0.30), (0.10, 0.20), (0.10, 0.15)]),
+            ranges(Test::Water, IEC, [(30.0, 40.0), (20.0, 30.0), (15.0, 20.0)]),
+            ranges(Test::BreakdownIec, IEC, [(40.0, 30.0), (50.0, 40.0), (60.0, 50.0)]),
+            ranges(Test::Dissipation90, IEC, [(10.0, 50.0), (10.0, 50.0), (10.0, 20.0)]),
+            // Most of one real fleet is under IEEE's minimum, so only half of it is poor.
+            ranges(Test::BreakdownD1816Gap2, IEEE, [(40.0, 20.0), (47.0, 23.5), (50.0, 25.0)]),
+            range(Test::Dissipation25, 0.5, 1.0),
+            range(Test::Dissipation100, 5.0, 10.0),
+            screen(Test::Dissipation, 10.0),
+            astm_breakdown_screens(),
+            range(Test::Furfural, aged, worn_out),
+            range(Test::TotalFurans, aged, worn_out),
+            measured_paper(),
         ];
-        Self {
-            name: "IEC 60422".into(),
-            limits: ranges(&oil).chain(ranges(&GAS_SCREEN)).collect(),
-            replaced: Vec::new(),
-        }
+        Self::of("IEC 60422", &limits)
     }
 
     /// IEEE C57.106 for tension, acidity and water, which has no fair range. Other tests keep
     /// the limits of [`OilLimits::iec_60422`].
     pub fn ieee_c57_106() -> Self {
-        let classes = [69.0, 229.9, ANY_KV];
         let tests = [
             (Test::Tension, [25.0, 30.0, 32.0]),
             (Test::Acidity, [0.20, 0.15, 0.10]),
             (Test::Water, [35.0, 25.0, 20.0]),
         ];
         let limits = tests.into_iter().flat_map(|(test, values)| {
-            let limit =
-                move |(up_to_kv, poor)| Limit { test, up_to_kv, fair: None, poor: Some(poor) };
-            classes.into_iter().zip(values).map(limit)
+            let limit = move |(up_to_kv, poor)| Limit { up_to_kv, ..poor_beyond(test, poor)[0] };
+            IEEE.into_iter().zip(values).map(limit)
         });
         Self::iec_60422().replaced("IEEE C57.106", limits)
+    }
+
+    /// The table for this liquid in this compartment, which is `self` for mineral oil in a tank.
+    pub fn for_service(&self, fluid: Fluid, compartment: Compartment) -> &Self {
+        match (compartment, fluid) {
+            (Compartment::Breaker | Compartment::Other, _) | (_, Fluid::Other) => &NONE,
+            (_, Fluid::NaturalEster) => &NATURAL_ESTER,
+            (_, Fluid::SyntheticEster | Fluid::Ester) => &ESTER,
+            (_, Fluid::Silicone) => &SILICONE,
+            (Compartment::MainTank, Fluid::Mineral) => self,
+            (Compartment::Bushing, Fluid::Mineral) => &BUSHING,
+            (_, Fluid::Mineral) => &TAP_CHANGER,
+        }
     }
 
     /// This table under a new name, with every test that `limits` mention replaced.
@@ -176,25 +204,14 @@ impl OilLimits {
         classes.iter().find(|limit| kv.unwrap_or(0.0) <= limit.up_to_kv).or(classes.last()).copied()
     }
 
-    /// How `reading` stands. A test with no limit is [`Grade::NotGraded`], unless the value is so
-    /// far out that it needs a second look whatever the limit: that is [`Grade::Fair`].
-    /// So is, without a voltage, a value that is good in the lowest class and poor in another.
+    /// How `reading` stands. Without a voltage, a value that is good in the lowest class and poor
+    /// in another is [`Grade::Fair`].
     pub fn grade(&self, test: Test, reading: Reading, kv: Option<f64>) -> Grade {
-        match self.limit(test, kv) {
-            Some(limit)
-                if kv.is_none()
-                    && self
-                        .classes(test)
-                        .iter()
-                        .any(|class| class.grade(reading) == Grade::Poor) =>
-            {
-                limit.grade(reading).max(Grade::Fair)
-            }
-            Some(limit) => limit.grade(reading),
-            None => {
-                let screen = Limit { test, up_to_kv: ANY_KV, fair: None, poor: alarming(test) };
-                if screen.grade(reading) == Grade::Poor { Grade::Fair } else { Grade::NotGraded }
-            }
+        let grade = self.limit(test, kv).map_or(Grade::NotGraded, |limit| limit.grade(reading));
+        let is_poor = |class: &Limit| class.grade(reading) == Grade::Poor;
+        match kv.is_none() && self.classes(test).iter().any(is_poor) {
+            true => grade.max(Grade::Fair),
+            false => grade,
         }
     }
 
@@ -204,8 +221,8 @@ impl OilLimits {
 
     fn classes(&self, test: Test) -> &[Limit] {
         let start = self.limits.partition_point(|limit| limit.test < test);
-        let end = self.limits.partition_point(|limit| limit.test <= test);
-        match &self.limits[start..end] {
+        let count = self.limits[start..].iter().take_while(|limit| limit.test == test).count();
+        match &self.limits[start..start + count] {
             [] if test == Test::Breakdown => self.classes(Test::BreakdownIec),
             classes => classes,
         }
@@ -215,17 +232,5 @@ impl OilLimits {
 impl Default for OilLimits {
     fn default() -> Self {
         Self::iec_60422()
-    }
-}
-
-/// Our own screening values, one for each method, for the tests that the tables leave out.
-pub(crate) fn alarming(test: Test) -> Option<f64> {
-    match test {
-        Test::BreakdownD877 => Some(25.0),
-        Test::BreakdownAstm | Test::BreakdownD1816Gap1 | Test::BreakdownD1816Gap2 => Some(20.0),
-        Test::Dissipation25 => Some(0.5),
-        Test::Dissipation100 => Some(5.0),
-        Test::Dissipation | Test::Dissipation90 => Some(10.0),
-        _ => None,
     }
 }

@@ -1,121 +1,148 @@
-//! The oil tests as a [`Pipeline`].
+//! The oil tests as a [`Pipeline`] that learns.
 
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::Arc;
 
-use ndarray::ArrayView2;
-use rayon::prelude::*;
-use serde_json::{Map, Value, json};
 use trafodiag_diagnosis::{
-    self as diagnosis, Case, Chart, Dataset, Diagnosis, Error, FamiliarityParams, Memory, Model,
-    Observation, Pipeline, Predictions, Repeats, Result, Severity, TrainingSet,
+    Chart, Classification, Contents, Diagnosis, Error, History, Indication, Means, Nameplate, Pipeline, Result,
+    Severity, SharedJudge,
 };
 use trafodiag_io::{ReadOptions, TABLE_EXTENSIONS};
-
-use crate::charts::with_unit;
-use crate::extractor::{self, COMPARED_COLUMNS, INPUTS};
-use crate::grading::Grading;
-use crate::table::{LabRow, is_transformer_voltage};
-use crate::{
-    Compartment, Fitted, LabTable, OilLimits, Recipe, Sample, advice, charts, evidence,
-    training_set,
+use trafodiag_learning::{
+    Case, Dataset, FamiliarityParams, Memory, Observation, Trainable, TrainingSet,
 };
+
+use crate::extractor::{self, COMPARED_COLUMNS, INPUTS};
+// These two are made of a `Model<Oil>` or its training set, and the pipeline names them.
+use crate::fitted::Fitted;
+use crate::judge::{OilJudge, entries_of, estimate_by};
+use crate::judging::estimate::Estimate;
+use crate::judging::service::{Entry, Service};
+use crate::judging::walk::Walk;
+use crate::limits::OilLimits;
+use crate::recipe::Recipe;
+use crate::sample::Sample;
+use crate::table::{self, is_transformer_voltage};
+use crate::test::Test;
+use crate::{charts, training_set};
 
 /// The oil pipeline, with the settings of a run.
 #[derive(Clone, Debug, Default)]
 pub struct Oil {
     /// How tables are read.
     pub input: ReadOptions,
-    /// The highest voltage, in kV, of transformers whose row does not give it.
+    /// The highest voltage, in kV, of transformers whose rows and register do not give it.
     pub voltage_kv: Option<f64>,
     /// What measured values are held to.
     pub limits: OilLimits,
 }
 
 impl Oil {
-    pub(crate) fn grading<'a>(
-        &'a self,
-        sample: &'a Sample,
-        predicted: Option<Severity>,
-    ) -> Grading<'a> {
-        let kv = sample.voltage_kv.filter(|&kv| is_transformer_voltage(kv)).or(self.voltage_kv);
-        Grading::new(sample, &self.limits, kv, predicted)
+    /// Reads a table, or a folder of them, as a set that is labelled by the measured tension.
+    pub fn read_set(&self, path: &Path) -> Result<Dataset<Sample>> {
+        training_set::read(path, &self.input)
     }
-}
 
-/// What results and messages call a row: `lab.csv:12 (T1, 2024-05-02)`.
-pub(crate) fn name_of(file: &str, row: &LabRow) -> String {
-    let line = row.line;
-    let sheet = row.sheet.as_ref().map(|sheet| format!("[{sheet}]")).unwrap_or_default();
-    match row.identity() {
-        (Some(unit), Some(date)) => format!("{file}{sheet}:{line} ({unit}, {date})"),
-        (Some(unit), None) => format!("{file}{sheet}:{line} ({unit})"),
-        (None, Some(date)) => format!("{file}{sheet}:{line} ({date})"),
-        (None, None) => format!("{file}{sheet}:{line}"),
+    /// How one tank or compartment stands after all these samples, by their measured values alone.
+    ///
+    /// They may come in any order. One with no date counts as current and is judged by itself.
+    ///
+    /// ```
+    /// use trafodiag_diagnosis::Severity;
+    /// use trafodiag_oil::{Oil, Sample, Test};
+    ///
+    /// let mut wet = Sample::new().with(Test::Water, 55.0);
+    /// wet.date = Some("2025-04-02".parse()?);
+    /// let mut later = Sample::new().with(Test::Tension, 40.0);
+    /// later.date = Some("2026-01-12".parse()?);
+    /// let diagnosis = Oil::default().diagnose_history(&[later, wet]);
+    /// assert_eq!(diagnosis.severity, Severity::Act, "the water has not been tested again");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn diagnose_history<'a>(&self, samples: impl IntoIterator<Item = &'a Sample>) -> Diagnosis {
+        let kept = samples.into_iter().filter(|sample| !sample.excluded);
+        let mut entries: Vec<Entry<'_>> = kept.map(|sample| (sample.date, sample)).collect();
+        entries.sort_by_key(|&(date, _)| date);
+        let (mut classification, mut all) = (Classification::unknown(), Vec::new());
+        for history in entries.chunk_by(|a, b| a.0.is_some() && b.0.is_some()) {
+            let latest = history[history.len() - 1];
+            let (label, indications) = self.walked(history, None).conclude(latest, |_| None);
+            classification = label;
+            all.extend(indications);
+        }
+        Diagnosis::new(classification, all).dated(None)
+    }
+
+    pub(crate) fn walk<'a>(&'a self, entries: &'a [Entry<'a>], plate: Option<&Nameplate>) -> Walk<'a> {
+        let kv = self.voltage_kv.filter(|&kv| is_transformer_voltage(kv));
+        Walk::new(entries, Service::new(&self.limits, kv, plate))
+    }
+
+    fn walked<'a>(&'a self, entries: &'a [Entry<'a>], plate: Option<&Nameplate>) -> Walk<'a> {
+        let mut walk = self.walk(entries, plate);
+        walk.advance_to(entries.len());
+        walk
+    }
+
+    fn check(&self) -> Result<()> {
+        match self.voltage_kv {
+            Some(kv) if !is_transformer_voltage(kv) => Err(Error::unsuitable(
+                format!("a voltage of {kv} kV"),
+                "the transformer's highest, up to 1500 kV",
+            )),
+            _ => Ok(()),
+        }
     }
 }
 
 impl Pipeline for Oil {
     const KIND: &'static str = "oil";
     const EXTENSIONS: &'static [&'static str] = TABLE_EXTENSIONS;
-    const REPEATS: Repeats = Repeats::Newest;
-    const BUILT_IN: Option<&'static [u8]> = Some(include_bytes!("../oil.model"));
+    const FOLDERS: &'static [&'static str] = &["dga", "lab"];
+    const CUMULATIVE: bool = true;
 
     type Measurement = Sample;
+
+    fn read(&self, path: &Path) -> Result<Contents<Sample>> {
+        table::contents(path, &self.input)
+    }
+
+    fn examine(&self, history: &History<'_, Sample>) -> Result<Vec<Indication>> {
+        self.check()?;
+        let (entries, latest) = (entries_of(history), (history.latest.taken(), history.latest.value));
+        Ok(self.walked(&entries, history.nameplate).conclude(latest, |_| None).1)
+    }
+
+    fn charts(&self, history: &History<'_, Sample>) -> Result<Vec<Chart>> {
+        Ok(charts::draw(&self.walked(&entries_of(history), history.nameplate)))
+    }
+
+    fn inspect(&self, path: &Path) -> Result<serde_json::Value> {
+        table::inspect(path, &self.input)
+    }
+
+    fn judge(&self, means: &Means<'_, Sample>) -> Result<SharedJudge<Self>> {
+        self.check()?;
+        Ok(Arc::new(OilJudge::new(self, means)?))
+    }
+}
+
+impl Trainable for Oil {
+    const BUILT_IN: Option<&'static [u8]> = Some(include_bytes!("../oil.model"));
+
+    type Input = Sample;
     type Recipe = Recipe;
     type Extractor = ();
+    type Details = ();
     type Fitted = Fitted;
 
-    fn recipes() -> Vec<Recipe> {
-        vec![Recipe::default(), Recipe::paper()]
-    }
-
-    fn recipe_name(recipe: &Recipe) -> &'static str {
-        recipe.name()
-    }
-
-    fn read(
-        &self,
-        path: &Path,
-        _references: &[PathBuf],
-    ) -> Result<Vec<diagnosis::Reading<Sample>>> {
-        let (table, file) = (LabTable::read(path, &self.input)?, path.display().to_string());
-        let reading = |row: LabRow| {
-            let (unit, date) = row.identity();
-            // Another compartment has a history of its own. A change of liquid continues the tank's.
-            let part = row.sample.as_ref().map_or(Compartment::MainTank, |s| s.compartment);
-            diagnosis::Reading {
-                name: name_of(&file, &row),
-                unit: unit.map(str::to_owned),
-                part: (part != Compartment::MainTank).then(|| part.to_string()),
-                date: date.map(|date| date.to_string()),
-                notes: Vec::new(),
-                measurement: row.sample.map_err(|unread| unread.error.into()),
-            }
-        };
-        let mut readings: Vec<_> =
-            table.rows.into_par_iter().with_min_len(1 << 10).map(reading).collect();
-        if let Some(first) = readings.first_mut() {
-            first.notes = table.notes;
-        }
-        Ok(readings)
+    fn input<'a>(&self, history: &History<'a, Sample>) -> Result<Cow<'a, Sample>> {
+        Ok(Cow::Borrowed(history.latest.value))
     }
 
     fn read_set(&self, path: &Path) -> Result<Dataset<Sample>> {
-        training_set::read(path, &self.input)
-    }
-
-    fn inspect(&self, path: &Path) -> Result<Value> {
-        let table = LabTable::read(path, &self.input)?;
-        let named = table.columns.iter().filter(|column| !column.header.is_empty());
-        let columns: Map<_, _> = named
-            .map(|column| {
-                (column.header.clone(), json!(column.meaning.map(|meaning| meaning.to_string())))
-            })
-            .collect();
-        let unread = table.rows.len() - table.samples().count();
-        Ok(
-            json!({ "rows": table.rows.len(), "unreadable_rows": unread, "columns": columns, "notes": table.notes }),
-        )
+        Self::read_set(self, path)
     }
 
     fn extractor(&self, _recipe: &Recipe, _examples: &Dataset<Sample>) -> Result<()> {
@@ -123,25 +150,31 @@ impl Pipeline for Oil {
     }
 
     fn feature_names((): &()) -> Vec<String> {
-        INPUTS.iter().copied().map(with_unit).collect()
+        INPUTS.iter().copied().map(Test::with_unit).collect()
     }
 
     fn observe(&self, (): &(), sample: &Sample) -> Result<Observation> {
-        match self.voltage_kv {
-            Some(kv) if !is_transformer_voltage(kv) => Err(Error::unsuitable(
-                format!("a voltage of {kv} kV"),
-                "the transformer's highest, up to 1500 kV",
-            )),
-            _ => Ok(extractor::observe(sample)),
-        }
+        self.check()?;
+        Ok(extractor::observe(sample))
     }
 
     fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
         Fitted::fit(recipe, set)
     }
 
-    fn predict(fitted: &Fitted, features: ArrayView2<'_, f64>) -> Result<Predictions> {
-        fitted.predict(features)
+    fn weigh(&self, case: Case<'_, Self>) -> Result<Diagnosis> {
+        let (model, sample) = (case.model, case.input);
+        let latest = (case.history.map_or(sample.date, |history| history.latest.taken()), sample);
+        let entries = case.history.map_or_else(|| vec![latest], entries_of);
+        let walk = self.walked(&entries, case.history.and_then(|history| history.nameplate));
+        let (classification, indications) = walk.conclude(latest, |(_, asked)| {
+            if !std::ptr::eq(asked, sample) {
+                return estimate_by(model, asked, model.diagnose(asked).ok()?);
+            }
+            let figures = model.fitted().figures(case.features())?;
+            Some(Estimate::of_opinion(case.opinion.clone(), figures))
+        });
+        Ok(Diagnosis::new(classification, indications))
     }
 
     fn familiarity(_recipe: &Recipe, (): &(), healthy_only: bool) -> FamiliarityParams {
@@ -160,39 +193,5 @@ impl Pipeline for Oil {
 
     fn severity(_label: &str) -> Severity {
         Severity::Watch
-    }
-
-    fn explain(
-        &self,
-        model: &Model<Self>,
-        cases: &[Case<'_, Self>],
-        diagnoses: &mut [Diagnosis],
-    ) -> Result<()> {
-        let insights = model.fitted().insights(cases.iter().map(Case::features));
-        let threshold = model.fitted().tension_model().map(|model| model.threshold());
-        (cases, insights, diagnoses).into_par_iter().with_min_len(32).for_each(
-            |(case, insight, diagnosis)| {
-                let grading =
-                    self.grading(case.measurement, insight.informed.then_some(diagnosis.severity));
-                grading.overrule(diagnosis);
-                let doubts = std::mem::take(&mut diagnosis.evidence);
-                diagnosis.evidence =
-                    evidence::evidence(&grading, insight.estimate.zip(threshold), doubts);
-                diagnosis.action = advice::advice(&grading);
-            },
-        );
-        Ok(())
-    }
-
-    fn advise(diagnosis: &Diagnosis) -> String {
-        advice::by_severity(diagnosis.severity).to_owned()
-    }
-
-    fn charts(&self, sample: &Sample, history: &[&Sample]) -> Result<Vec<Chart>> {
-        Ok(charts::trends(&self.grading(sample, None), history))
-    }
-
-    fn still_stands(&self, earlier: &Sample, later: &[&Sample]) -> bool {
-        self.grading(earlier, None).is_unanswered_by(later)
     }
 }

@@ -1,3 +1,5 @@
+use trafodiag_learning::NamedRecipe;
+
 use crate::paper::Ensemble;
 
 /// How interfacial tension is predicted from the other tests.
@@ -17,8 +19,14 @@ impl Recipe {
     pub fn paper() -> Self {
         Self::Paper(Ensemble::default())
     }
+}
 
-    pub(crate) fn name(&self) -> &'static str {
+impl NamedRecipe for Recipe {
+    fn all() -> Vec<Self> {
+        vec![Self::default(), Self::paper()]
+    }
+
+    fn name(&self) -> &'static str {
         match self {
             Self::Tension => "default",
             Self::Paper(_) => "paper",

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use crate::history::History;
 use crate::origin::{Apparatus, Compartment, Fluid, SamplingPoint};
 use crate::reading::Reading;
 use crate::reservation::Reservation;
@@ -13,6 +12,10 @@ use crate::test::{Property, Test};
 
 /// Oil is good from this interfacial tension upwards and bad below it, mN/m.
 pub const GOOD_TENSION: f64 = 30.0;
+
+/// The labels of oil from [`GOOD_TENSION`] upwards, and under it.
+pub(crate) const GOOD: &str = "good";
+pub(crate) const BAD: &str = "bad";
 
 /// The results for one bottle of oil: a row of a laboratory's table. Any test may be missing.
 ///
@@ -48,7 +51,8 @@ pub struct Sample {
     pub(crate) results: Results,
     /// Rows with the same reservations share them.
     pub(crate) reservations: Option<Arc<Vec<Reservation>>>,
-    pub(crate) history: Option<Arc<History>>,
+    /// Whether its tension is the label of an example, which a verdict on it must not see.
+    pub(crate) tension_is_label: bool,
 }
 
 impl Sample {

@@ -12,14 +12,14 @@ use jiff::civil::{Date, date};
 use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
-use trafodiag_diagnosis::{
-    Dataset, Progress, Result, Severity, Simulator, Written, create_empty_folder,
-};
+use trafodiag_diagnosis::{Progress, Result, Severity, create_empty_folder};
+use trafodiag_learning::{Dataset, Simulator, Written};
 use trafodiag_io::{CsvWriter, write_atomically};
 use trafodiag_models::derive_seed;
 
-use crate::charts::with_unit;
-use crate::{BAD, GOOD, Oil, Sample, Test, link_histories};
+use crate::pipeline::Oil;
+use crate::sample::{BAD, GOOD, Sample};
+use crate::test::Test;
 
 /// Yearly samples of each transformer.
 const YEARS: usize = 8;
@@ -34,8 +34,6 @@ const FAULTS: [[f64; 5]; 3] = [
     [250.0, 60.0, 10.0, 90.0, 120.0],
     [700.0, 60.0, 8.0, 0.0, 0.0],
 ];
-const GASES: [Test; 5] =
-    [Test::Hydrogen, Test::Methane, Test::Ethane, Test::Ethylene, Test::Acetylene];
 
 fn normal(random: &mut Random, spread: f64) -> f64 {
     spread * random.sample::<f64, _>(StandardNormal)
@@ -78,7 +76,7 @@ impl Design {
             let day = random.gen_range(0..365_i32);
             let mut sample =
                 self.oil(rate * (age - years_ago as f64), f64::from(day) / 365.0, random);
-            for (index, gas) in GASES.into_iter().enumerate() {
+            for (index, gas) in Test::FAULT_GASES.into_iter().enumerate() {
                 let added = fault.map_or(0.0, |yearly| {
                     yearly[index] * (fault_years - years_ago as f64).max(0.0)
                 });
@@ -130,9 +128,7 @@ pub fn simulate_fleet(count: usize, seed: u64) -> Vec<Sample> {
         history.iter_mut().for_each(|sample| sample.unit = Some(name.clone()));
         history
     };
-    let mut samples: Vec<Sample> = (0..count.div_ceil(YEARS)).flat_map(unit).take(count).collect();
-    link_histories(&mut samples);
-    samples
+    (0..count.div_ceil(YEARS)).flat_map(unit).take(count).collect()
 }
 
 impl Oil {
@@ -144,14 +140,13 @@ impl Oil {
         let (mut designs, mut random) =
             (Random::seed_from_u64(unit_seed), Random::seed_from_u64(derive_seed(seed, 0)));
         let (standard, mut design) = (Self::default(), Design::draw(&mut designs));
-        let fits = |newest: &Sample| match label {
-            GOOD => standard.grading(newest, None).severity() == Severity::Good,
-            _ => newest.measured_bad() == Some(true),
+        let fits = |history: &Vec<Sample>| match label {
+            GOOD => standard.diagnose_history(history).severity == Severity::Good,
+            _ => history[YEARS - 1].measured_bad() == Some(true),
         };
         loop {
             let mut histories = std::iter::repeat_with(|| design.history(&mut random)).take(100);
-            if let Some(mut history) = histories.find(|history| fits(&history[YEARS - 1])) {
-                link_histories(&mut history);
+            if let Some(history) = histories.find(fits) {
                 return Ok(history);
             }
             // A design may be too wet ever to be good.
@@ -169,7 +164,7 @@ fn write_table(samples: &[Sample], path: PathBuf) -> Result<PathBuf> {
     let headers = ["unit", "date", "voltage (kV)", "source"].map(str::to_owned);
     headers
         .into_iter()
-        .chain(tests.iter().copied().map(with_unit))
+        .chain(tests.iter().copied().map(Test::with_unit))
         .try_for_each(|header| csv.text(&header))?;
     csv.end_row()?;
     for sample in samples {

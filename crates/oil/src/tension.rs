@@ -7,9 +7,9 @@
 use std::sync::OnceLock;
 
 use ndarray::{Array1, Array2, ArrayView1, s};
+use trafodiag_diagnosis::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
 use crate::extractor::{INPUTS, column_of, inputs, linearised};
 use crate::gaussian::{Belief, Gaussian, Tally, is_known, pattern_of};
 use crate::sample::{GOOD_TENSION, Sample};
@@ -31,6 +31,17 @@ const FROM_NOTHING: Belief = Belief { mean_rows: 0.0, covariance_rows: 5.0, tole
 /// its slopes. So a few rows move the level, and the slopes follow slowly.
 const FROM_ANOTHER_FLEET: Belief =
     Belief { mean_rows: 1.0, covariance_rows: 15.0, tolerance: 1e-3 };
+
+/// The error when only so many samples have a tension to learn from.
+pub(crate) fn too_few_results(found: usize) -> Error {
+    Error::unsuitable(
+        format!("{found} samples of mineral oil with a measured interfacial tension"),
+        format!(
+            "at least {FEWEST_RESULTS} that differ in it and in one of acidity, water, \
+             dissipation factor, colour and breakdown voltage"
+        ),
+    )
+}
 
 /// What a [`TensionModel`] expects of a sample's interfacial tension.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -141,7 +152,7 @@ impl TensionModel {
     pub fn fit<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> Result<Self> {
         let lessons: Lessons = samples.into_iter().collect();
         if !(lessons.is_usable(0) && (1..=INPUTS.len()).any(|column| lessons.is_usable(column))) {
-            return Err(Error::TooFewResults { found: lessons.rows, needed: FEWEST_RESULTS });
+            return Err(too_few_results(lessons.rows));
         }
         Ok(lessons.model(None))
     }

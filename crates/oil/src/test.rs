@@ -190,6 +190,14 @@ impl Test {
         }
     }
 
+    /// The name with the unit, as an axis or a header has it.
+    pub(crate) fn with_unit(self) -> String {
+        match self.unit() {
+            "" => self.name().to_owned(),
+            unit => format!("{self} ({unit})"),
+        }
+    }
+
     /// The values that a real sample can give. They are wide: the worst oil is what matters most.
     ///
     /// Where no real sample gives zero it lies outside them: laboratories write it for "not measured".

@@ -2,18 +2,20 @@
 
 use std::path::Path;
 
-use trafodiag_diagnosis::{Dataset, Error, Example, Result};
+use trafodiag_diagnosis::{Error, Result};
+use trafodiag_learning::{Dataset, Example};
 use trafodiag_io::{ReadOptions, TABLE_EXTENSIONS, list_files};
 
-use crate::pipeline::name_of;
-use crate::{BAD, GOOD, LabTable, Sample};
+use crate::sample::{BAD, GOOD, Sample};
+use crate::table::LabTable;
 
 impl Sample {
     /// The sample labelled by its measured tension and grouped by its transformer. `None` if it
     /// has no tension, or is not mineral oil from the main tank.
-    pub fn into_example(self) -> Option<Example<Self>> {
+    pub fn into_example(mut self) -> Option<Example<Self>> {
         let bad = self.measured_bad().filter(|_| self.is_main_tank_mineral() && !self.excluded)?;
         let group = self.unit.as_deref().map(str::to_owned);
+        self.tension_is_label = true;
         let mut example = Example::new(if bad { BAD } else { GOOD }, self);
         example.group = group;
         Some(example)
@@ -30,7 +32,7 @@ pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Dataset<Sample>
         set.notes.extend(table.notes);
         rows += table.rows.len();
         for row in table.rows {
-            let name = name_of(&file, &row);
+            let name = format!("{file}:{}", row.line);
             match row.sample.map(Sample::into_example) {
                 Ok(Some(mut example)) => {
                     example.name = Some(name);

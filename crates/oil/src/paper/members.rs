@@ -8,7 +8,7 @@ use trafodiag_models::{
 };
 use trafodiag_optim::best_of;
 
-use crate::{Error, Result};
+use trafodiag_diagnosis::{Error, Result};
 
 /// One of the paper's eight classifiers.
 ///

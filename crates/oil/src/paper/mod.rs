@@ -5,7 +5,8 @@ mod members;
 
 use ndarray::{Array2, ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
-use trafodiag_diagnosis::{self as diagnosis, FeatureTable};
+use trafodiag_diagnosis::Result;
+use trafodiag_learning::FeatureTable;
 use trafodiag_models::analysis::{Projection, Resampling, Selection, inliers};
 use trafodiag_models::{
     AnyModel, AnyParams, Classifier, Learner, Scaler, Scaling, Training, VoteParams, derive_seed,
@@ -13,7 +14,7 @@ use trafodiag_models::{
 
 use crate::tension::FEWEST_RESULTS;
 use crate::test::Property;
-use crate::{Error, Result};
+use crate::tension::too_few_results;
 use columns::Columns;
 pub use columns::paper_inputs;
 pub use members::Member;
@@ -103,13 +104,13 @@ impl Ensemble {
         table: &FeatureTable,
         tune: bool,
         seed: u64,
-    ) -> diagnosis::Result<FittedEnsemble> {
+    ) -> Result<FittedEnsemble> {
         let columns = Columns::fit(table.features.view());
         let table =
             FeatureTable { features: columns.table(table.features.view()), ..table.clone() };
         if table.features.ncols() == 0 || table.labels.len() < FEWEST_RESULTS {
             return Err(
-                Error::TooFewResults { found: table.labels.len(), needed: FEWEST_RESULTS }.into()
+                too_few_results(table.labels.len())
             );
         }
         let mut table = table.select(&inliers(table.features.view(), OUTLIER_SIGMAS)?);

@@ -6,7 +6,8 @@ use trafodiag_io::{self as io, Column, ReadOptions, Row, Table};
 
 use super::cells;
 use super::header::Header;
-use crate::{Limit, OilLimits, Reading, Result};
+use crate::{Limit, OilLimits, Reading};
+use trafodiag_diagnosis::Result;
 
 impl OilLimits {
     /// Reads limits that replace the default ones, test by test.

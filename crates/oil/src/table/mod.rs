@@ -8,7 +8,7 @@ mod limits_file;
 mod units;
 mod vocabulary;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,8 +16,8 @@ use jiff::civil::Date;
 use rayon::prelude::*;
 use trafodiag_io::{self as io, ReadOptions, Records, Table};
 
-use crate::history::link_histories;
-use crate::{Result, Sample, Test};
+use crate::{Fluid, Sample, Test};
+use trafodiag_diagnosis::{Contents, Record, Result, Source, Subject};
 pub(crate) use cells::is_transformer_voltage;
 pub use header::Meaning;
 use layout::Layout;
@@ -74,7 +74,7 @@ impl LabRow {
 /// let text = "Unit;Neutralization No. (mg KOH/g);Colour;IFT [dyn/cm]\nT1;<0,01;L1,5;41,2\n";
 /// let table = LabTable::from_bytes("lab.csv", text.as_bytes(), &Default::default())?;
 /// assert_eq!(table.samples().next().unwrap().value(Test::Tension), Some(41.2));
-/// # Ok::<(), trafodiag_oil::Error>(())
+/// # Ok::<(), trafodiag_diagnosis::Error>(())
 /// ```
 #[derive(Debug, Default)]
 pub struct LabTable {
@@ -132,7 +132,6 @@ impl LabTable {
         if table.rows.is_empty() {
             return Err(found[0].0.error("found a header, but no results under it").into());
         }
-        table.link_histories();
         table.note_what_was_not_used();
         Ok(table)
     }
@@ -177,15 +176,6 @@ impl LabTable {
         Ok(())
     }
 
-    fn link_histories(&mut self) {
-        // A table that names no units is of one transformer, unless a day occurs twice.
-        let mut days = HashSet::new();
-        let is_one_unit =
-            self.samples().all(|sample| sample.unit.is_none() && days.insert(sample.date));
-        let samples = self.rows.iter_mut().flat_map(|row| &mut row.sample);
-        link_histories(samples.filter(|sample| is_one_unit || sample.unit.is_some()));
-    }
-
     fn note_what_was_not_used(&mut self) {
         let unused = self
             .columns
@@ -226,4 +216,38 @@ fn line_of(error: &io::Error) -> usize {
         io::Error::Content { place, .. } => place.line.unwrap_or_default(),
         _ => 0,
     }
+}
+
+/// The liquid that a register's words name.
+pub(crate) fn fluid_named(text: &str) -> Option<Fluid> {
+    fluid::fluid(text)?.0
+}
+
+/// A table's rows as records.
+pub(crate) fn contents(path: &Path, options: &ReadOptions) -> Result<Contents<Sample>> {
+    let (table, file) = (LabTable::read(path, options)?, Source::file(path));
+    let record = |row: LabRow| {
+        let (unit, date) = row.identity();
+        let compartment = row.sample.as_ref().map(|sample| sample.compartment).ok();
+        let part = compartment.filter(|&part| part != crate::Compartment::MainTank);
+        let (unit, part) = (unit.map(str::to_owned), part.map(|part| part.to_string()));
+        let source = row.sheet.map_or_else(|| file.clone(), |sheet| file.within(sheet));
+        Record::new(source.at_row(row.line), row.sample.map_err(|unread| unread.error.into()))
+            .of(Subject { unit, part, ..Subject::default() })
+            .on(date)
+    };
+    Ok(Contents { notes: table.notes, ..table.rows.into_iter().map(record).collect() })
+}
+
+/// What each header was taken to mean.
+pub(crate) fn inspect(path: &Path, options: &ReadOptions) -> Result<serde_json::Value> {
+    let table = LabTable::read(path, options)?;
+    let named = table.columns.iter().filter(|column| !column.header.is_empty());
+    let meaning = |column: &LabColumn| column.meaning.map(|meaning| meaning.to_string());
+    let columns: serde_json::Map<_, _> =
+        named.map(|column| (column.header.clone(), meaning(column).into())).collect();
+    let unread = table.rows.len() - table.samples().count();
+    Ok(serde_json::json!({
+        "rows": table.rows.len(), "unreadable_rows": unread, "columns": columns, "notes": table.notes
+    }))
 }

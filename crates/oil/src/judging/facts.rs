@@ -1,0 +1,186 @@
+//! Graded results in words.
+
+use std::fmt::{self, Write};
+
+use jiff::civil::Date;
+use trafodiag_diagnosis::Evidence;
+use trafodiag_gas::Trend;
+
+use super::grading::{Because, Graded};
+use super::service::Service;
+use super::standing::Track;
+use crate::limit::Grade;
+use crate::reading::Reading;
+use crate::sample::{GOOD_TENSION, Sample};
+use crate::table::is_transformer_voltage;
+use crate::test::Test;
+
+/// A time until a limit that is longer than this says nothing, years.
+const HORIZON: f64 = 20.0;
+
+/// Appends to a string, which cannot fail.
+pub(crate) fn add(text: &mut String, more: fmt::Arguments<'_>) {
+    text.write_fmt(more).unwrap_or_default();
+}
+
+/// `value` to three significant digits. Whole numbers, which print much faster, stay whole.
+pub(crate) struct Short(pub f64);
+
+impl fmt::Display for Short {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = self.0.abs();
+        if size >= 100.0 || size.fract() == 0.0 {
+            return (self.0.round() as i64).fmt(f);
+        }
+        let scale = 10f64.powi((2 - size.log10().floor() as i32).min(6));
+        ((self.0 * scale).round() / scale + 0.0).fmt(f)
+    }
+}
+
+/// A span of days in the unit that suits it.
+pub(crate) struct Period(pub f64);
+
+impl fmt::Display for Period {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (count, unit) = match self.0 {
+            ..60.0 => (self.0, "day"),
+            60.0..715.0 => (self.0 / 30.44, "month"),
+            _ => (self.0 / 365.25, "year"),
+        };
+        let count = count.round().max(1.0) as u32;
+        write!(f, "{count} {unit}{}", if count == 1 { "" } else { "s" })
+    }
+}
+
+/// Says `+2.5 a year over 4 years`.
+pub(crate) fn add_rate(note: &mut String, trend: &Trend) {
+    let (rate, period) = (Short(trend.per_year), Period(trend.days.into()));
+    add(note, format_args!("; {rate:+} a year over {period}"));
+}
+
+impl fmt::Display for Graded {
+    /// Writes `water 45 mg/kg`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bound = match self.reading {
+            Reading::Exactly(_) => "",
+            Reading::Below(_) => "<",
+            Reading::Above(_) => ">",
+        };
+        let (unit, value) = (self.test.unit(), Short(self.reading.value()));
+        write!(f, "{} {bound}{value}{}{unit}", self.test, if unit.is_empty() { "" } else { " " })
+    }
+}
+
+impl Graded {
+    fn bad_side(&self) -> &'static str {
+        if self.test.badness(1.0) > 0.0 { "above" } else { "below" }
+    }
+
+    /// The limit that a failure is past.
+    fn passed_limit(&self) -> Option<f64> {
+        let limit = self.limit?;
+        match self.because {
+            Some(Because::BadTension) => Some(GOOD_TENSION),
+            _ if self.grade == Grade::Poor => limit.poor,
+            _ => limit.fair.or(limit.poor),
+        }
+    }
+
+    /// How far past its limit a failure is, as a ratio.
+    pub fn excess(&self) -> f64 {
+        let ratio = self.passed_limit().map_or(1.0, |limit| self.reading.value() / limit);
+        ratio.powf(self.test.badness(1.0))
+    }
+
+    /// A failure in a line.
+    pub fn summary(&self) -> String {
+        let mut line = self.to_string();
+        match (self.because, self.passed_limit()) {
+            (Some(Because::Voltage), _) => line.push_str(", poor in a higher voltage class"),
+            (Some(Because::Saturation), _) | (_, None) => {}
+            (_, Some(limit)) => {
+                let side = if self.reading.value() == limit { "at" } else { self.bad_side() };
+                add(&mut line, format_args!(", {side} the limit of {}", Short(limit)));
+            }
+        }
+        if let Some(percent) = self.saturation {
+            add(&mut line, format_args!(", {percent:.0}% of saturation"));
+        }
+        line
+    }
+}
+
+impl Track {
+    /// The next limit that the result is heading for, and the years until then.
+    fn next_limit(&self, trend: &Trend) -> Option<(f64, f64)> {
+        let limit = self.result.limit?;
+        let is_ahead = |&value: &f64| limit.test.badness(value - trend.newest) > 0.0;
+        let next = [limit.fair, limit.poor].into_iter().flatten().find(is_ahead)?;
+        Some((next, trend.years_until(next).filter(|&years| years <= HORIZON)?))
+    }
+
+    /// The result with its limits and its trend. `today` is the day of the newest sample.
+    pub fn evidence(&self, today: Option<Date>) -> Evidence {
+        let result @ Graded { test, reading, date, limit, grade, .. } = self.result;
+        let mut note = String::with_capacity(if limit.is_some() { 96 } else { 48 });
+        if let Some(date) = date.filter(|_| date != today) {
+            add(&mut note, format_args!("on {date}; "));
+        }
+        if !matches!(reading, Reading::Exactly(_)) {
+            add(&mut note, format_args!("reported as {reading}; "));
+        }
+        add(&mut note, format_args!("{grade}"));
+        if let Some(limit) = limit {
+            let side = result.bad_side();
+            let from = if limit.includes_fair() { "from" } else { side };
+            let bounds = [("fair", from, limit.fair), ("poor", side, limit.poor)];
+            let bounds = bounds.into_iter().filter_map(|(name, side, at)| Some((name, side, at?)));
+            for ((name, side, value), mark) in bounds.zip([';', ',']) {
+                add(&mut note, format_args!("{mark} {name} {side} {}", Short(value)));
+            }
+            if limit.test != test {
+                note.push_str("; method not stated, taken as IEC 60156");
+            }
+        }
+        note.push_str(match result.because {
+            Some(Because::Voltage) => "; but poor in a higher voltage class",
+            Some(Because::BadTension) => "; but under 30 it counts as bad oil",
+            Some(Because::Saturation) | None => "",
+        });
+        if let Some(percent) = result.saturation {
+            add(&mut note, format_args!("; {}% of saturation", Short(percent.round())));
+        }
+        if let Some(trend) = self.trend() {
+            add_rate(&mut note, &trend);
+            if let Some((limit, years)) = self.next_limit(&trend) {
+                let (limit, period) = (Short(limit), Period(years * 365.25));
+                add(&mut note, format_args!(", which reaches {limit} in about {period}"));
+            }
+        }
+        Evidence::measured(test.name(), reading.value(), test.unit()).noting(note)
+    }
+}
+
+/// The values in a sample that no real one can have.
+pub(crate) fn impossible(sample: &Sample) -> impl Iterator<Item = Evidence> {
+    let voltage = sample.voltage_kv.filter(|&kv| !is_transformer_voltage(kv)).map(|kv| {
+        format!("voltage {kv} kV was treated as missing; for volts, end the header with (V)")
+    });
+    let missing = |(test, reading): (Test, Reading)| format!("{test} {reading} was treated as missing");
+    sample.impossible().map(missing).chain(voltage).map(|note| Evidence::stated("impossible value", note))
+}
+
+/// Which limits were used.
+pub(crate) fn voltage_class(service: &Service<'_>) -> Evidence {
+    let limits = service.limits();
+    let lowest = || limits.limit(Test::Water, None).map(|limit| limit.up_to_kv);
+    let name = limits.name();
+    let note = match service.kv {
+        Some(kv) => format!("{} kV, limits of {name}", Short(kv)),
+        None => match lowest().filter(|kv| kv.is_finite()) {
+            Some(kv) => format!("not given: assumed up to {kv} kV, the lowest of {name}"),
+            None => format!("not given; limits of {name}"),
+        },
+    };
+    Evidence::stated("voltage class", note)
+}
