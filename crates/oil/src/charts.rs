@@ -31,7 +31,8 @@ pub(crate) fn draw(walk: &Walk<'_>) -> Vec<Chart> {
     let mut results: Vec<&Graded> = tracks.map(|track| &track.result).collect();
     results.retain(|result| result.limit.is_some());
     results.sort_by_key(|result| std::cmp::Reverse(result.grade));
-    let charts = results.iter().filter_map(|result| Some((result.grade, test_chart(result, walk)?)));
+    let charts =
+        results.iter().filter_map(|result| Some((result.grade, test_chart(result, walk)?)));
     ranked.extend(charts.take(MOST_TEST_CHARTS));
     ranked.sort_by_key(|&(grade, _)| std::cmp::Reverse(grade));
     ranked.into_iter().map(|(_, chart)| chart).collect()
@@ -76,17 +77,24 @@ fn leading_gas(seen: &Seen<'_>) -> Option<Chart> {
     let series = gas_series(seen, gas, "")?;
     let highest = series.points.iter().fold(0.0, |highest: f64, point| highest.max(point.1));
     let limit = seen.limits.get(gas).filter(|_| !seen.limits.equipment().switches());
-    let levels = limit.into_iter().flat_map(|limit| [("notable", limit.notable), ("high", limit.high)]);
+    let levels =
+        limit.into_iter().flat_map(|limit| [("notable", limit.notable), ("high", limit.high)]);
     // A level far above the results would flatten them.
     let plot = lines(vec![series], levels.filter(|&(_, level)| level <= 3.0 * highest));
     let chart = Chart::over_time(capitalised(gas.name()), format!("{gas} (ppm)"), plot);
-    Some(chart.captioned("This is the gas that gives most concern. Its rise counts for more than its level."))
+    Some(chart.captioned(
+        "This is the gas that gives most concern. Its rise counts for more than its level.",
+    ))
 }
 
 fn all_gases(seen: &Seen<'_>) -> Option<Chart> {
-    let series: Vec<_> = Gas::KEY.into_iter().filter_map(|gas| gas_series(seen, gas, gas.name())).collect();
+    let series: Vec<_> =
+        Gas::KEY.into_iter().filter_map(|gas| gas_series(seen, gas, gas.name())).collect();
     series.first()?;
-    Some(Chart::over_time("The five fault gases", "concentration (ppm)", lines(series, [])).with_log_y())
+    Some(
+        Chart::over_time("The five fault gases", "concentration (ppm)", lines(series, []))
+            .with_log_y(),
+    )
 }
 
 /// The figure that names the fault, with the path of the latest samples that are more than traces.
@@ -97,7 +105,8 @@ fn figure(seen: &Seen<'_>) -> Option<Chart> {
     let is_pentagon = matches!(sign.gas, Gas::Hydrogen | Gas::Ethane)
         && equipment.liquid == Liquid::Mineral
         && pentagon::point(seen.newest()).is_some();
-    let in_triangle = |[methane, ethylene, _]: [f64; 3]| (ethylene + methane / 2.0, methane * 0.75f64.sqrt());
+    let in_triangle =
+        |[methane, ethylene, _]: [f64; 3]| (ethylene + methane / 2.0, methane * 0.75f64.sqrt());
     let place = |gases: &Gases| match is_pentagon {
         true => pentagon::point(gases),
         false => gases.shares(duval::CORNERS).map(in_triangle),
@@ -107,7 +116,8 @@ fn figure(seen: &Seen<'_>) -> Option<Chart> {
         false => name_fault(&analysis.gases, equipment).is_some(),
     };
     let latest = seen.analyses.iter().rev().filter(is_shown);
-    let mut path: Vec<_> = latest.filter_map(|one| Some((place(&one.gases)?, one.date))).take(LONGEST_PATH).collect();
+    let mut path: Vec<_> =
+        latest.filter_map(|one| Some((place(&one.gases)?, one.date))).take(LONGEST_PATH).collect();
     path.reverse();
     let last = path.len().checked_sub(1)?;
     let step = |(at, ((x, y), date)): (usize, ((f64, f64), Date))| {
@@ -126,16 +136,23 @@ fn figure(seen: &Seen<'_>) -> Option<Chart> {
             true => ("Duval's triangle for tap changers", duval::outlines_2()),
             false => ("Duval's triangle", duval::outlines(equipment.liquid)),
         };
-        let zone = |(zone, corners): duval::Outline| (zone, corners.into_iter().map(in_triangle).collect());
+        let zone = |(zone, corners): duval::Outline| {
+            (zone, corners.into_iter().map(in_triangle).collect())
+        };
         let corner = |at: usize| {
-            let (x, y) = in_triangle(std::array::from_fn(|gas| if gas == at { 100.0 } else { 0.0 }));
+            let (x, y) =
+                in_triangle(std::array::from_fn(|gas| if gas == at { 100.0 } else { 0.0 }));
             (x, y, duval::CORNERS[at].to_string())
         };
         (title, outlines.into_iter().map(zone).collect(), (0..3).map(corner).collect())
     };
-    let key: Vec<String> = zones.iter().map(|(zone, _)| zone.to_string().replacen(',', ":", 1)).collect();
-    let zones = zones.into_iter().map(|(zone, corners)| (zone.code().to_owned(), corners)).collect();
-    let plot = Plot::Zones { zones, labels, path: path.into_iter().enumerate().map(step).collect() };
-    let caption = format!("Each sample lies nearest the gases that it has most of. {}.", key.join("; "));
+    let key: Vec<String> =
+        zones.iter().map(|(zone, _)| zone.to_string().replacen(',', ":", 1)).collect();
+    let zones =
+        zones.into_iter().map(|(zone, corners)| (zone.code().to_owned(), corners)).collect();
+    let plot =
+        Plot::Zones { zones, labels, path: path.into_iter().enumerate().map(step).collect() };
+    let caption =
+        format!("Each sample lies nearest the gases that it has most of. {}.", key.join("; "));
     Some(Chart::new(title, "", "", plot).captioned(caption))
 }

@@ -67,7 +67,6 @@ impl Fitted {
             }
         }))
     }
-
 }
 
 impl Predictor for Fitted {
@@ -104,7 +103,6 @@ impl Predictor for Fitted {
             insights.iter().map(|insight| (!insight.informed).then_some(TOO_LITTLE)).collect();
         Ok(predictions)
     }
-
 }
 
 impl Fitted {
@@ -114,10 +112,7 @@ impl Fitted {
         Some(insight.estimate.zip(self.tension_model().map(TensionModel::threshold)))
     }
 
-    fn insights<'a>(
-        &self,
-        rows: impl Iterator<Item = ArrayView1<'a, f64>>,
-    ) -> Vec<Insight> {
+    fn insights<'a>(&self, rows: impl Iterator<Item = ArrayView1<'a, f64>>) -> Vec<Insight> {
         match &self.0 {
             Method::Tension { model, .. } => {
                 let insight = |estimate: TensionEstimate| Insight {

@@ -25,7 +25,11 @@ pub(crate) fn entries_of<'a>(history: &History<'a, Sample>) -> Vec<Entry<'a>> {
 }
 
 /// The estimate in a trained model's diagnosis of one sample.
-pub(crate) fn estimate_by(model: &Model<Oil>, sample: &Sample, said: Diagnosis) -> Option<Estimate> {
+pub(crate) fn estimate_by(
+    model: &Model<Oil>,
+    sample: &Sample,
+    said: Diagnosis,
+) -> Option<Estimate> {
     Estimate::of_diagnosis(said, model.fitted().figures(ArrayView1::from(&inputs(sample)))?)
 }
 
@@ -53,7 +57,8 @@ impl OilJudge {
         }
         let samples: Vec<&Sample> = histories.iter().map(|history| history.latest.value).collect();
         let said = self.model.diagnose_all::<&Sample>(&samples)?;
-        let estimate = |(sample, said): (_, Result<_>)| estimate_by(&self.model, sample, said.ok()?);
+        let estimate =
+            |(sample, said): (_, Result<_>)| estimate_by(&self.model, sample, said.ok()?);
         Ok((samples, said).into_par_iter().map(estimate).collect())
     }
 
@@ -75,7 +80,8 @@ impl OilJudge {
                 None if ptr::eq(sample, latest.value) => own_estimates[place].clone(),
                 None => estimate_by(&self.model, sample, self.model.diagnose(sample).ok()?),
             };
-            let (classification, indications) = walk.conclude((latest.taken(), latest.value), estimate);
+            let (classification, indications) =
+                walk.conclude((latest.taken(), latest.value), estimate);
             Diagnosis::new(classification, indications)
         };
         places.iter().map(diagnose).collect()
@@ -107,8 +113,10 @@ impl Judge<Sample> for OilJudge {
             Err(error) => return vec![Err(error); histories.len()],
         };
         let parts = by_part(histories);
-        let found: Vec<_> =
-            parts.par_iter().map(|part| self.diagnose_part(histories, part, &own_estimates)).collect();
+        let found: Vec<_> = parts
+            .par_iter()
+            .map(|part| self.diagnose_part(histories, part, &own_estimates))
+            .collect();
         let mut in_order = vec![None; histories.len()];
         for (&place, diagnosis) in parts.iter().flatten().zip(found.into_iter().flatten()) {
             in_order[place] = Some(diagnosis);

@@ -62,7 +62,10 @@ impl Limit {
     /// IEC 60422 gives a fair range with its ends. The other sources say "at least" or "at most".
     pub(crate) fn includes_fair(&self) -> bool {
         use Test::{Acidity, Breakdown, BreakdownIec, Colour, Dissipation90, Tension, Water};
-        matches!(self.test, Tension | Acidity | Water | Colour | BreakdownIec | Breakdown | Dissipation90)
+        matches!(
+            self.test,
+            Tension | Acidity | Water | Colour | BreakdownIec | Breakdown | Dissipation90
+        )
     }
 
     /// The worst grade that `reading` leaves possible.

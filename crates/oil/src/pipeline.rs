@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use trafodiag_diagnosis::{
-    Chart, Classification, Contents, Diagnosis, Error, History, Indication, Means, Nameplate, Pipeline, Result,
-    Severity, SharedJudge,
+    Chart, Classification, Contents, Diagnosis, Error, History, Indication, Means, Nameplate,
+    Pipeline, Result, Severity, SharedJudge,
 };
 use trafodiag_io::{ReadOptions, TABLE_EXTENSIONS};
 use trafodiag_learning::{
@@ -74,7 +74,11 @@ impl Oil {
         Diagnosis::new(classification, all).dated(None)
     }
 
-    pub(crate) fn walk<'a>(&'a self, entries: &'a [Entry<'a>], plate: Option<&Nameplate>) -> Walk<'a> {
+    pub(crate) fn walk<'a>(
+        &'a self,
+        entries: &'a [Entry<'a>],
+        plate: Option<&Nameplate>,
+    ) -> Walk<'a> {
         let kv = self.voltage_kv.filter(|&kv| is_transformer_voltage(kv));
         Walk::new(entries, Service::new(&self.limits, kv, plate))
     }
@@ -110,7 +114,8 @@ impl Pipeline for Oil {
 
     fn examine(&self, history: &History<'_, Sample>) -> Result<Vec<Indication>> {
         self.check()?;
-        let (entries, latest) = (entries_of(history), (history.latest.taken(), history.latest.value));
+        let (entries, latest) =
+            (entries_of(history), (history.latest.taken(), history.latest.value));
         Ok(self.walked(&entries, history.nameplate).conclude(latest, |_| None).1)
     }
 

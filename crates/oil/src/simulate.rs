@@ -13,8 +13,8 @@ use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use trafodiag_diagnosis::{Progress, Result, Severity, create_empty_folder};
-use trafodiag_learning::{Dataset, Simulator, Written};
 use trafodiag_io::{CsvWriter, write_atomically};
+use trafodiag_learning::{Dataset, Simulator, Written};
 use trafodiag_models::derive_seed;
 
 use crate::pipeline::Oil;

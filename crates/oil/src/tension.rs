@@ -7,8 +7,8 @@
 use std::sync::OnceLock;
 
 use ndarray::{Array1, Array2, ArrayView1, s};
-use trafodiag_diagnosis::{Error, Result};
 use serde::{Deserialize, Serialize};
+use trafodiag_diagnosis::{Error, Result};
 
 use crate::extractor::{INPUTS, column_of, inputs, linearised};
 use crate::gaussian::{Belief, Gaussian, Tally, is_known, pattern_of};

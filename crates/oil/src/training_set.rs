@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use trafodiag_diagnosis::{Error, Result};
-use trafodiag_learning::{Dataset, Example};
 use trafodiag_io::{ReadOptions, TABLE_EXTENSIONS, list_files};
+use trafodiag_learning::{Dataset, Example};
 
 use crate::sample::{BAD, GOOD, Sample};
 use crate::table::LabTable;

@@ -35,7 +35,9 @@ impl Doubt<'_> {
         Some(match self.cause {
             Cause::Unread(Reservation { message, setting, .. }) => Indication {
                 setting: *setting,
-                ..aspect.doubts(message, self.date).advising("Correct the table, or repeat the test.")
+                ..aspect
+                    .doubts(message, self.date)
+                    .advising("Correct the table, or repeat the test.")
             },
             Cause::OffScale(reading) => {
                 let summary = format!("{} {reading} is off the scale, on the bad side", self.test?);
@@ -66,10 +68,13 @@ impl<'a> Doubts<'a> {
             !is_repeated && f64::from(days) <= 365.25 * valid_years
         });
         for &(date, sample) in day {
-            let matters = |reservation: &&Reservation| match (reservation.test, reservation.obstacle) {
-                (Some(test), Obstacle::Ambiguous(both)) => !both.iter().all(|&r| passes(test, r)),
-                _ => true,
-            };
+            let matters =
+                |reservation: &&Reservation| match (reservation.test, reservation.obstacle) {
+                    (Some(test), Obstacle::Ambiguous(both)) => {
+                        !both.iter().all(|&r| passes(test, r))
+                    }
+                    _ => true,
+                };
             let unread = sample.reservations().iter().filter(matters);
             let unread = unread.map(|reservation| (reservation.test, Cause::Unread(reservation)));
             let off_scale = sample.off_scale().map(|(test, r)| (Some(test), Cause::OffScale(r)));
@@ -84,7 +89,8 @@ impl<'a> Doubts<'a> {
     pub fn add_to(&self, indications: &mut Vec<Indication>) {
         let start = indications.len();
         for new in self.0.iter().filter_map(Doubt::indication) {
-            let is_same = |old: &Indication| (&old.aspect, &old.summary) == (&new.aspect, &new.summary);
+            let is_same =
+                |old: &Indication| (&old.aspect, &old.summary) == (&new.aspect, &new.summary);
             if !indications[start..].iter().any(is_same) {
                 indications.push(new);
             }

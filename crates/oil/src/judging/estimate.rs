@@ -32,7 +32,11 @@ pub(crate) struct Estimate {
 impl Estimate {
     /// By the fleet in hand and the part's own `past`, which is oldest first. `None` if the
     /// sample's tests say too little.
-    pub fn of_fleet(fleet: &FleetTension, (date, sample): Entry<'_>, past: &[Entry<'_>]) -> Option<Self> {
+    pub fn of_fleet(
+        fleet: &FleetTension,
+        (date, sample): Entry<'_>,
+        past: &[Entry<'_>],
+    ) -> Option<Self> {
         let earlier = past.iter().rev().take(MOST_EARLIER);
         let found = fleet.estimate(sample, date, earlier.filter_map(|&(day, s)| Some((day?, s))));
         let (estimate, threshold) = (found.estimate, fleet.model().threshold());
@@ -40,7 +44,8 @@ impl Estimate {
             bad if bad >= threshold => (BAD, bad),
             bad => (GOOD, 1.0 - bad),
         };
-        let open = "no measured tension is at hand to learn from, and such oil is bad in some fleets";
+        let open =
+            "no measured tension is at hand to learn from, and such oil is bad in some fleets";
         estimate.informed.then(|| Self {
             classification: Classification { label: label.to_owned(), probability, familiar: true },
             doubt: found.is_open.then(|| open.to_owned()),
@@ -59,9 +64,15 @@ impl Estimate {
     pub fn of_diagnosis(diagnosis: Diagnosis, figures: Figures) -> Option<Self> {
         let Diagnosis { label, probability, familiar, indications, .. } = diagnosis;
         let classification = Classification { label, probability, familiar };
-        let is_doubt = |one: &Indication| one.severity == Severity::Unknown && one.code.as_deref() == Some(CODE);
+        let is_doubt = |one: &Indication| {
+            one.severity == Severity::Unknown && one.code.as_deref() == Some(CODE)
+        };
         let doubt = indications.into_iter().find(is_doubt).map(|one| one.summary);
-        (classification != Classification::unknown()).then_some(Self { classification, doubt, figures })
+        (classification != Classification::unknown()).then_some(Self {
+            classification,
+            doubt,
+            figures,
+        })
     }
 
     /// What it says of the sample of `date`. It never calls for more than a measurement.
@@ -73,7 +84,9 @@ impl Estimate {
                 "interfacial tension estimated at {:.0} mN/m, and under 30 with a probability of {:.2}",
                 estimate.tension, estimate.probability_bad
             ),
-            None => format!("interfacial tension predicted: {label}, with a probability of {probability:.2}"),
+            None => format!(
+                "interfacial tension predicted: {label}, with a probability of {probability:.2}"
+            ),
         };
         let says = |severity| Aspect::Quality.says(severity, Basis::Model, summary(), date);
         let said = match (label.eq_ignore_ascii_case(GOOD), &self.doubt) {
@@ -81,7 +94,8 @@ impl Estimate {
             (true, Some(doubt)) => Aspect::Quality.doubts(doubt, date).advising(MEASURE),
             (true, None) => says(Severity::Good),
         };
-        Indication { code: Some(CODE.into()), ..said }.shown_by(self.figures.into_iter().flat_map(facts))
+        Indication { code: Some(CODE.into()), ..said }
+            .shown_by(self.figures.into_iter().flat_map(facts))
     }
 }
 

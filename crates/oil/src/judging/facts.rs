@@ -166,8 +166,13 @@ pub(crate) fn impossible(sample: &Sample) -> impl Iterator<Item = Evidence> {
     let voltage = sample.voltage_kv.filter(|&kv| !is_transformer_voltage(kv)).map(|kv| {
         format!("voltage {kv} kV was treated as missing; for volts, end the header with (V)")
     });
-    let missing = |(test, reading): (Test, Reading)| format!("{test} {reading} was treated as missing");
-    sample.impossible().map(missing).chain(voltage).map(|note| Evidence::stated("impossible value", note))
+    let missing =
+        |(test, reading): (Test, Reading)| format!("{test} {reading} was treated as missing");
+    sample
+        .impossible()
+        .map(missing)
+        .chain(voltage)
+        .map(|note| Evidence::stated("impossible value", note))
 }
 
 /// Which limits were used.

@@ -2,7 +2,8 @@
 
 use trafodiag_diagnosis::Evidence;
 use trafodiag_gas::{
-    Cause, Concern, Equipment, Gas, Liquid, NamedFault, Trend, Vessel, Zone, duval, iec, ieee, pentagon,
+    Cause, Concern, Equipment, Gas, Liquid, NamedFault, Trend, Vessel, Zone, duval, iec, ieee,
+    pentagon,
 };
 
 use super::facts::{Short, add, add_rate};
@@ -19,7 +20,9 @@ pub(crate) fn evidence(seen: &Seen<'_>, year: Option<i16>) -> Vec<Evidence> {
     if let Some(sign) = sign {
         let note = match sign.fault {
             Some(fault) => fault_note(&fault, equipment, seen),
-            None => "not named: the gases that would name it are missing, or only traces".to_owned(),
+            None => {
+                "not named: the gases that would name it are missing, or only traces".to_owned()
+            }
         };
         facts.push(Evidence::stated("gas fault", note));
     }
@@ -33,7 +36,8 @@ pub(crate) fn evidence(seen: &Seen<'_>, year: Option<i16>) -> Vec<Evidence> {
     }
     let is_acetylene = leading == Some(Gas::Acetylene) && equipment.vessel == Vessel::Tank;
     if is_acetylene && iec::suggests_tap_changer_gas(seen.newest()) {
-        let note = "over twice as much acetylene as hydrogen: gas may be leaking in from a tap changer";
+        let note =
+            "over twice as much acetylene as hydrogen: gas may be leaking in from a tap changer";
         facts.push(Evidence::stated("other source", note));
     }
     facts
@@ -59,7 +63,9 @@ fn fault_note(fault: &NamedFault, equipment: Equipment, seen: &Seen<'_>) -> Stri
     }
     for (method, zone) in answers {
         match zone {
-            Some(zone) if zone == fault.zone => add(&mut note, format_args!("; {method}: {}", zone.code())),
+            Some(zone) if zone == fault.zone => {
+                add(&mut note, format_args!("; {method}: {}", zone.code()))
+            }
             Some(zone) => add(&mut note, format_args!("; {method}: {zone}")),
             None => {}
         }

@@ -135,7 +135,8 @@ impl Gassing {
         let limits = limits_of(equipment);
         let has_hidden = entries.iter().any(|(_, sample)| sample.hidden);
         let streams = [false, true].map(|of_relay| {
-            let is_ours = |sample: &Sample| (sample.point == Some(SamplingPoint::Relay)) == of_relay;
+            let is_ours =
+                |sample: &Sample| (sample.point == Some(SamplingPoint::Relay)) == of_relay;
             if !entries.iter().any(|(_, sample)| is_ours(sample)) {
                 return Vec::new();
             }
@@ -155,7 +156,8 @@ impl Gassing {
 
     /// The liquid's gases and then the relay's, as far as there are any by that day.
     pub fn as_of(&self, day: Option<Date>) -> impl Iterator<Item = Seen<'_>> {
-        let rank = |seen: &Seen<'_>| (seen.verdict.concern, std::cmp::Reverse(seen.verdict.within_days));
+        let rank =
+            |seen: &Seen<'_>| (seen.verdict.concern, std::cmp::Reverse(seen.verdict.within_days));
         self.streams.iter().filter_map(move |streams| {
             streams.iter().filter_map(|stream| stream.as_of(day)).max_by_key(rank)
         })
@@ -179,7 +181,10 @@ impl Seen<'_> {
         let GasVerdict { concern, within_days, sign, .. } = *self.verdict;
         let is_relay = self.limits.equipment().vessel == Vessel::Relay;
         let mut summary = String::with_capacity(112);
-        add(&mut summary, format_args!("{}{}", if is_relay { "gas relay: " } else { "" }, self.verdict));
+        add(
+            &mut summary,
+            format_args!("{}{}", if is_relay { "gas relay: " } else { "" }, self.verdict),
+        );
         let (Some(sign), Some(days)) = (sign, within_days) else {
             if concern != Concern::Good {
                 let doubt = Aspect::Gases.doubts(summary, self.date);
@@ -194,14 +199,16 @@ impl Seen<'_> {
             return said.advising("Sample again at the usual interval.");
         };
         let severity = if concern == Concern::Act { Severity::Act } else { Severity::Watch };
-        let basis = if matches!(sign.cause, Cause::Rise { .. }) { Basis::Trend } else { Basis::Limit };
+        let basis =
+            if matches!(sign.cause, Cause::Rise { .. }) { Basis::Trend } else { Basis::Limit };
         let fault = sign.fault.map(|fault| match fault.family {
             FaultFamily::PartialDischarge => Fault::PARTIAL_DISCHARGE,
             FaultFamily::Arcing => Fault::ARCING,
             FaultFamily::Overheating => Fault::OVERHEATING,
         });
         let said = Aspect::Gases.says(severity, basis, summary, self.date);
-        let said = Indication { fault, code: sign.fault.map(|fault| fault.zone.code().into()), ..said };
+        let said =
+            Indication { fault, code: sign.fault.map(|fault| fault.zone.code().into()), ..said };
         said.within_days(days.into()).exceeding(sign.excess).advising(self.action(days))
     }
 
@@ -226,7 +233,9 @@ impl Seen<'_> {
             _ if equipment.switches() => {
                 "Sample the tap changer again, and compare it with others of its type."
             }
-            (_, Course::Steady) => "Sample more often than usual, to see that the gases stay steady.",
+            (_, Course::Steady) => {
+                "Sample more often than usual, to see that the gases stay steady."
+            }
             _ => "Repeat the gas analysis to see whether the gases are rising.",
         }
     }

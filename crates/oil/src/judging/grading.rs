@@ -50,7 +50,8 @@ impl Graded {
         before: Option<&Self>,
     ) -> Self {
         let limits = service.limits();
-        let (limit, grade) = (limits.limit(test, service.kv), limits.grade(test, reading, service.kv));
+        let (limit, grade) =
+            (limits.limit(test, service.kv), limits.grade(test, reading, service.kv));
         let is_by_voltage = limit.is_some_and(|limit| limit.grade(reading) < grade);
         let mut graded = Self {
             test,
@@ -91,9 +92,7 @@ impl Graded {
             // This is free water.
             _ if percent >= 100.0 => Grade::Poor,
             // Saturation speaks of the paper, and a tap changer has none.
-            grade if service.compartment.is_tap_changer() => {
-                grade
-            }
+            grade if service.compartment.is_tap_changer() => grade,
             Grade::Poor if percent > SOAKED || is_confirmed => Grade::Poor,
             Grade::Poor => Grade::Fair,
             grade if percent > water::VERY_WET => grade.max(Grade::Fair),
@@ -112,8 +111,8 @@ impl Graded {
     /// something better clears a failure.
     pub fn replaces(&self, old: &Self) -> bool {
         let is_bound = !matches!(self.reading, Reading::Exactly(_));
-        let may_be_as_bad = is_bound
-            && self.limit.is_none_or(|limit| limit.worst_grade(self.reading) >= old.grade);
+        let may_be_as_bad =
+            is_bound && self.limit.is_none_or(|limit| limit.worst_grade(self.reading) >= old.grade);
         match self.grade {
             grade if grade >= old.grade => true,
             Grade::NotGraded if is_bound => false,
@@ -135,7 +134,8 @@ pub(crate) fn results(
     passes: impl Fn(Test, Reading) -> bool,
 ) -> impl Iterator<Item = (Test, Reading)> {
     let ambiguous = sample.reservations().iter().filter_map(move |reservation| {
-        let (test, Obstacle::Ambiguous(mut both)) = (reservation.test?, reservation.obstacle) else {
+        let (test, Obstacle::Ambiguous(mut both)) = (reservation.test?, reservation.obstacle)
+        else {
             return None;
         };
         both.sort_by(|a, b| test.badness(a.value()).total_cmp(&test.badness(b.value())));

@@ -21,7 +21,9 @@ pub(crate) fn flag(aspect: Aspect, result: &Graded) -> Option<Indication> {
         Grade::Fair => Severity::Watch,
         Grade::Inconclusive => {
             let doubt = aspect.doubts(format!("{result} leaves a failure possible"), result.date);
-            return Some(doubt.advising("Ask the laboratory for the value that it gave as a bound."));
+            return Some(
+                doubt.advising("Ask the laboratory for the value that it gave as a bound."),
+            );
         }
         Grade::Good | Grade::NotGraded => return None,
     };
@@ -37,10 +39,10 @@ pub(crate) fn flag(aspect: Aspect, result: &Graded) -> Option<Indication> {
 
 /// The days that a failure allows, and what to do in them.
 fn remedy(result: &Graded) -> (u32, &'static str) {
-    const DRY: &str =
-        "Confirm with a fresh sample, then dry and filter the oil and find where water or dirt gets in.";
+    const DRY: &str = "Confirm with a fresh sample, then dry and filter the oil and find where water or dirt gets in.";
     let is_poor = result.grade == Grade::Poor;
-    let is_severe = result.excess() >= 2.0 || result.saturation.is_some_and(|percent| percent >= 100.0);
+    let is_severe =
+        result.excess() >= 2.0 || result.saturation.is_some_and(|percent| percent >= 100.0);
     match result.test.property() {
         _ if result.because == Some(Because::Voltage) => {
             (180, "Give the transformer's voltage: this oil may be too poor for it.")

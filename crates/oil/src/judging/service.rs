@@ -91,7 +91,8 @@ impl<'a> Service<'a> {
     pub fn gas_limits(&self, equipment: Equipment) -> GasLimits {
         let mut limits = equipment.limits();
         for (test, gas) in Test::FAULT_GASES.into_iter().zip(trafodiag_gas::Gas::KEY) {
-            if let Some((own, limit)) = self.limits().limit(test, self.kv).zip(limits.get_mut(gas)) {
+            if let Some((own, limit)) = self.limits().limit(test, self.kv).zip(limits.get_mut(gas))
+            {
                 let act = own.poor.unwrap_or(f64::INFINITY);
                 limit.set_levels(own.fair.unwrap_or(act), act);
             }

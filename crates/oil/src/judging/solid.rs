@@ -36,9 +36,12 @@ pub(crate) fn add_to(
         let is_spare = result.test == Test::TotalFurans && furfural_on >= Some(result.date);
         let said = match result.grade {
             _ if is_spare => None,
-            Grade::Good => {
-                Some(Aspect::Paper.says(Severity::Good, Basis::Limit, result.to_string(), result.date))
-            }
+            Grade::Good => Some(Aspect::Paper.says(
+                Severity::Good,
+                Basis::Limit,
+                result.to_string(),
+                result.date,
+            )),
             Grade::NotGraded => without_a_rule(result, service),
             _ => flag(Aspect::Paper, result),
         };
@@ -79,15 +82,20 @@ pub(crate) fn carbon_oxides(
 ) -> Option<Indication> {
     const COOL: &str = "Test furans, and check the unit's loading and cooling.";
     let (meaning, gas, days, action) = match paper::carbon_oxides(gases, equipment)? {
-        CarbonOxides::InFault if is_gassing => {
-            ("paper may be in the fault", Gas::CarbonMonoxide, 90, "Test furans with the next gases.")
-        }
+        CarbonOxides::InFault if is_gassing => (
+            "paper may be in the fault",
+            Gas::CarbonMonoxide,
+            90,
+            "Test furans with the next gases.",
+        ),
         CarbonOxides::HighMonoxide => ("paper may be overheating", Gas::CarbonMonoxide, 180, COOL),
         CarbonOxides::SlowAgeing => ("paper is ageing slowly", Gas::CarbonDioxide, 365, COOL),
         CarbonOxides::InFault | CarbonOxides::Usual => return None,
     };
     let mut summary = format!("{meaning}: {gas} {} ppm", Short(gases.get(gas)?));
-    if let Some(ratio) = gases.ratio(Gas::CarbonDioxide, Gas::CarbonMonoxide).filter(|r| r.is_finite()) {
+    if let Some(ratio) =
+        gases.ratio(Gas::CarbonDioxide, Gas::CarbonMonoxide).filter(|r| r.is_finite())
+    {
         add(&mut summary, format_args!(", CO2/CO {}", Short(ratio)));
     }
     let said = Aspect::Paper.says(Severity::Watch, Basis::Limit, summary, date);

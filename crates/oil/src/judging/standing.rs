@@ -53,10 +53,12 @@ pub(crate) struct Standing {
 impl Standing {
     /// Takes the samples of the next day. Of several results of one test, the worst counts.
     pub fn update(&mut self, day: &[Entry<'_>], service: &Service<'_>) {
-        let passes = |test, reading| service.limits().grade(test, reading, service.kv) <= Grade::Good;
+        let passes =
+            |test, reading| service.limits().grade(test, reading, service.kv) <= Grade::Good;
         let mut today = std::mem::take(&mut self.today);
         for &entry in day {
-            let is_kept = |&(test, _): &(Test, Reading)| !test.is_gas() && Aspect::of(test).is_some();
+            let is_kept =
+                |&(test, _): &(Test, Reading)| !test.is_gas() && Aspect::of(test).is_some();
             for (test, reading) in results(entry.1, passes).filter(is_kept) {
                 let new = Graded::new(test, reading, entry, service, self.get(test));
                 match today.iter_mut().find(|other| slot(other.test) == slot(test)) {

@@ -37,7 +37,15 @@ fn lacks_tension(sample: &Sample) -> bool {
 impl<'a> Walk<'a> {
     pub fn new(entries: &'a [Entry<'a>], service: Service<'a>) -> Self {
         let (standing, doubts) = Default::default();
-        Self { entries, walked: 0, service, standing, doubts, gassing: Vec::new(), unmeasured: None }
+        Self {
+            entries,
+            walked: 0,
+            service,
+            standing,
+            doubts,
+            gassing: Vec::new(),
+            unmeasured: None,
+        }
     }
 
     /// Walks on until `count` samples are behind, which must end a day.
@@ -47,7 +55,9 @@ impl<'a> Walk<'a> {
             self.standing.update(day, &self.service);
             let service = self.service;
             self.doubts.update(day, |test, reading| match service.equipment() {
-                Some(equipment) if test.is_gas() => is_low(test, reading, &service.gas_limits(equipment)),
+                Some(equipment) if test.is_gas() => {
+                    is_low(test, reading, &service.gas_limits(equipment))
+                }
                 _ => service.limits().grade(test, reading, service.kv) <= Grade::Good,
             });
             self.follow_ageing(day);
@@ -57,14 +67,17 @@ impl<'a> Walk<'a> {
     }
 
     fn follow_ageing(&mut self, day: &[Entry<'a>]) {
-        let ageing = |&(_, sample): &Entry<'_>| [Test::Acidity, Test::Colour].map(|t| sample.value(t));
+        let ageing =
+            |&(_, sample): &Entry<'_>| [Test::Acidity, Test::Colour].map(|t| sample.value(t));
         // A hidden row may not take the place of a visible one.
         let may_stand = |(_, sample): &Entry<'_>| {
             !sample.hidden || self.unmeasured.is_none_or(|(_, standing)| standing.hidden)
         };
-        let shown = day.iter().copied().filter(|entry| ageing(entry) != [None; 2] && may_stand(entry));
+        let shown =
+            day.iter().copied().filter(|entry| ageing(entry) != [None; 2] && may_stand(entry));
         let worst = shown.reduce(|a, b| if ageing(&b) > ageing(&a) { b } else { a });
-        self.unmeasured = match day.iter().all(|(_, sample)| sample.hidden || lacks_tension(sample)) {
+        self.unmeasured = match day.iter().all(|(_, sample)| sample.hidden || lacks_tension(sample))
+        {
             true => worst.filter(|(_, sample)| lacks_tension(sample)).or(self.unmeasured),
             false => None,
         };
@@ -117,9 +130,10 @@ impl<'a> Walk<'a> {
         estimate: impl Fn(Entry<'a>) -> Option<Estimate>,
     ) -> (Classification, Vec<Indication>) {
         let own = self.needs_estimate(latest.1).then(|| estimate(latest)).flatten();
-        let measured_today = self.standing.get(Test::Tension).is_some_and(|result| {
-            result.date == latest.0 && result.grade != Grade::Inconclusive
-        });
+        let measured_today = self
+            .standing
+            .get(Test::Tension)
+            .is_some_and(|result| result.date == latest.0 && result.grade != Grade::Inconclusive);
         let estimated = match self.earlier_unmeasured(latest.1) {
             Some(entry) => estimate(entry).map(|estimate| estimate.indication(entry.0)),
             None => own.as_ref().filter(|_| !measured_today).map(|own| own.indication(latest.0)),
@@ -172,7 +186,8 @@ impl<'a> Walk<'a> {
         let Service { fluid, compartment, .. } = self.service;
         let (summary, action) = match self.service.is_mineral_tank() {
             true => (
-                "these tests say too little of the oil's ageing, and no gases were measured".to_owned(),
+                "these tests say too little of the oil's ageing, and no gases were measured"
+                    .to_owned(),
                 "Measure the dissolved gases, and interfacial tension or at least acidity and colour.",
             ),
             false => (
@@ -188,7 +203,8 @@ impl<'a> Walk<'a> {
             let mut all = self.standing.of(Aspect::Quality).chain(self.standing.of(Aspect::Paper));
             all.any(|track| track.result.test.property() == property)
         };
-        let usual = [Property::Tension].into_iter().chain(Property::PREDICTORS).chain([Property::Furans]);
+        let usual =
+            [Property::Tension].into_iter().chain(Property::PREDICTORS).chain([Property::Furans]);
         let usual = usual.filter(|&property| self.service.is_mineral_tank() && !done(property));
         let mut missing: Vec<&str> = usual.map(Property::name).collect();
         match self.gases().next() {

@@ -13,8 +13,8 @@ use trafodiag_models::{
 };
 
 use crate::tension::FEWEST_RESULTS;
-use crate::test::Property;
 use crate::tension::too_few_results;
+use crate::test::Property;
 use columns::Columns;
 pub use columns::paper_inputs;
 pub use members::Member;
@@ -109,9 +109,7 @@ impl Ensemble {
         let table =
             FeatureTable { features: columns.table(table.features.view()), ..table.clone() };
         if table.features.ncols() == 0 || table.labels.len() < FEWEST_RESULTS {
-            return Err(
-                too_few_results(table.labels.len())
-            );
+            return Err(too_few_results(table.labels.len()));
         }
         let mut table = table.select(&inliers(table.features.view(), OUTLIER_SIGMAS)?);
         let scaler = Scaler::fit(table.features.view(), Scaling::MinMax)?;

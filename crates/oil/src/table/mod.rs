@@ -17,10 +17,10 @@ use rayon::prelude::*;
 use trafodiag_io::{self as io, ReadOptions, Records, Table};
 
 use crate::{Fluid, Sample, Test};
-use trafodiag_diagnosis::{Contents, Record, Result, Source, Subject};
 pub(crate) use cells::is_transformer_voltage;
 pub use header::Meaning;
 use layout::Layout;
+use trafodiag_diagnosis::{Contents, Record, Result, Source, Subject};
 
 /// How many values or rows a note lists before it only counts them.
 const MOST_LISTED: usize = 10;
