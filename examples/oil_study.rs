@@ -10,11 +10,11 @@ use std::path::PathBuf;
 use clap::Parser;
 use common::{Result, Study};
 use trafodiag::diagnosis::{
-    Chart, Dataset, Evaluation, Marks, Model, Pipeline, Plot, Series, TrainOptions,
+    Chart, Dataset, Evaluation, Marks, Model, Plot, Series, TrainOptions, cross_validate,
 };
 use trafodiag::models::analysis::{Projection, Resampling, Selection, correlations, inliers};
 use trafodiag::models::{Scaler, Scaling, Training};
-use trafodiag::ndarray::{Array1, Axis, concatenate};
+use trafodiag::ndarray::{Array1, Array2, Axis, concatenate};
 use trafodiag::oil::{
     Ensemble, Member, Oil, Recipe, Reduction, Sample, TensionModel, Test, paper_inputs,
 };
@@ -37,6 +37,29 @@ struct Arguments {
 const BAD: usize = 0;
 const GOOD: usize = 1;
 
+/// Below this tension the paper calls oil severely aged, mN/m.
+const SEVERELY_AGED: f64 = 20.0;
+
+/// The accuracy, F1, precision and recall in the paper's tables 2 to 6, in the order of our rows.
+const PAPER: [[f64; 4]; 16] = [
+    [0.833, 0.892, 0.806, 1.0],
+    [0.75, 0.809, 0.863, 0.76],
+    [0.833, 0.874, 0.913, 0.84],
+    [0.777, 0.826, 0.904, 0.76],
+    [0.833, 0.870, 0.952, 0.80],
+    [0.75, 0.791, 0.944, 0.68],
+    [0.861, 0.875, 0.952, 0.81],
+    [0.857, 0.873, 0.934, 0.82],
+    [0.861, 0.898, 0.917, 0.88],
+    [0.833, 0.870, 0.952, 0.80],
+    [0.871, 0.894, 0.955, 0.84],
+    [0.604, 0.683, 0.722, 0.587],
+    [0.75, 0.809, 0.863, 0.76],
+    [0.833, 0.875, 0.913, 0.84],
+    [0.805, 0.844, 0.95, 0.76],
+    [0.72, 0.773, 0.894, 0.68],
+];
+
 struct Experiment {
     train: Vec<Sample>,
     test: Vec<Sample>,
@@ -46,18 +69,19 @@ struct Experiment {
 fn main() -> Result {
     let Arguments { study, test, tune } = Arguments::parse();
     study.run(&Oil::default(), "Predicting the interfacial tension of oil", |set, page| {
+        let all = samples_of(set)?;
         let (train, test) = match test {
             Some(path) => {
                 page.paragraph(format!("They are tested on {}.", path.display()));
-                (samples_of(set)?, samples_of(&Oil::default().read_set(&path)?)?)
+                (all.clone(), samples_of(&Oil::default().read_set(&path)?)?)
             }
             None => {
                 page.paragraph("Every third transformer is held back for the tests. The paper tests on another utility, which is harder.");
-                hold_back(samples_of(set)?)
+                hold_back(all.clone())
             }
         };
         let experiment = Experiment { train, test, options: TrainOptions { tune, ..study.options() } };
-        experiment.describe_data(page)?;
+        experiment.describe_data(&all, page)?;
         experiment.compare_classifiers(page)?;
         experiment.check_the_default(page)
     })
@@ -98,8 +122,31 @@ fn bars(
 fn row(name: impl ToString, figures: impl IntoIterator<Item = f64>) -> Vec<String> {
     [name.to_string()]
         .into_iter()
-        .chain(figures.into_iter().map(|figure| format!("{figure:.3}")))
+        .chain(
+            figures.into_iter().map(|figure| {
+                if figure.is_nan() { "–".to_owned() } else { format!("{figure:.3}") }
+            }),
+        )
         .collect()
+}
+
+/// A heat map with each test's name on the diagonal, and the same numbers as a table.
+fn show_correlations(page: &mut Page, title: &str, names: &[&str], matrix: &Array2<f64>) {
+    let count = names.len() as f64;
+    let plot = Plot::Heatmap {
+        values: matrix.mapv(|value| value as f32),
+        x_range: (0.5, count + 0.5),
+        y_range: (0.5, count + 0.5),
+        scale: "correlation".to_owned(),
+    };
+    let chart =
+        Chart::new("Pearson's correlation", "test", "test", plot).with_colour_range(-1.0, 1.0);
+    let named = (1..).zip(names).fold(chart, |chart, (place, name)| {
+        chart.with_spot(f64::from(place), count + 1.0 - f64::from(place), *name)
+    });
+    let rows =
+        names.iter().zip(matrix.outer_iter()).map(|(name, values)| row(name, values.to_vec()));
+    page.heading(title).charts([named]).table([&[""], names].concat(), rows);
 }
 
 impl Experiment {
@@ -108,7 +155,8 @@ impl Experiment {
         Ok(model.evaluate(&set_of(&self.test), &self.options.progress)?)
     }
 
-    fn describe_data(&self, page: &mut Page) -> Result {
+    /// The paper describes its whole training table, so nothing of `all` is held back here.
+    fn describe_data(&self, all: &[Sample], page: &mut Page) -> Result {
         let counts = |samples: &[Sample]| {
             [GOOD, BAD]
                 .map(|class| samples.iter().filter(|s| class_of(s) == class).count() as f64)
@@ -117,13 +165,14 @@ impl Experiment {
         let series = vec![("training", counts(&self.train)), ("test", counts(&self.test))];
         let classes = bars("Classes (figure 1)", ["oil", "samples"], &["good", "bad"], series);
 
-        let (names, x) = paper_inputs(&self.train);
-        let kept = inliers(x.view(), 3.0)?;
-        let x = x.select(Axis(0), &kept);
+        let (names, inputs) = paper_inputs(all);
+        let kept = inliers(inputs.view(), 3.0)?;
+        let x = inputs.select(Axis(0), &kept);
         let x = Scaler::fit(x.view(), Scaling::MinMax)?.transform(x.view())?;
-        let labels: Vec<usize> = kept.iter().map(|&row| class_of(&self.train[row])).collect();
+        let labels: Vec<usize> = kept.iter().map(|&row| class_of(&all[row])).collect();
 
         let shares = Projection::pca(x.view(), x.ncols())?.explained_shares().to_vec();
+        let first_three: f64 = shares.iter().take(3).sum();
         let components: Vec<usize> = (1..=shares.len()).collect();
         let pca = bars(
             "Principal components (figure 4)",
@@ -141,19 +190,57 @@ impl Experiment {
             series,
         );
 
-        let tension: Array1<f64> =
-            kept.iter().filter_map(|&row| self.train[row].value(Test::Tension)).collect();
-        let matrix = correlations(concatenate![Axis(1), x, tension.insert_axis(Axis(1))].view())?;
-        let names = [&names[..], &["IFT"]].concat();
         page.heading("The data")
             .paragraph(format!(
-                "{} of {} training rows lie within three standard deviations in every test. A test that most rows lack is left out.",
+                "{} of {} rows lie within three standard deviations in every test. A test that most rows lack is left out.",
                 kept.len(),
-                self.train.len()
+                all.len()
             ))
-            .charts([classes, pca, importances])
-            .heading("Correlations (figure 2)")
-            .table([&[""], &names[..]].concat(), names.iter().zip(matrix.outer_iter()).map(|(name, values)| row(name, values.to_vec())));
+            .charts([classes, pca, importances]);
+
+        let tension: Array1<f64> = all.iter().filter_map(|one| one.value(Test::Tension)).collect();
+        let aged: Vec<usize> = (0..all.len()).filter(|&row| tension[row] < SEVERELY_AGED).collect();
+        let table = concatenate![Axis(1), inputs, tension.insert_axis(Axis(1))];
+        let names = [&names[..], &["IFT"]].concat();
+        let of_all = correlations(table.view())?;
+        show_correlations(page, "Correlations (figure 2)", &names, &of_all);
+        let of_aged =
+            correlations(table.select(Axis(0), &aged).view()).ok().filter(|_| aged.len() > 2);
+        let title = format!(
+            "Correlations where IFT is under {SEVERELY_AGED} mN/m, in {} rows (section 2.3)",
+            aged.len()
+        );
+        match &of_aged {
+            Some(matrix) => show_correlations(page, &title, &names, matrix),
+            None => _ = page.heading(title).paragraph("There are too few rows."),
+        }
+
+        let between = |matrix: Option<&Array2<f64>>, pair: [&str; 2]| {
+            let [row, column] = pair.map(|test| names.iter().position(|&name| name == test));
+            Some(matrix?[[row?, column?]])
+        };
+        let ten_folds = TrainOptions { folds: 10, ..self.options.clone() };
+        let validated =
+            cross_validate(&Oil::default(), &Recipe::paper(), &set_of(all), &ten_folds)?;
+        let figures = [
+            ("accuracy over ten folds", Some(validated.score.accuracy), 0.955),
+            ("acidity with colour", between(Some(&of_all), ["acidity", "colour"]), 0.74),
+            (
+                "acidity with dissipation factor",
+                between(Some(&of_all), ["acidity", "dissipation factor"]),
+                0.75,
+            ),
+            ("acidity with IFT", between(Some(&of_all), ["acidity", "IFT"]), -0.72),
+            (
+                "the same where IFT is under 20",
+                between(of_aged.as_ref(), ["acidity", "IFT"]),
+                -0.77,
+            ),
+            ("variance in three principal components", Some(first_three), 0.93),
+        ];
+        page.heading("Beside the paper")
+            .paragraph("The paper's figures are those of its 730 training rows. They should agree with ours only on that table.")
+            .table(["", "here", "the paper"], figures.map(|(name, ours, paper)| row(name, [ours.unwrap_or(f64::NAN), paper])));
         Ok(())
     }
 
@@ -195,16 +282,20 @@ impl Experiment {
             ),
         ];
         let tuned = if self.options.tune { "tuned by grid search" } else { "not tuned" };
-        page.paragraph(format!("Below, F1, precision and recall are those of good oil, as in the paper. The classifiers are {tuned}."));
+        page.paragraph(format!("Below, F1, precision and recall are those of good oil, as in the paper. The classifiers are {tuned}. The paper's figures, in brackets, are from 36 transformers of another utility, which are not public."));
+        let mut paper = PAPER.iter();
         for (title, variants) in tables {
             let mut rows = Vec::new();
             for (name, ensemble) in variants {
                 let confusion = self.evaluate(&Recipe::Paper(ensemble))?.confusion;
                 let (good, missed) = (confusion.class(GOOD), 1.0 - confusion.class(BAD).recall);
-                rows.push(row(
-                    name,
-                    [confusion.accuracy(), good.f1, good.precision, good.recall, missed],
-                ));
+                let mut cells =
+                    row(name, [confusion.accuracy(), good.f1, good.precision, good.recall, missed]);
+                for (cell, theirs) in cells[1..].iter_mut().zip(paper.next().into_iter().flatten())
+                {
+                    *cell += &format!(" ({theirs:.3})");
+                }
+                rows.push(cells);
             }
             page.heading(title)
                 .table(["", "accuracy", "F1", "precision", "recall", "bad oil missed"], rows);
