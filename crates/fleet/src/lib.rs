@@ -2,6 +2,7 @@
 
 mod assessment;
 mod finding;
+pub mod report_mark;
 mod transformer;
 
 pub use assessment::{Assessment, Unused};

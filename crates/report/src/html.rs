@@ -1,15 +1,12 @@
-//! A finished page.
+//! A finished page, and the charts in it.
 
 use std::path::Path;
 
 use askama::Template;
-use rayon::prelude::*;
-use trafodiag_diagnosis::{Chart, check_replaceable};
+use trafodiag_diagnosis::{Chart, Error, Result, check_replaceable};
+use trafodiag_fleet::report_mark::PAGE_START;
 
-use crate::{Error, Result, chart_svg};
-
-/// Every page begins with this, which is how an earlier one is told from other files.
-const SIGNATURE: &str = "<!DOCTYPE html><!-- made by trafodiag -->";
+use crate::svg::without_caption;
 
 /// One self-contained HTML file.
 #[derive(Clone, Debug)]
@@ -17,8 +14,8 @@ pub struct Html(String);
 
 impl Html {
     pub(crate) fn render(template: &impl Template) -> Result<Self> {
-        let mut text = format!("{SIGNATURE}\n");
-        template.render_into(&mut text).map_err(Error::drawing)?;
+        let mut text = format!("{PAGE_START}\n");
+        template.render_into(&mut text).map_err(Error::other)?;
         Ok(Self(text))
     }
 
@@ -29,9 +26,8 @@ impl Html {
 
     /// Checks that [`Html::save`] may write to `path`, which is worth knowing before long work.
     pub fn check_destination(path: impl AsRef<Path>) -> Result<()> {
-        Ok(check_replaceable(path.as_ref(), "a page made by trafodiag", |head| {
-            head.starts_with(SIGNATURE.as_bytes())
-        })?)
+        let is_page = |head: &[u8]| head.starts_with(PAGE_START.as_bytes());
+        check_replaceable(path.as_ref(), "a page made by trafodiag", is_page)
     }
 
     /// Writes the page, whole or not at all. It replaces nothing but an earlier page.
@@ -41,8 +37,22 @@ impl Html {
     }
 }
 
-/// Draws charts for a page. They go inline: a browser builds a whole document for each SVG that
-/// is an image, which takes minutes for a large fleet.
-pub(crate) fn figures(charts: &[Chart]) -> Result<Vec<String>> {
-    charts.par_iter().map(chart_svg).collect()
+/// A chart in a page. It goes inline: a browser builds a whole document for each SVG that is an
+/// image, which takes minutes for a large fleet.
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = r#"<figure>{{ svg|safe }}{% if !caption.is_empty() %}<figcaption{% if repeats %} class="again"{% endif %}>{{ caption }}</figcaption>{% endif %}</figure>"#
+)]
+pub(crate) struct Figure<'a> {
+    pub svg: String,
+    pub caption: &'a str,
+    /// Whether an earlier chart has the same caption, so that print can leave it out.
+    pub repeats: bool,
+}
+
+impl<'a> Figure<'a> {
+    pub fn of(chart: &'a Chart) -> Result<Self> {
+        Ok(Self { svg: without_caption(chart)?, caption: &chart.caption, repeats: false })
+    }
 }

@@ -1,29 +1,38 @@
-//! Assessments and charts as HTML and SVG.
+//! Assessments as a page, a workbook or a CSV table, and charts as SVG.
 //!
-//! [`Html::of_assessment`] is the report that an engineer signs, [`Page`] builds any other page,
-//! and [`chart_svg`] draws one chart. A page is one file that needs no network and runs no script.
-//! Names and labels stay text, whatever is in them. This crate knows no pipeline.
+//! [`save`] writes an assessment in the form that the file's name asks for. [`Html::of_assessment`]
+//! is the page alone, [`Page`] builds any other page, and [`chart_svg`] draws one chart. A page is one
+//! file that needs no network and is whole without its script. Names and labels stay text, whatever
+//! is in them. This crate depends on no pipeline.
 //!
 //! ```
-//! use trafodiag_diagnosis::{Chart, Marks, Plot, Series};
-//! use trafodiag_report::{Page, chart_svg};
+//! use trafodiag_diagnosis::{Basis, Date, Diagnosis, Indication, Severity};
+//! use trafodiag_fleet::{Assessment, Finding, Transformer};
 //!
-//! let water = Series::new("T1", Marks::LineAndPoints, [(2021.0, 12.0), (2023.0, 17.0), (2025.0, 26.0)]);
-//! let chart = Chart::new("Water in the oil", "year", "water (mg/kg)", Plot::lines(vec![water]));
-//! assert!(chart_svg(&chart)?.contains("water (mg/kg)"));
+//! let wet = Indication::new("quality", Severity::Act, Basis::Limit, "water 41 mg/kg");
+//! let finding = Finding::new("oil", "lab.csv:2", Diagnosis::of(vec![wet]));
+//! let fleet = vec![Transformer::new("T1", vec![finding], &["oil"])];
+//! let assessment = Assessment::ranked(fleet, Date::constant(2026, 5, 4));
 //!
-//! let html = Page::new("Trend").paragraph("Water < 30 mg/kg so far.").charts([chart]).to_html()?;
-//! assert!(!html.as_str().contains("Water <"));
-//! # Ok::<(), trafodiag_report::Error>(())
+//! let folder = tempfile::tempdir()?;
+//! for name in ["fleet.html", "fleet.xlsx", "fleet.csv"] {
+//!     trafodiag_report::save(&assessment, folder.path().join(name))?;
+//! }
+//! let table = std::fs::read_to_string(folder.path().join("fleet.csv"))?;
+//! assert!(table.contains("1,T1,,act,30,2026-06-03,oil: water 41 mg/kg"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod assessment;
-mod error;
+mod deadline;
 mod html;
+mod output;
 mod page;
+mod sheet;
 mod svg;
+mod tables;
 
-pub use error::{Error, Result};
 pub use html::Html;
+pub use output::{check_destination, save};
 pub use page::Page;
 pub use svg::chart_svg;

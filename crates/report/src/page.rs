@@ -1,10 +1,9 @@
 //! A page of text, tables and charts, such as a study.
 
 use askama::Template;
-use trafodiag_diagnosis::{Chart, Evaluation};
+use trafodiag_diagnosis::{Chart, Result};
 
-use crate::html::figures;
-use crate::{Html, Result};
+use crate::html::{Figure, Html};
 
 #[derive(Clone, Debug)]
 enum Block {
@@ -25,7 +24,7 @@ pub struct Page {
 #[template(path = "page.html")]
 struct PageTemplate<'a> {
     title: &'a str,
-    blocks: Vec<(&'a Block, Vec<String>)>,
+    blocks: Vec<(&'a Block, Vec<Figure<'a>>)>,
 }
 
 fn texts(cells: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
@@ -62,13 +61,14 @@ impl Page {
         self.push(Block::Table(texts(header), rows.into_iter().map(texts).collect()))
     }
 
-    /// Adds charts, two abreast where there is room.
+    /// Adds charts, side by side where there is room.
     pub fn charts(&mut self, charts: impl IntoIterator<Item = Chart>) -> &mut Self {
         self.push(Block::Charts(charts.into_iter().collect()))
     }
 
     /// Adds an evaluation: its score with its method, its notes, and the scores of each class.
-    pub fn scores(&mut self, evaluation: &Evaluation) -> &mut Self {
+    #[cfg(feature = "learning")]
+    pub fn scores(&mut self, evaluation: &trafodiag_learning::Evaluation) -> &mut Self {
         self.paragraph(evaluation.to_string());
         for note in &evaluation.notes {
             self.paragraph(format!("Note: {note}."));
@@ -83,7 +83,11 @@ impl Page {
         for block in &self.blocks {
             blocks.push((
                 block,
-                if let Block::Charts(charts) = block { figures(charts)? } else { Vec::new() },
+                if let Block::Charts(charts) = block {
+                    charts.iter().map(Figure::of).collect::<Result<_>>()?
+                } else {
+                    Vec::new()
+                },
             ));
         }
         Html::render(&PageTemplate { title: &self.title, blocks })

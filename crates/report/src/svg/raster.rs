@@ -1,108 +1,128 @@
 //! Heatmaps and pictures, as bitmaps between drawn axes.
 
-use std::ops::Range;
-
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::display::Base64Display;
+use base64::prelude::BASE64_STANDARD;
 use ndarray::Array2;
-use plotters::prelude::*;
-use trafodiag_diagnosis::Chart;
+use trafodiag_diagnosis::{Chart, Error, Result};
 
-use super::Area;
-use super::frame::axes;
+use super::axes::{Axes, LEAST_MARGIN};
+use super::canvas::{Canvas, Point, whole};
 use super::scale::{Scale, extent};
-use crate::error::Drawn;
-use crate::{Error, Result};
 
-const COLOUR_BAR_WIDTH: u32 = 190;
+const HEIGHT: f64 = 330.0;
+const TALLEST: f64 = 480.0;
 /// Fewer shades than a screen has, which the eye does not miss and PNG packs far better.
-const SHADES: f64 = 63.0;
+const SHADES: u8 = 64;
+/// Even steps along the viridis colours, which grow steadily lighter and so read in grey too.
+const RAMP: [[f64; 3]; 5] = [
+    [68.0, 1.0, 84.0],
+    [59.0, 82.0, 139.0],
+    [33.0, 145.0, 140.0],
+    [94.0, 201.0, 98.0],
+    [253.0, 231.0, 37.0],
+];
 
-/// A bitmap and the rectangle that it fills.
-pub(super) struct Image {
-    pixels: Array2<[u8; 3]>,
-    place: (Range<i32>, Range<i32>),
+/// The shades, and then white for what is no number.
+fn palette() -> Vec<u8> {
+    let colour = |shade: u8| {
+        let place = f64::from(shade) / f64::from(SHADES - 1) * 4.0;
+        let step = (place as usize).min(3);
+        let share = place - step as f64;
+        [0, 1, 2]
+            .map(|part| (RAMP[step][part] * (1.0 - share) + RAMP[step + 1][part] * share) as u8)
+    };
+    (0..SHADES).flat_map(colour).chain([255; 3]).collect()
 }
 
-impl Image {
-    /// The SVG element.
-    pub fn element(&self) -> Result<String> {
-        if self.pixels.is_empty() {
-            return Ok(String::new());
-        }
-        let mut file = Vec::new();
-        let mut encoder =
-            png::Encoder::new(&mut file, self.pixels.ncols() as u32, self.pixels.nrows() as u32);
+/// `bytes` are one shade for each pixel, or its red, green and blue.
+fn bitmap(
+    canvas: &mut Canvas,
+    [from, to]: [Point; 2],
+    (rows, columns): (usize, usize),
+    bytes: &[u8],
+) -> Result<()> {
+    if bytes.is_empty() {
+        return Ok(());
+    }
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, columns as u32, rows as u32);
+    if bytes.len() == rows * columns {
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette());
+    } else {
         encoder.set_color(png::ColorType::Rgb);
-        let bytes: Vec<u8> = self.pixels.iter().flatten().copied().collect();
-        encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&bytes))
-            .map_err(Error::drawing)?;
-        let (x, y) = &self.place;
-        Ok(format!(
-            r#"<image x="{}" y="{}" width="{}" height="{}" preserveAspectRatio="none" href="data:image/png;base64,{}"/>"#,
-            x.start,
-            y.start,
-            x.len(),
-            y.len(),
-            BASE64_STANDARD.encode(file)
-        ))
     }
+    encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(bytes))
+        .map_err(Error::other)?;
+    let [x, y, width, height] = [from.0, from.1, to.0 - from.0, to.1 - from.1].map(whole);
+    canvas.markup(format_args!(
+        r#"<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" href="data:image/png;base64,{}"/>"#,
+        Base64Display::new(&file, &BASE64_STANDARD)
+    ));
+    Ok(())
 }
 
-fn between_axes(
-    area: &Area<'_>,
-    x: (Scale, &str),
-    y: (Scale, &str),
-    pixels: Array2<[u8; 3]>,
-) -> Drawn<Image> {
-    Ok(Image { place: axes(area, x, y)?.plotting_area().get_pixel_range(), pixels })
-}
-
-fn shade(share: f64) -> [u8; 3] {
-    if share.is_nan() {
-        return [255; 3];
+/// Draws a bitmap with its axes and spots. With `one_scale`, a step across is as long as a step up.
+fn framed(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    [x, y]: [(f64, f64); 2],
+    (one_scale, margin): (bool, f64),
+    (size, bytes): ((usize, usize), &[u8]),
+) -> Result<Axes> {
+    let mut axes =
+        Axes::new(canvas, Scale::between(x), (Scale::between(y), &chart.y_label), HEIGHT, margin);
+    let shape = ((y.1 - y.0) / (x.1 - x.0)).abs();
+    if one_scale && (0.4..3.0).contains(&shape) {
+        let height = ((axes.right - axes.left) * shape).min(TALLEST);
+        (axes.right, axes.bottom) = (axes.left + height / shape, axes.top + height);
     }
-    let RGBColor(red, green, blue) =
-        ViridisRGB::get_color((share.clamp(0.0, 1.0) * SHADES).round() / SHADES);
-    [red, green, blue]
+    axes.draw(canvas, &chart.x_label, &chart.y_label);
+    bitmap(canvas, [(axes.left, axes.top), (axes.right, axes.bottom)], size, bytes)?;
+    for (x, y, label) in chart.spots.iter().filter(|spot| (spot.0 + spot.1).is_finite()) {
+        canvas.spot(axes.place((*x, *y)), label);
+    }
+    Ok(axes)
 }
 
 pub(super) fn heatmap(
-    area: &Area<'_>,
+    canvas: &mut Canvas,
     chart: &Chart,
     values: &Array2<f32>,
-    [x, y]: [(f64, f64); 2],
-    scale: &str,
-) -> Drawn<Vec<Image>> {
-    let (low, high) = extent(values.iter().copied().map(f64::from));
-    let (map, bar) = area.split_horizontally(area.dim_in_pixel().0 - COLOUR_BAR_WIDTH);
-    let pixels = values.mapv(|value| shade((f64::from(value) - low) / (high - low)));
-    let ramp = Array2::from_shape_fn((SHADES as usize + 1, 1), |(row, _)| {
-        shade(1.0 - row as f64 / SHADES)
-    });
-    Ok(vec![
-        between_axes(
-            &map,
-            (Scale::between(x), &chart.x_label),
-            (Scale::between(y), &chart.y_label),
-            pixels,
-        )?,
-        between_axes(
-            &bar,
-            (Scale::categories([], false), ""),
-            (Scale::Linear(low, high), scale),
-            ramp,
-        )?,
-    ])
+    ranges: [(f64, f64); 2],
+    meaning: &str,
+) -> Result<()> {
+    let colours = Scale::between(
+        chart.colour_range.unwrap_or_else(|| extent(values.iter().copied().map(f64::from))),
+    );
+    let shade = |&value: &f32| match colours.share(value.into()) {
+        share if share.is_nan() => SHADES,
+        share => (share * f64::from(SHADES - 1)).round() as u8,
+    };
+    let shades: Vec<u8> = values.iter().map(shade).collect();
+    let [x_unit, y_unit] =
+        [&chart.x_label, &chart.y_label].map(|label| label.rsplit_once('(').map(|parts| parts.1));
+    let axes = framed(
+        canvas,
+        chart,
+        ranges,
+        (x_unit == y_unit, Axes::key_width(colours)),
+        (values.dim(), &shades),
+    )?;
+    let bar = axes.draw_key(canvas, colours, meaning);
+    bitmap(canvas, bar, (SHADES.into(), 1), &(0..SHADES).rev().collect::<Vec<_>>())
 }
 
 pub(super) fn picture(
-    area: &Area<'_>,
+    canvas: &mut Canvas,
     chart: &Chart,
     pixels: &Array2<[u8; 3]>,
     (width, height): (usize, usize),
-) -> Drawn<Image> {
-    let (x, y) = (Scale::between((0.0, width as f64)), Scale::between((height as f64, 0.0)));
-    between_axes(area, (x, &chart.x_label), (y, &chart.y_label), pixels.clone())
+) -> Result<()> {
+    // The last two bits of each colour are noise, which would take much of the file.
+    let bytes: Vec<u8> = pixels.iter().flatten().map(|part| part & !3).collect();
+    let ranges = [(0.0, width as f64), (height as f64, 0.0)];
+    framed(canvas, chart, ranges, (true, LEAST_MARGIN), (pixels.dim(), &bytes)).map(drop)
 }

@@ -1,26 +1,21 @@
-//! The three kinds of axis, as one type for plotters.
+//! The three kinds of axis, and their ticks.
 
-use std::ops::Range;
+use jiff::{SignedDuration, ToSpan};
+use trafodiag_diagnosis::{Chart, Date, rounded};
 
-use plotters::coord::combinators::LogCoord;
-use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
-use plotters::coord::types::RangedCoordf64;
-use plotters::prelude::IntoLogRange;
-use trafodiag_diagnosis::rounded;
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Spacing {
+    Linear,
+    Log,
+    /// Days, as [`Chart::day`] counts them.
+    Dates,
+}
 
-/// The most characters of a category's name that an axis shows.
-const LONGEST_NAME: usize = 36;
-
-#[derive(Clone)]
-pub(super) enum Scale {
-    /// From the left or bottom edge to the other, which may be the smaller.
-    Linear(f64, f64),
-    Log(f64, f64),
-    /// Category `i` is centred on `i`. A vertical axis starts at the top.
-    Categories {
-        names: Vec<String>,
-        vertical: bool,
-    },
+#[derive(Clone, Copy)]
+pub(super) struct Scale {
+    spacing: Spacing,
+    /// At the left or bottom edge and at the other, as logarithms if the spacing is so.
+    ends: (f64, f64),
 }
 
 /// The lowest and highest finite value, drawn apart where they are too near for an axis.
@@ -46,89 +41,103 @@ pub(super) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
 }
 
 impl Scale {
-    /// A linear axis that holds these values with a little room.
-    pub fn around(values: impl IntoIterator<Item = f64>) -> Self {
-        let (low, high) = extent(values);
-        Self::Linear(low - 0.04 * (high - low), high + 0.04 * (high - low))
+    /// An axis that holds these values, with the share `room` to spare at each end.
+    pub fn around(spacing: Spacing, values: impl IntoIterator<Item = f64>, room: f64) -> Self {
+        let placed = |value: f64| if spacing == Spacing::Log { value.log10() } else { value };
+        let (low, high) = extent(values.into_iter().map(placed));
+        Self { spacing, ends: (low - room * (high - low), high + room * (high - low)) }
     }
 
     /// A linear axis with these edges.
     pub fn between((first, last): (f64, f64)) -> Self {
         let (low, high) = extent([first, last]);
-        if first > last { Self::Linear(high, low) } else { Self::Linear(low, high) }
-    }
-
-    pub fn categories(names: impl IntoIterator<Item = String>, vertical: bool) -> Self {
-        let shorten = |name: String| match name.char_indices().nth(LONGEST_NAME) {
-            Some((end, _)) => format!("{}…", &name[..end]),
-            None => name,
-        };
-        Self::Categories { names: names.into_iter().map(shorten).collect(), vertical }
-    }
-
-    /// The length of the longest tick label, in characters.
-    pub fn longest_label(&self) -> usize {
-        self.key_points(10)
-            .iter()
-            .map(|tick| self.format_ext(tick).chars().count())
-            .max()
-            .unwrap_or(0)
-    }
-}
-
-impl Ranged for Scale {
-    type FormatOption = NoDefaultFormatting;
-    type ValueType = f64;
-
-    fn range(&self) -> Range<f64> {
-        match self {
-            Self::Linear(first, last) | Self::Log(first, last) => *first..*last,
-            Self::Categories { names, vertical: true } => names.len().max(1) as f64 - 0.5..-0.5,
-            Self::Categories { names, vertical: false } => -0.5..names.len().max(1) as f64 - 0.5,
+        Self {
+            spacing: Spacing::Linear,
+            ends: if first > last { (high, low) } else { (low, high) },
         }
     }
 
-    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
-        let Range { start, end } = self.range();
-        let share = if let Self::Log(..) = self {
-            (value / start).ln() / (end / start).ln()
-        } else {
-            (value - start) / (end - start)
-        };
-        from + (f64::from(to - from) * share.clamp(-1.0, 2.0)).round() as i32
+    /// How far along the axis a value lies, from 0 to 1. One beyond an edge lies on it.
+    pub fn share(&self, value: f64) -> f64 {
+        let value = if self.spacing == Spacing::Log { value.max(0.0).log10() } else { value };
+        ((value - self.ends.0) / (self.ends.1 - self.ends.0)).clamp(0.0, 1.0)
     }
 
-    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        match *self {
-            _ if hint.max_num_points() == 0 => Vec::new(),
-            Self::Log(first, last) if last > 20.0 * first => {
-                LogCoord::from((first..last).log_scale()).key_points(hint)
-            }
-            Self::Linear(first, last) | Self::Log(first, last) => {
-                RangedCoordf64::from(first.min(last)..first.max(last)).key_points(hint)
-            }
-            Self::Categories { ref names, .. } => {
-                (0..names.len()).map(|index| index as f64).collect()
-            }
+    /// At most `most` round values with their labels.
+    pub fn ticks(&self, most: usize) -> Vec<(f64, String)> {
+        let (low, high) = (self.ends.0.min(self.ends.1), self.ends.0.max(self.ends.1));
+        match self.spacing {
+            Spacing::Linear => linear_ticks(low, high, most),
+            Spacing::Log => log_ticks(low, high, most),
+            Spacing::Dates => date_ticks(low, high, most).unwrap_or_default(),
         }
     }
 }
 
-impl ValueFormatter<f64> for Scale {
-    fn format_ext(&self, &value: &f64) -> String {
-        match self {
-            Self::Categories { names, .. } => {
-                names.get(value.round() as usize).cloned().unwrap_or_default()
-            }
-            Self::Log(..) if value >= 1e6 => format!("{}M", rounded(value / 1e6)),
-            Self::Log(..) if value >= 1e3 => format!("{}k", rounded(value / 1e3)),
-            Self::Log(..) => rounded(value),
-            Self::Linear(first, last) => {
-                // As many decimals as tell the ticks apart, however far they are from zero.
-                let scale = 10f64.powi(2 - (last - first).abs().log10().floor() as i32);
-                let tick = (value * scale).round() / scale + 0.0;
-                if tick.to_string().len() <= 9 { tick.to_string() } else { rounded(tick) }
-            }
-        }
+/// The multiples of the least round step, not below `least_step`, of which at most `most` lie between the ends.
+fn multiples(low: f64, high: f64, most: usize, least_step: f64) -> (Vec<f64>, f64) {
+    let rough = ((high - low) / most as f64).max(least_step);
+    let decade = 10f64.powf(rough.log10().floor());
+    let step = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * decade >= rough).unwrap_or(10.0)
+        * decade;
+    let first = (low / step).ceil();
+    let values = (0..most).map(|index| (first + index as f64) * step + 0.0);
+    (values.take_while(|&value| value <= high + 1e-9 * step).collect(), step)
+}
+
+fn linear_ticks(low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
+    let (values, step) = multiples(low, high, most, 0.0);
+    let decimals = (-step.log10() - 1e-9).ceil().max(0.0) as usize;
+    let label = |value: f64| match format!("{value:.decimals$}") {
+        plain if plain.len() <= 9 => plain,
+        _ => rounded(value),
+    };
+    values.into_iter().map(|value| (value, label(value))).collect()
+}
+
+fn log_ticks(low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
+    let label = |value: f64| match value {
+        1e6..1e9 => format!("{}M", rounded(value / 1e6)),
+        1e4..1e6 => format!("{}k", rounded(value / 1e3)),
+        _ => rounded(value),
+    };
+    let power = |exponent: f64| 10f64.powf(exponent);
+    let values: Vec<f64> = if high - low < 1.0 {
+        return linear_ticks(power(low), power(high), most - 1);
+    } else if 3.0 * (high - low) <= most as f64 {
+        let all = (0..most).flat_map(|decade| {
+            [1.0, 2.0, 5.0].map(|factor| factor * power(low.floor() + decade as f64))
+        });
+        all.filter(|value| (low..=high).contains(&value.log10())).collect()
+    } else {
+        multiples(low, high, most, 1.0).0.into_iter().map(power).collect()
+    };
+    values.into_iter().map(|value| (value, label(value))).collect()
+}
+
+/// New Year's days where there are two or more, and otherwise whole dates. None if the days are no dates.
+fn date_ticks(low: f64, high: f64, most: usize) -> Option<Vec<(f64, String)>> {
+    let date = |day: f64| {
+        Date::constant(1970, 1, 1)
+            .checked_add(SignedDuration::try_from_secs_f64(86_400.0 * day).ok()?)
+            .ok()
+    };
+    let (first, last) = (date(low.ceil())?, date(high.floor())?);
+    let years =
+        multiples(f64::from(first.yesterday().ok()?.year() + 1), last.year().into(), most, 1.0).0;
+    if years.len() >= 2 {
+        let tick =
+            |year: f64| Some((Chart::day(Date::new(year as i16, 1, 1).ok()?), year.to_string()));
+        return years.into_iter().map(tick).collect();
     }
+    // A whole date is over twice as wide as a year.
+    let most = (most / 2).max(1);
+    let days = [1, 2, 7, 14].map(|days| (first, days.days()));
+    let months = [1, 2, 3, 6, 12].map(|months| (first.first_of_year(), months.months()));
+    let ticks = days.into_iter().chain(months).map(|(start, step)| {
+        let dates =
+            start.series(step).skip_while(|&date| date < first).take_while(|&date| date <= last);
+        dates.take(most + 1).map(|date| (Chart::day(date), date.to_string())).collect::<Vec<_>>()
+    });
+    ticks.into_iter().find(|ticks| ticks.len() <= most)
 }

@@ -1,0 +1,59 @@
+//! The page that reports on a fleet.
+
+mod overview;
+mod sections;
+mod time_line;
+mod words;
+
+use askama::Template;
+use trafodiag_diagnosis::{ModelCard, Result, Severity};
+use trafodiag_fleet::{Assessment, Counts, Finding};
+
+use self::overview::{Overview, Ranked};
+use self::sections::{Sections, has_section};
+use crate::deadline::Deadline;
+use crate::html::Html;
+
+#[derive(Template)]
+#[template(path = "assessment.html")]
+struct Report<'a> {
+    title: String,
+    assessment: &'a Assessment,
+    fleet: Overview<'a>,
+    sections: Sections<'a>,
+    models: Vec<&'a ModelCard>,
+}
+
+impl Report<'_> {
+    /// Where a link to a unit leads: to its section, or else to its line in the ranking.
+    fn anchor(&self, ranked: &Ranked<'_>) -> String {
+        format!("#{}{}", if has_section(ranked, self.assessment) { 't' } else { 'r' }, ranked.rank)
+    }
+
+    fn counts(&self) -> [(Severity, usize); 4] {
+        let Counts { act, watch, unknown, good } = self.assessment.counts();
+        [
+            (Severity::Act, act),
+            (Severity::Watch, watch),
+            (Severity::Unknown, unknown),
+            (Severity::Good, good),
+        ]
+    }
+
+    fn deadline(&self, finding: &Finding) -> Option<Deadline> {
+        Deadline::of_finding(finding, self.assessment.as_of)
+    }
+}
+
+impl Html {
+    /// The report on an assessment: a first page for a manager, the ranking, what changed, each
+    /// transformer's next actions and evidence, the models behind them, and a place to sign.
+    pub fn of_assessment(assessment: &Assessment) -> Result<Self> {
+        let (fleet, models) = (Overview::of(assessment), assessment.models());
+        let mut by_urgency = fleet.units.clone();
+        by_urgency.sort_by_key(|ranked| (!ranked.unit.in_service, ranked.rank));
+        let sections = Sections::of(assessment, &by_urgency, &models)?;
+        let title = format!("Transformer condition report, {}", assessment.as_of);
+        Self::render(&Report { title, assessment, fleet, sections, models })
+    }
+}
