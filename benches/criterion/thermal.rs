@@ -7,7 +7,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 use trafodiag::diagnosis::{Model, Simulator, TrainOptions};
 use trafodiag::features::image::{PATTERN_SHAPE, brightness, heat_pattern, resize, row_statistics};
 use trafodiag::ndarray::{Array3, ArrayView3, Axis};
-use trafodiag::thermal::{Picture, PictureOptions, Recipe, Thermal};
+use trafodiag::thermal::{Load, Picture, PictureOptions, Recipe, Survey, SurveyOptions, Thermal};
 
 fn features(criterion: &mut Criterion, image: &RgbImage) {
     let mut group = criterion.benchmark_group("picture features, 640x480");
@@ -44,6 +44,21 @@ fn readers(criterion: &mut Criterion, image: &RgbImage, celsius: &Array3<f32>) {
     }
 }
 
+fn surveys(criterion: &mut Criterion, picture: &Picture, reference: &Picture) {
+    let mut group = criterion.benchmark_group("survey of temperatures");
+    for (height, width) in [(120, 160), (480, 640)] {
+        let [today, before] = [picture, reference]
+            .map(|one| one.resized((height, width)).unwrap().remove_axis(Axis(2)));
+        for (name, others) in
+            [("alone", &[][..]), ("with a reference", &[(before.view(), Load::Unknown)])]
+        {
+            group.bench_function(format!("{width}x{height} {name}"), |bench| {
+                bench.iter(|| Survey::new(today.view(), others, &SurveyOptions::default()).unwrap())
+            });
+        }
+    }
+}
+
 pub fn benches(criterion: &mut Criterion) {
     let thermal = Thermal::default();
     let inspection = thermal.simulate("short-40", 1, 2).unwrap();
@@ -54,6 +69,7 @@ pub fn benches(criterion: &mut Criterion) {
     });
     features(criterion, &image);
     readers(criterion, &image, &celsius);
+    surveys(criterion, &inspection.picture, &thermal.simulate("healthy", 1, 2).unwrap().picture);
 
     let mut group = criterion.benchmark_group("thermal");
     let set = thermal.simulated_set(90, 1);

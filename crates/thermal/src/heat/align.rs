@@ -15,7 +15,7 @@ const LONGEST_SHIFT: f32 = 0.3;
 /// So many of the best coarse guesses are refined, since a row of radiators fits in several ways.
 const GUESSES: usize = 3;
 /// Outlines that correlate less than this are not of the same view.
-const LEAST_LIKENESS: f32 = 0.6;
+const LEAST_LIKENESS: f32 = 0.5;
 /// Slopes shorter than this are noise, and are passed over for speed.
 const CLEAR_SLOPE: f32 = 0.35;
 /// Bounds the rounds of a refinement at one step size.

@@ -9,7 +9,7 @@ use super::spots::Spot;
 use crate::region::{HotSpot, Region};
 
 /// Outlines that correlate at least this well are of like parts.
-const LEAST_LIKENESS: f32 = 0.68;
+const LEAST_LIKENESS: f32 = 0.62;
 /// Phases come in threes, with a neutral or a second winding at most. What repeats more often is
 /// a rib or a straight edge.
 const OTHERS: std::ops::RangeInclusive<usize> = 2..=5;
@@ -35,7 +35,7 @@ pub(crate) struct LikeParts<'a> {
 
 impl<'a> LikeParts<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        Self { scene, outlines: Sketch::of(scene).outlines(1.0, 1.0) }
+        Self { scene, outlines: Sketch::of(scene).softened().outlines(1.0, 1.0) }
     }
 
     /// The hottest pixel of the same place on a like part.
@@ -61,7 +61,8 @@ impl<'a> LikeParts<'a> {
             let upright = bounds.height >= (2 * bounds.width).max(shape.0 / SHORTEST_POST);
             let own = self.level(&pixels, (0, 0))?;
             // A radiator may rightly be warmer than an idle one beside it.
-            (upright && !scene.is_under_the_tank(own)).then_some((pixels, bounds, own))
+            (upright && !scene.is_under_the_tank(HotSpot { y: bounds.y, ..own }))
+                .then_some((pixels, bounds, own))
         });
         let compared = posts.take(MOST_POSTS).filter_map(|(pixels, bounds, own)| {
             let shifts =

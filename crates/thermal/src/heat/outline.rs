@@ -1,6 +1,6 @@
 //! The outlines in a picture, which stay the same whatever the weather and the load.
 
-use ndarray::{Array3, s};
+use ndarray::{Array3, Axis, s};
 
 use super::plane::{Pixel, Plane, resized};
 use super::scene::Scene;
@@ -32,6 +32,20 @@ impl Sketch {
 
     pub fn shape(&self) -> (usize, usize) {
         self.celsius.dim()
+    }
+
+    /// Blurred, and with faint steps counting in full, so that a cool bushing has the outline of a
+    /// hot one however the pixels fall on their sheds.
+    pub fn softened(mut self) -> Self {
+        for axis in [Axis(0), Axis(1)] {
+            for mut lane in self.celsius.lanes_mut(axis) {
+                let before = lane.to_vec();
+                for (value, three) in lane.iter_mut().skip(1).zip(before.windows(3)) {
+                    *value = (three[0] + 2.0 * three[1] + three[2]) / 4.0;
+                }
+            }
+        }
+        Self { half_step: HALF_KELVIN, ..self }
     }
 
     /// The outlines at the sketch's size times these factors, down and across.

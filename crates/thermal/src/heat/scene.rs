@@ -68,7 +68,7 @@ impl Scene {
         let is_tank = |y: usize| self.celsius[[y, place.x]] > level.max(place.celsius - WARM);
         // The place's own top is passed first.
         let above = (0..place.y).rev().skip_while(|&y| is_tank(y));
-        self.has_body && above.filter(|&y| is_tank(y)).count() > self.shape().0 / 16
+        above.filter(|&y| is_tank(y)).count() > self.shape().0 / 40
     }
 
     /// The hottest pixel of a region inside the frame.

@@ -10,6 +10,7 @@ const LEAST_JUMP: f32 = 1.5;
 /// A lens spreads at least this share of a real point's rise to the pixels beside it.
 const LEAST_HALO: f32 = 0.25;
 /// So many pixels must share an extreme value, and so many times as many as share the next.
+/// A few must also touch, since rounded noise makes a few equal by chance.
 const PILE: usize = 4;
 const PILE_RATIO: usize = 3;
 /// No camera's range ends below this, °C, so a table without noise may be level up there.
@@ -63,7 +64,12 @@ pub(crate) fn cut_off(celsius: ArrayView2<f32>) -> Option<String> {
     let pile = |extreme: f32, sign: f32| {
         let others = celsius.iter().filter(|&&value| value != extreme);
         let next = sign * others.map(|value| sign * value).reduce(f32::max)?;
-        Some(count(extreme)).filter(|&pile| pile >= PILE && pile > PILE_RATIO * count(next))
+        let pairs = celsius.iter().zip(celsius.iter().skip(1));
+        let touching = || pairs.filter(|&pair| pair == (&extreme, &extreme)).count();
+        let is_pile = |&pile: &usize| {
+            pile > PILE_RATIO * count(next) && (pile >= 3 * PILE || touching() >= 2)
+        };
+        Some(count(extreme)).filter(|&pile| pile >= PILE).filter(is_pile)
     };
     let top = pile(high, 1.0).filter(|_| high >= LOWEST_RANGE_END || is_noisy(celsius, low, high));
     let bottom = || (low > WARMEST_AIR).then(|| pile(low, -1.0)).flatten();

@@ -120,6 +120,7 @@ fn spot(scene: &Scene, Island { peak, bounds, .. }: Island, base: f32) -> Option
     let (core, area, side) = (Region::around(hot.clone())?, hot.count(), scene.shorter_side());
     let small = area <= (side / SMALL_SQUARE).max(3).pow(2)
         && core.width.max(core.height) <= (side / SMALL_LENGTH).max(3);
-    (small && !scene.is_under_the_tank(peak) || peak.celsius > scene.body + OVER_THE_BODY)
+    (small && !scene.is_under_the_tank(HotSpot { y: core.y, ..peak })
+        || peak.celsius > scene.body + OVER_THE_BODY)
         .then_some(Spot { peak, base, core })
 }

@@ -3,7 +3,6 @@
 use image::ImageFormat::{Bmp, Jpeg, Png, Tiff};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trafodiag_diagnosis::Pipeline;
 use trafodiag_thermal::{Picture, PictureOptions, Thermal};
 
 use crate::flir::{SHOT, Shot, Storage};

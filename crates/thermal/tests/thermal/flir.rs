@@ -1,6 +1,6 @@
 use image::{ImageBuffer, ImageFormat, Luma};
 use ndarray::Array2;
-use trafodiag_diagnosis::{Pipeline, Severity};
+use trafodiag_diagnosis::Severity;
 use trafodiag_thermal::{Inspection, Overrides, Picture, PictureOptions, Thermal};
 
 use crate::support::{difference, encode, figure, gradient, read, turned_by_exif, with_app1};
@@ -25,6 +25,9 @@ pub struct Shot {
     pub emissivity: f32,
     pub reflected_celsius: f32,
     pub range_celsius: f32,
+    /// The clock: seconds since 1970 in universal time, and the zone.
+    pub seconds: u32,
+    pub minutes_behind: i16,
 }
 
 pub const SHOT: Shot = Shot {
@@ -32,6 +35,8 @@ pub const SHOT: Shot = Shot {
     emissivity: 0.9,
     reflected_celsius: 10.0,
     range_celsius: 120.0,
+    seconds: 0,
+    minutes_behind: 0,
 };
 
 fn surface() -> Picture {
@@ -71,7 +76,9 @@ impl Shot {
     }
 
     fn camera_record(self) -> Vec<u8> {
-        let mut record = vec![0; 0x310];
+        let mut record = vec![0; 0x390];
+        record[0x384..0x388].copy_from_slice(&self.ordered(self.seconds.to_le_bytes()));
+        record[0x38C..0x38E].copy_from_slice(&self.ordered(self.minutes_behind.to_le_bytes()));
         record[..2].copy_from_slice(&self.ordered([2, 0]));
         record[0x308..0x30C].copy_from_slice(&self.ordered(PLANCK.3.to_le_bytes()));
         for (at, value) in [
@@ -127,18 +134,20 @@ fn exif_turns_the_temperatures_too() {
 fn absurd_parameters_are_read_shown_flagged_and_can_be_overridden() {
     let overrides =
         Overrides { emissivity: Some(0.9), reflected_celsius: Some(10.0), ..Overrides::default() };
-    for (shot, option) in [
-        (Shot { emissivity: 0.01, ..SHOT }, "--emissivity"),
-        (Shot { emissivity: 0.0, ..SHOT }, "--emissivity"),
-        (Shot { emissivity: 95.0, ..SHOT }, "--emissivity"),
-        (Shot { reflected_celsius: -273.15, ..SHOT }, "--reflected"),
-        (Shot { reflected_celsius: 1500.0, ..SHOT }, "--reflected"),
+    for (shot, parameter) in [
+        (Shot { emissivity: 0.01, ..SHOT }, "emissivity"),
+        (Shot { emissivity: 0.0, ..SHOT }, "emissivity"),
+        (Shot { emissivity: 95.0, ..SHOT }, "emissivity"),
+        (Shot { reflected_celsius: -273.15, ..SHOT }, "reflected"),
+        (Shot { reflected_celsius: 1500.0, ..SHOT }, "reflected"),
     ] {
         let picture = read("a.jpg", &shot.jpeg()).unwrap();
-        assert!(picture.doubts()[0].contains(option), "{:?}", picture.doubts());
+        assert!(picture.doubts()[0].contains(parameter), "{:?}", picture.doubts());
         let inspection = Inspection { references: vec![picture.clone()], picture };
         let diagnosis = Thermal::default().diagnose_without_model(&inspection).unwrap();
-        assert_eq!(diagnosis.severity, Severity::Unknown);
+        assert_ne!(diagnosis.severity, Severity::Good);
+        let setting = Some(trafodiag_io::Setting::Radiometry);
+        assert!(diagnosis.indications.iter().any(|doubt| doubt.setting == setting));
         assert_eq!(figure(&diagnosis, "emissivity").unwrap() as f32, shot.emissivity);
 
         let options = PictureOptions { overrides, ..PictureOptions::default() };

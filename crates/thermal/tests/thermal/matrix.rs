@@ -7,7 +7,7 @@ const CELSIUS: &str = "20.5,25,30\n-5,100,37.5\n10,15,45\n";
 const FAHRENHEIT: &str = "68.9,77,86\n23,212,99.5\n50,59,113\n";
 const KELVIN: &str = "293.65,298.15,303.15\n268.15,373.15,310.65\n283.15,288.15,318.15\n";
 
-fn assert_is_the_scene(found: trafodiag_thermal::Result<Picture>, text: &str) {
+fn assert_is_the_scene(found: trafodiag_diagnosis::Result<Picture>, text: &str) {
     let scene =
         Picture::from_celsius(array![[20.5, 25.0, 30.0], [-5.0, 100.0, 37.5], [10.0, 15.0, 45.0]]);
     let found = found.unwrap_or_else(|error| panic!("{error} in\n{text}"));
@@ -60,8 +60,8 @@ fn the_option_gives_the_unit_only_where_the_file_does_not() {
 #[test]
 fn doubtful_and_damaged_tables_are_refused_with_the_cause() {
     for (text, expected) in [
-        (KELVIN.to_owned(), "--unit"),
-        (format!("Air 20 °C\nWall 70 °F\n{CELSIUS}"), "--unit"),
+        (KELVIN.to_owned(), "as in kelvin"),
+        (format!("Air 20 °C\nWall 70 °F\n{CELSIUS}"), "both"),
         (format!("Unit: °R\n{CELSIUS}"), "not a known unit"),
         (format!("Unit: counts\n{CELSIUS}"), "not a known unit"),
         ("0.5,21.5\n".repeat(200), "list of readings"),
@@ -74,4 +74,6 @@ fn doubtful_and_damaged_tables_are_refused_with_the_cause() {
         let message = read("a.csv", text.as_bytes()).unwrap_err().to_string();
         assert!(message.contains(expected) && message.contains("a.csv"), "{message}");
     }
+    let setting = read("a.csv", KELVIN.as_bytes()).unwrap_err().setting();
+    assert_eq!(setting, Some(trafodiag_io::Setting::TemperatureUnit));
 }

@@ -1,6 +1,6 @@
 use image::ImageFormat::{Bmp, Jpeg, Png, Tiff};
 use image::{DynamicImage, ImageBuffer, Luma, Rgba, imageops};
-use trafodiag_diagnosis::Pipeline;
+use trafodiag_diagnosis::{History, Measured, Pipeline};
 use trafodiag_thermal::{Picture, PictureOptions, Thermal};
 
 use crate::support::{
@@ -81,9 +81,11 @@ fn colours_are_never_reported_as_degrees() {
     assert_eq!((&found["width"], &found["height"]), (&24.into(), &16.into()));
     assert!(found["min_celsius"].is_null() && found["max_celsius"].is_null());
 
-    let inspection = thermal.read(&path, &[]).unwrap().remove(0).measurement.unwrap();
+    let records = thermal.read(&path).unwrap().records;
+    let history = History::alone(Measured::of(&records[0]).unwrap());
+    let inspection = history.latest.value.clone().into();
     let said = thermal.diagnose_without_model(&inspection).unwrap().to_string();
-    let drawn = format!("{:?}", thermal.charts(&inspection, &[]).unwrap());
+    let drawn = format!("{:?}", thermal.charts(&history).unwrap());
     assert!(said.starts_with("unknown") && !said.contains('°') && !drawn.contains('°'));
 }
 

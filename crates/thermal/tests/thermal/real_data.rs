@@ -4,22 +4,24 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use image::RgbImage;
+use ndarray::{Array2, Axis, s};
 use rayon::prelude::*;
-use trafodiag_diagnosis::{
-    ANOMALY, Dataset, Example, Model, Pipeline, Severity, TrainOptions, cross_validate,
+use trafodiag_diagnosis::Severity;
+use trafodiag_learning::{ANOMALY, Dataset, Example, Model, TrainOptions, cross_validate};
+use trafodiag_thermal::{
+    Anomaly, Inspection, Load, Picture, PictureOptions, Recipe, Sign, Survey, Thermal,
 };
-use trafodiag_thermal::{Inspection, Picture, PictureOptions, Recipe, Thermal};
 
-use crate::support::{CHANGES, difference};
+use crate::support::{CHANGES, difference, figure};
 
 const HEALTHY: &str = "Noload";
 
-fn shared(path: &str) -> Option<PathBuf> {
-    Some(PathBuf::from(std::env::var_os("TRAFODIAG_SHARED")?).join(path))
+fn shared(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("TRAFODIAG_SHARED").expect("TRAFODIAG_SHARED is set")).join(path)
 }
 
-fn motor() -> Option<Dataset<Inspection>> {
-    Some(Thermal::default().read_set(&shared("data/thermal")?).unwrap())
+fn motor() -> Dataset<Inspection> {
+    Thermal::default().read_set(shared("data/thermal")).unwrap()
 }
 
 fn options() -> TrainOptions {
@@ -40,8 +42,9 @@ fn image(example: &Example<Inspection>) -> RgbImage {
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn flir_samples_read_as_their_own_software_exports_them() {
-    let Some(samples) = shared("samples") else { return };
+    let samples = shared("samples");
     let read = |name| Picture::read(samples.join(name), &PictureOptions::default()).unwrap();
     let (camera, exported) = (read("flir_e40bx_sunflower.jpg"), read("flir_tools_sunflower.csv"));
     println!("largest difference from the export: {} K", difference(&camera, &exported));
@@ -49,14 +52,16 @@ fn flir_samples_read_as_their_own_software_exports_them() {
     assert_eq!((exported.width(), exported.celsius_range()), (160, Some((4.043, 37.442))));
 
     let pipe = read("flir_ax8_pipe.jpg");
+    assert_eq!((camera.taken().unwrap().to_string().as_str(), pipe.taken()), ("2015-12-30", None));
     let (low, high) = pipe.celsius_range().unwrap();
     assert_eq!((pipe.width(), pipe.height()), (80, 60));
     assert!((low - 24.4).abs() < 0.06 && (high - 25.5).abs() < 0.06, "{low} to {high}");
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn the_default_reaches_its_accuracy_with_runs_kept_together() {
-    let Some(set) = motor() else { return };
+    let set = motor();
     let evaluation =
         cross_validate(&Thermal::default(), &Recipe::default(), &set, &options()).unwrap();
     println!("default: {}, unfamiliar {:.3}", evaluation.score, evaluation.unfamiliar());
@@ -64,8 +69,9 @@ fn the_default_reaches_its_accuracy_with_runs_kept_together() {
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn later_frames_are_told_apart_whatever_happened_to_the_picture() {
-    let Some((earlier, later)) = motor().map(earlier_and_later) else { return };
+    let (earlier, later) = earlier_and_later(motor());
     let healthy = earlier.iter().filter(|example| example.label == HEALTHY).map(|example| {
         Example::new(HEALTHY, (*example.load().unwrap()).clone())
             .in_group(example.group.clone().unwrap())
@@ -108,8 +114,9 @@ fn later_frames_are_told_apart_whatever_happened_to_the_picture() {
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn faults_as_cool_as_the_healthy_motor_are_rarely_good_when_the_model_never_saw_them() {
-    let Some(set) = motor() else { return };
+    let set = motor();
     let is_cool = |example: &Example<_>| ["A10", "A30", "AC10", "ACB10"].contains(&&*example.label);
     let (unseen, known): (Vec<_>, Vec<_>) = set.examples.into_iter().partition(is_cool);
     let model = Model::train(
@@ -125,4 +132,72 @@ fn faults_as_cool_as_the_healthy_motor_are_rarely_good_when_the_model_never_saw_
     let good = unseen.iter().filter(is_good).count();
     println!("good: {good} of {} pictures of faults left out of training", unseen.len());
     assert!(good * 20 <= unseen.len());
+}
+
+fn sample(name: &str) -> Picture {
+    Picture::read(shared("samples").join(name), &PictureOptions::default()).unwrap()
+}
+
+/// The answers are model-labelled, from looking at the pictures.
+#[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
+fn real_exports_are_graded_alone() {
+    for (name, severity, hottest) in [
+        ("fluke_substation.txt", Severity::Act, 87.89),
+        ("fluke_breaker.txt", Severity::Act, 94.56),
+        ("fluke_panel.txt", Severity::Watch, 34.22),
+        ("flir_ax8_pipe.jpg", Severity::Unknown, 25.5),
+        ("flir_tools_sunflower.csv", Severity::Unknown, 37.44),
+    ] {
+        let found = Thermal::default().diagnose_without_model(&sample(name).into()).unwrap();
+        println!("{name}: {found}");
+        assert_eq!(found.severity, severity, "{name}");
+        assert!((figure(&found, "hot spot").unwrap() - hottest).abs() < 0.1, "{name}");
+    }
+}
+
+/// The second picture is made from the first: cropped, resized, and in other air under another load.
+#[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
+fn real_scenes_show_a_new_spot_and_nothing_else_on_another_day() {
+    for name in
+        ["fluke_substation.txt", "fluke_breaker.txt", "fluke_panel.txt", "flir_tools_sunflower.csv"]
+    {
+        let reference = sample(name);
+        let reference = reference.celsius().unwrap();
+        let (height, width) = reference.dim();
+        for (crop, size, air, gain) in
+            [(0.05, 1.0, 0.0, 1.0), (0.1, 0.6, -20.0, 1.3), (0.15, 1.5, 8.0, 0.7)]
+        {
+            let part = |side: usize, share: f32| (side as f32 * share) as usize;
+            let cropped = reference.slice(s![
+                part(height, crop / 2.0)..part(height, 1.0 - crop / 2.0),
+                part(width, crop)..
+            ]);
+            let cropped =
+                Picture::from_celsius(cropped.mapv(|celsius| 20.0 + air + gain * (celsius - 20.0)))
+                    .unwrap();
+            let mut today = cropped
+                .resized((part(height, size), part(width, size)))
+                .unwrap()
+                .remove_axis(Axis(2));
+            let changes = |today: &Array2<f32>| {
+                let survey =
+                    Survey::new(today.view(), &[(reference, Load::Unknown)], &Default::default())
+                        .unwrap();
+                assert_eq!(survey.comparisons.len(), 1, "{name}, {crop}");
+                let is_change =
+                    |one: &&Anomaly| matches!(one.sign, Sign::OverReference | Sign::Cold);
+                survey.anomalies.iter().filter(is_change).copied().collect::<Vec<_>>()
+            };
+            assert_eq!(changes(&today), [], "{name}, {crop}");
+            let (y, x, side) = (today.nrows() * 2 / 3, today.ncols() * 3 / 5, today.ncols() / 30);
+            today.slice_mut(s![y..y + side, x..x + side]).mapv_inplace(|celsius| celsius + 20.0);
+            let found = changes(&today);
+            assert!(
+                found.len() == 1 && (found[0].rise - 20.0).abs() < 3.0,
+                "{name}, {crop}: {found:?}"
+            );
+        }
+    }
 }

@@ -4,10 +4,9 @@ use std::sync::LazyLock;
 
 use image::{Rgb, RgbImage};
 use ndarray::{Array2, s};
-use trafodiag_diagnosis::Severity::{Act, Good, Unknown};
-use trafodiag_diagnosis::{
-    Dataset, Example, Model, Pipeline, Progress, Simulator, TrainOptions, cross_validate,
-};
+use trafodiag_diagnosis::Progress;
+use trafodiag_diagnosis::Severity::{Act, Good, Unknown, Watch};
+use trafodiag_learning::{Dataset, Example, Model, Simulator, TrainOptions, cross_validate};
 use trafodiag_optim::AntColony;
 use trafodiag_thermal::{Inspection, Picture, Recipe, RowSelection, Thermal};
 
@@ -63,6 +62,9 @@ fn faults_that_no_class_shows_are_not_good() {
             model.diagnose(&Picture::from_celsius(celsius).unwrap().into()).unwrap().severity
         };
         assert_eq!(severity(healthy.clone()), Good);
+        let mut stuck = healthy.clone();
+        stuck[[100, 200]] = 300.0;
+        assert_eq!(severity(stuck), Good);
         assert_ne!(severity(loose_terminal.clone()), Good);
         assert_ne!(severity(&healthy + 50.0), Good);
         assert_ne!(severity(unseen("short-26", 0).celsius().unwrap().to_owned()), Good);
@@ -84,13 +86,31 @@ fn flat_and_tiny_pictures_are_unusable_and_the_batch_goes_on() {
 }
 
 #[test]
-fn a_large_rise_over_a_like_part_overrules_a_healthy_label() {
-    let picture = unseen("healthy", 0);
-    let cooler = Picture::from_celsius(picture.celsius().unwrap().mapv(|celsius| celsius - 20.0));
-    let found = MODEL.diagnose(&Inspection { picture, references: vec![cooler.unwrap()] }).unwrap();
-    assert_eq!((found.label.as_str(), found.severity), ("major-defect", Act));
-    assert_eq!(figure(&found, "rise over the like part"), Some(20.0));
-    assert!(found.to_string().contains("the model alone says: healthy"));
+fn a_rise_over_the_reference_overrules_a_healthy_label() {
+    let reference = unseen("healthy", 0);
+    let mut celsius = reference.celsius().unwrap().to_owned();
+    celsius.slice_mut(s![44..47, 22..25]).mapv_inplace(|celsius| celsius + 5.0);
+    let picture = Picture::from_celsius(celsius).unwrap();
+    let found = MODEL.diagnose(&Inspection { picture, references: vec![reference] }).unwrap();
+    assert_eq!((found.label.as_str(), found.severity), ("probable-defect", Watch), "{found}");
+    assert!(figure(&found, "rise over the reference").is_some_and(|rise| (rise - 5.0).abs() < 0.5));
+    assert!(found.indications[1].summary.starts_with("healthy"));
+}
+
+#[test]
+fn shorted_turns_show_against_a_healthy_twin_without_a_model() {
+    let thermal = Thermal::default();
+    for (label, unit) in
+        Thermal::CLASSES[1..].iter().flat_map(|label| (0..4).map(move |unit| (label, unit)))
+    {
+        let inspection =
+            Inspection { picture: unseen(label, unit), references: vec![unseen("healthy", unit)] };
+        let found = thermal.diagnose_without_model(&inspection).unwrap();
+        assert!(
+            found.severity >= if *label < "short-40" { Watch } else { Act },
+            "{label}: {found}"
+        );
+    }
 }
 
 /// The picture at twice its size in a palette from black through red and yellow to white.
@@ -159,9 +179,10 @@ fn selection_stays_inside_the_fold_so_random_labels_score_at_chance() {
 
 #[test]
 fn tuned_models_are_the_same_bytes_on_any_number_of_threads_and_load_again() {
-    for recipe in
-        [Recipe::HeatPattern(trafodiag_models::ForestParams::extra_trees(10)), short_paper()]
-    {
+    for recipe in [
+        Recipe::default().with_classifier(trafodiag_models::ForestParams::extra_trees(10)),
+        short_paper(),
+    ] {
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let options = TrainOptions { tune: true, validate: false, ..TrainOptions::default() };
@@ -180,7 +201,7 @@ fn tuned_models_are_the_same_bytes_on_any_number_of_threads_and_load_again() {
 fn a_written_set_reads_back_as_it_was_simulated() {
     let (thermal, folder) = (Thermal::default(), tempfile::tempdir().unwrap());
     let set = thermal
-        .read_set(&thermal.write_set(folder.path(), 9, 1, &Progress::default()).unwrap())
+        .read_set(thermal.write_set(folder.path(), 9, 1, &Progress::default()).unwrap())
         .unwrap();
     assert!(set.simulated && set.examples.len() == 9);
     for (read, made) in set.examples.iter().zip(simulated(9).examples) {

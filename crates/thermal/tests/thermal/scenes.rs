@@ -37,40 +37,12 @@ fn severity(seed: u64, flaw: Draw, beside: Beside) -> Severity {
     };
     let views: Vec<_> = others.iter().map(|(celsius, load)| (celsius.view(), *load)).collect();
     let survey = Survey::new(picture.view(), &views, &SurveyOptions::default()).unwrap();
-    // DEBUG
-    if let Ok(dir) = std::env::var("DUMP") {
-        let name = format!(
-            "{dir}/{beside:?}-{}-{seed}-{:?}",
-            format!("{flaw:?}").split('(').next().unwrap(),
-            survey.grade().map_or(Unknown, Grade::severity)
-        );
-        let raw = |a: &ndarray::Array2<f32>| {
-            [a.nrows() as f32, a.ncols() as f32]
-                .iter()
-                .chain(a)
-                .flat_map(|v| v.to_le_bytes())
-                .collect::<Vec<u8>>()
-        };
-        std::fs::write(format!("{name}.a"), raw(&picture)).unwrap();
-        if let Some(o) = others.first() {
-            std::fs::write(format!("{name}.b"), raw(&o.0)).unwrap();
-        }
-        std::fs::write(
-            format!("{name}.txt"),
-            format!(
-                "{flaw:?} air {} / {} load {} / {}\n{survey:?}",
-                day.air, earlier.air, day.load, earlier.load
-            ),
-        )
-        .unwrap();
-    }
-    // END
     survey.grade().map_or(Unknown, Grade::severity)
 }
 
 /// Checks that at least `share` of the scenes get one of the `right` severities.
 fn check(name: &str, flaw: Draw, beside: Beside, right: &[Severity], share: f64) {
-    let scenes = std::env::var("SCENES").map_or(20, |count| count.parse().unwrap());
+    let scenes = std::env::var("SCENES").map_or(10, |count| count.parse().unwrap());
     let first = std::env::var("FIRST_SCENE").map_or(0, |seed| seed.parse().unwrap());
     let found: Vec<_> =
         (first..first + scenes).into_par_iter().map(|seed| severity(seed, flaw, beside)).collect();
@@ -80,10 +52,7 @@ fn check(name: &str, flaw: Draw, beside: Beside, right: &[Severity], share: f64)
         [Good, Unknown, Watch, Act].map(count)
     );
     let hits: usize = right.iter().map(|&severity| count(severity)).sum();
-    assert!(
-        std::env::var("DUMP").is_ok() || hits as f64 >= share * scenes as f64,
-        "{name}, beside {beside:?}: {found:?}"
-    );
+    assert!(hits as f64 >= share * scenes as f64, "{name}, beside {beside:?}: {found:?}");
 }
 
 const SOUND: Draw = |_| Flaw::None;

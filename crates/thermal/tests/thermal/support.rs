@@ -4,8 +4,8 @@ use std::io::Cursor;
 
 use image::imageops::{self, FilterType};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
-use trafodiag_diagnosis::Diagnosis;
-use trafodiag_thermal::{Picture, PictureOptions, Result};
+use trafodiag_diagnosis::{Diagnosis, Result};
+use trafodiag_thermal::{Picture, PictureOptions};
 
 pub fn read(name: &str, bytes: &[u8]) -> Result<Picture> {
     Picture::from_bytes(name, bytes, &PictureOptions::default())
