@@ -15,7 +15,7 @@ const MOST_COMPANIONS: usize = 4;
 /// A smaller set needs one companion for every so many examples.
 const EXAMPLES_PER_COMPANION: usize = 5;
 /// An odd example is so many times as far from its companions as the median example is from its own.
-const TIMES_THE_USUAL: f64 = 3.0;
+const TIMES_THE_USUAL: f64 = 2.5;
 /// It is also so many times as far as the next one, since the tail of a wide spread is not odd.
 const TIMES_THE_NEXT: f64 = 1.3;
 /// The most examples that are searched for companions, which keeps the work linear.

@@ -2,6 +2,9 @@
 
 use std::f64::consts::TAU;
 
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
 use trafodiag_diagnosis::Severity;
 use trafodiag_dsp::{Moments, Waveform, noise};
 use trafodiag_fan::{Fan, Recipe};
@@ -10,6 +13,9 @@ use trafodiag_learning::{Example, Model};
 
 use crate::real_data::data;
 use crate::{RATE_HZ, train, wave};
+
+/// How often a random half of the healthy clips is drawn as the references.
+const DRAWS: usize = 20;
 
 fn clips(folder: &str) -> Vec<Waveform> {
     let files = list_files(&data().join(folder), WAVEFORM_EXTENSIONS).unwrap();
@@ -40,13 +46,15 @@ fn half_of_a_machines_healthy_clips_find_its_faults() {
         let [healthy, faulty] =
             ["normal", "faulty"].map(|class| clips(&format!("machines/{machine}/{class}")));
         let mut shares = [0.0; 2];
-        // The even clips, the odd ones, the first half and the second are the references in turn.
-        for (run, side) in [(1, 0), (1, 1), (healthy.len() / 2, 0), (healthy.len() / 2, 1)] {
-            let half = |side| healthy.chunks(run).skip(side).step_by(2).flatten();
-            let model = against(half(side));
-            let found = [share_good(&model, half(1 - side)), 1.0 - share_good(&model, &faulty)];
-            println!("  {machine} {found:.2?} {:?}", model.notes());
-            shares = [0, 1].map(|class| shares[class] + found[class] / 4.0);
+        let (mut order, mut rng) = (Vec::from_iter(0..healthy.len()), Xoshiro256PlusPlus::seed_from_u64(1));
+        for _ in 0..DRAWS {
+            order.shuffle(&mut rng);
+            let (references, others) = order.split_at_mut(healthy.len() / 2);
+            references.sort_unstable();
+            let model = against(references.iter().map(|&clip| &healthy[clip]));
+            let good = share_good(&model, others.iter().map(|&clip| &healthy[clip]));
+            let found = [good, 1.0 - share_good(&model, &faulty)];
+            shares = [0, 1].map(|class| shares[class] + found[class] / DRAWS as f64);
         }
         println!("{machine}: healthy clips good, faulty clips not good {shares:.3?}");
         overall = [0, 1].map(|class| overall[class] + shares[class] / 4.0);
