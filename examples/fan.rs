@@ -4,7 +4,7 @@
 
 use std::path::PathBuf;
 
-use trafodiag::diagnosis::{Example, Model, Pipeline, Simulator, TrainOptions};
+use trafodiag::diagnosis::{Example, Model, Simulator, TrainOptions};
 use trafodiag::dsp::{Waveform, noise};
 use trafodiag::fan::{Fan, Recipe};
 use trafodiag::io::Recording;

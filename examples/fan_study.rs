@@ -1,10 +1,17 @@
-//! The fan paper's experiments as one HTML page: forest against network, learning curves, ROC, mean
-//! SHAP and the effect of augmentation. It trains five networks, which takes some minutes.
+//! The fan paper's experiments as one HTML page: augmented waveforms and spectrograms, forest against
+//! network at two thresholds, learning curves, ROC, mean SHAP, the effect of augmentation, and tuning.
+//! On a set of your own it trains fifteen networks, which takes some minutes. Without one it
+//! simulates a set, and trains briefly.
 //!
 //! `cargo run --release --features cnn --example fan_study -- [SET] [--out FILE] [--noise DIR]`
 
 mod common;
+#[path = "fan_study/scores.rs"]
+mod scores;
+#[path = "fan_study/sounds.rs"]
+mod sounds;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Parser;
@@ -13,15 +20,19 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use trafodiag::diagnosis::{
-    Chart, Dataset, Evaluation, Example, Marks, Model, Pipeline, Plot, Progress, Series,
-    TrainOptions,
+    Chart, Dataset, Evaluation, Example, Marks, Model, NamedRecipe, Plot, Predictor, Progress,
+    Series, TrainOptions, Trainable,
 };
 use trafodiag::dsp::Waveform;
-use trafodiag::fan::{Fan, Recipe};
+use trafodiag::fan::{Fan, Method, Recipe};
 use trafodiag::models::{Fold, grouped_folds};
 use trafodiag::report::Page;
 
 const AUGMENTED_SHARES: [f64; 4] = [0.0, 0.5, 0.75, 1.0];
+/// The epochs of a network on simulated data, whose faults are soon learnt.
+const PRACTICE_EPOCHS: usize = 6;
+/// The simulated clips that the searches are shown on.
+const PRACTICE_TUNING_CLIPS: usize = 16;
 
 #[derive(Parser)]
 struct Arguments {
@@ -38,15 +49,18 @@ fn main() -> Result {
     study.run(&fan, "Cooling fan faults from sound", |set, page| {
         let lab = Lab::new(&fan, set, study.options())?;
         page.paragraph(lab.describe());
-        let trials = [Recipe::paper(), Recipe::cnn(), Recipe::vote(), Recipe::default()]
+        sounds::figures(&fan, set, study.seed, page)?;
+        let trials = [Recipe::paper(), lab.sized(Recipe::cnn()), lab.sized(Recipe::vote()), Recipe::default()]
             .map(|recipe| lab.trial(&recipe, &lab.split.train));
         let trials: Vec<Trial> = trials.into_iter().collect::<Result<_>>()?;
         let (forest, network) = (&trials[0], &trials[1]);
-        comparison(&trials, page);
-        page.heading("Learning curves").charts([lab.forest_curve(forest)?, network_curve(network)]);
-        page.heading("What the forests listen to")
+        scores::at_both_thresholds(&trials, page);
+        page.heading("Learning curves (figures 6 and 8)").charts([network_curve(network), lab.forest_curve(forest)?]);
+        page.heading("What the forests listen to (figure 10)")
+            .paragraph("A SHAP value is how far one feature moved the forest's probability of a fault. Each of the paper's fifteen features enters by its mean and its deviation over a clip, whose SHAP values are added.")
             .charts([lab.mean_shap(forest)?, lab.mean_shap(&trials[3])?]);
-        page.heading("The effect of augmentation").charts([lab.augmentation(forest, network)?]);
+        lab.augmentation([forest, network], page)?;
+        lab.tuning(page)?;
         Ok(())
     })
 }
@@ -61,6 +75,7 @@ struct Lab<'a> {
 }
 
 struct Trial {
+    recipe: Recipe,
     model: Model<Fan>,
     training: Evaluation,
     test: Evaluation,
@@ -116,17 +131,36 @@ impl<'a> Lab<'a> {
             groups => format!("The test clips are those of {}", groups.join(", ")),
         };
         format!(
-            "Every model is trained on {} clips and tested on {} others. {how}. This is one split, so read small differences as chance. Scores are balanced accuracies.",
+            "Every model is trained on {} clips and tested on {} others. {how}. This is one split, so read small differences as chance.",
             self.split.train.len(),
             self.split.test.len()
         )
     }
 
+    fn sized(&self, mut recipe: Recipe) -> Recipe {
+        if let (true, Method::Cnn(network) | Method::Vote(_, network)) =
+            (self.set.simulated, &mut recipe.method)
+        {
+            network.max_epochs = PRACTICE_EPOCHS;
+        }
+        recipe
+    }
+
     fn trial(&self, recipe: &Recipe, members: &[usize]) -> Result<Trial> {
-        eprintln!("training {} on {} clips", Fan::recipe_name(recipe), members.len());
+        self.trial_with(recipe, members, &self.options)
+    }
+
+    fn trial_with(
+        &self,
+        recipe: &Recipe,
+        members: &[usize],
+        options: &TrainOptions,
+    ) -> Result<Trial> {
+        eprintln!("training {} on {} clips", recipe.name(), members.len());
         let (training, quiet) = (subset(self.set, members)?, Progress::default());
-        let model = Model::train(self.fan, recipe, &training, &self.options)?;
+        let model = Model::train(self.fan, recipe, &training, options)?;
         Ok(Trial {
+            recipe: recipe.clone(),
             training: model.evaluate(&training, &quiet)?,
             test: model.evaluate(&self.test, &quiet)?,
             model,
@@ -160,56 +194,74 @@ impl<'a> Lab<'a> {
         ))
     }
 
-    /// The ten features with the largest mean absolute SHAP value on the test clips.
-    fn mean_shap(&self, Trial { model, .. }: &Trial) -> Result<Chart> {
+    /// The fifteen features with the largest mean absolute SHAP value on the test clips.
+    fn mean_shap(&self, Trial { model, recipe, .. }: &Trial) -> Result<Chart> {
         let names = Fan::feature_names(model.extractor());
-        let (mut sums, mut windows) = (vec![0.0; names.len()], 0.0);
+        let feature = |column: usize| match names[column].rsplit_once('_') {
+            Some((feature, "mean" | "deviation")) => feature.replace('_', " "),
+            _ => Fan::feature_in_words(&names[column]).replacen("the ", "", 1),
+        };
+        let (mut sums, mut windows) = (BTreeMap::<String, f64>::new(), 0.0);
         let fault = model.classes().iter().position(|class| !class.good).unwrap_or(0);
         for example in &self.test.examples {
             let rows = self.fan.observe(model.extractor(), &*example.load()?)?.usable_features();
-            for drivers in Fan::drivers(model.fitted(), rows.view(), &vec![fault; rows.nrows()])? {
-                drivers.iter().for_each(|driver| sums[driver.column] += driver.contribution.abs());
+            for drivers in model.fitted().drivers(rows.view(), &vec![fault; rows.nrows()])? {
+                let mut pushes = BTreeMap::<String, f64>::new();
+                for driver in drivers {
+                    *pushes.entry(feature(driver.column)).or_default() += driver.contribution;
+                }
+                for (feature, push) in pushes {
+                    *sums.entry(feature).or_default() += push.abs();
+                }
                 windows += 1.0;
             }
         }
         let mut ranked: Vec<(String, f64)> =
-            names.into_iter().zip(sums.iter().map(|sum| sum / windows)).collect();
+            sums.into_iter().map(|(name, sum)| (name, sum / windows)).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let (categories, heights) = ranked.into_iter().take(10).unzip();
+        let (categories, heights) = ranked.into_iter().take(15).unzip();
         let plot = Plot::Bars { categories, series: vec![("mean |SHAP|".to_owned(), heights)] };
         Ok(Chart::new(
-            format!("Recipe {}", model.card().recipe),
+            format!("Recipe {}", recipe.name()),
             "feature",
             "mean |SHAP| (probability)",
             plot,
         ))
     }
 
-    fn augmentation(&self, forest: &Trial, network: &Trial) -> Result<Chart> {
-        let mut series = Vec::new();
-        for (name, recipe, whole) in
-            [("forest", Recipe::paper(), forest), ("network", Recipe::cnn(), network)]
-        {
-            let score = |augmented_share: f64| -> Result<f64> {
-                if augmented_share == recipe.augmented_share {
-                    return Ok(whole.scores()[1]);
-                }
-                Ok(self
-                    .trial(&Recipe { augmented_share, ..recipe.clone() }, &self.split.train)?
-                    .scores()[1])
-            };
-            series.push((
-                name.to_owned(),
-                AUGMENTED_SHARES.into_iter().map(score).collect::<Result<_>>()?,
-            ));
+    /// `whole` are the trials with all their augmented copies.
+    fn augmentation(&self, whole: [&Trial; 2], page: &mut Page) -> Result {
+        let mut rows = Vec::new();
+        for whole in whole {
+            for augmented_share in AUGMENTED_SHARES {
+                let fewer = Recipe { augmented_share, ..whole.recipe.clone() };
+                let fewer = (augmented_share < 1.0)
+                    .then(|| self.trial(&fewer, &self.split.train))
+                    .transpose()?;
+                let share = format!("{}%", 100.0 * augmented_share);
+                rows.push(scores::row(fewer.as_ref().unwrap_or(whole), share, None));
+            }
         }
-        let categories = AUGMENTED_SHARES.map(|share| format!("{}%", 100.0 * share)).into();
-        Ok(Chart::new(
-            "Test scores",
-            "clips copied",
-            "balanced accuracy",
-            Plot::Bars { categories, series },
-        ))
+        page.heading("The effect of augmentation (table III)")
+            .table(scores::headings("clips copied"), rows);
+        Ok(())
+    }
+
+    fn tuning(&self, page: &mut Page) -> Result {
+        let count = if self.set.simulated { PRACTICE_TUNING_CLIPS } else { usize::MAX };
+        let members = &self.split.train[..self.split.train.len().min(count)];
+        let (options, mut rows) = (TrainOptions { tune: true, ..self.options.clone() }, Vec::new());
+        for recipe in [Recipe::paper(), self.sized(Recipe::cnn())] {
+            let trial = self.trial_with(&recipe, members, &options)?;
+            rows.push(scores::row(&trial, trial.model.fitted().tuned().join(", "), None));
+        }
+        page.heading("Bayesian tuning (tables I and IV)")
+            .paragraph(format!(
+                "Each search sees only {} training clips, and keeps the paper's values unless it finds better ones.",
+                members.len()
+            ))
+            .table(scores::headings("chosen values"), rows);
+        Ok(())
     }
 }
 
@@ -218,59 +270,6 @@ impl Trial {
     fn scores(&self) -> [f64; 2] {
         [&self.training, &self.test].map(|evaluation| evaluation.score.balanced_accuracy)
     }
-}
-
-fn comparison(trials: &[Trial], page: &mut Page) {
-    let row = |trial: &Trial| {
-        let [training, test] = trial.scores();
-        let (mut recalls, classes) =
-            (vec![[0.0, 0.0]; trial.test.classes.len()], trial.test.classes.len());
-        for outcome in &trial.test.outcomes {
-            let most_probable = trafodiag::models::argmax(outcome.probabilities.iter().copied());
-            recalls[outcome.truth][0] += f64::from(most_probable == outcome.truth);
-            recalls[outcome.truth][1] += 1.0;
-        }
-        let unadjusted =
-            recalls.iter().map(|[right, all]| right / all).sum::<f64>() / classes as f64;
-        let figures = [
-            trial.model.fitted().threshold(),
-            Some(training),
-            Some(test),
-            Some(unadjusted),
-            trial.test.roc().map(|roc| roc.auc()),
-        ];
-        let cells =
-            figures.map(|figure| figure.map_or("none".to_owned(), |figure| format!("{figure:.3}")));
-        std::iter::once(trial.model.card().recipe.clone()).chain(cells)
-    };
-    let curve = |trial: &Trial| {
-        let roc = trial.test.roc()?;
-        let points =
-            roc.points().iter().map(|point| (point.false_positive_rate, point.true_positive_rate));
-        Some(Series::new(&trial.model.card().recipe, Marks::Line, points))
-    };
-    let curves: Vec<Series> = trials.iter().filter_map(curve).collect();
-    let roc = (!curves.is_empty()).then(|| {
-        Chart::new(
-            "ROC on the test clips",
-            "healthy clips called faulty",
-            "faulty clips found",
-            Plot::lines(curves),
-        )
-    });
-    page.heading("Forest against network")
-        .table(
-            [
-                "recipe",
-                "fault threshold",
-                "training",
-                "test",
-                "test without the threshold",
-                "test AUC",
-            ],
-            trials.iter().map(row),
-        )
-        .charts(roc);
 }
 
 fn network_curve(trial: &Trial) -> Chart {

@@ -40,19 +40,26 @@ fn simulated() -> Result {
         &TrainOptions::default(),
     )?;
 
-    // 40 s of health, 20 s of a fault, and then the microphone dies.
+    // The monitor has a thread of its own. It gets 40 s of health and 20 s of a fault, in 16-bit buffers.
     let rate_hz = model.extractor().rate_hz();
+    let (sender, buffers) = std::sync::mpsc::channel::<Vec<i16>>();
     let mut monitor = Monitor::new(model, rate_hz)?;
+    let listening = std::thread::spawn(move || -> trafodiag::diagnosis::Result<()> {
+        for buffer in buffers {
+            show(monitor.push(&buffer)?);
+        }
+        // Then 15 s are lost. Saying so keeps the times of later windows true.
+        show(monitor.skip(15 * rate_hz as u64)?);
+        monitor.finish().map(show)
+    });
     for take in 100..115 {
         let clip = fan.simulate(if take < 110 { "normal" } else { "malfunction" }, unit, take)?;
-        // Chunks may have any size, such as a sound card's buffer.
-        for chunk in clip.samples().chunks(1024) {
-            show(monitor.push(chunk)?);
+        for buffer in clip.samples().chunks(1024) {
+            sender.send(buffer.iter().map(|sample| (sample * 32_768.0) as i16).collect())?;
         }
     }
-    show(monitor.push(&vec![0.0; 15 * rate_hz as usize])?);
-    show(monitor.finish()?);
-    Ok(())
+    drop(sender);
+    Ok(listening.join().expect("the monitor does not panic")?)
 }
 
 fn show(windows: Vec<MonitoredWindow>) {

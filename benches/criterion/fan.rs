@@ -1,7 +1,7 @@
 //! The fan pipeline, its monitor and its network.
 
 use criterion::{Criterion, Throughput};
-use trafodiag::diagnosis::{Model, Pipeline, Simulator, TrainOptions};
+use trafodiag::diagnosis::{Model, NamedRecipe, Simulator, TrainOptions, Trainable};
 use trafodiag::dsp::Waveform;
 use trafodiag::fan::{Fan, Monitor, Recipe};
 
@@ -19,7 +19,7 @@ pub fn benches(criterion: &mut Criterion) {
     let model = std::cell::LazyCell::new(|| train(&Recipe::default(), 300));
 
     for recipe in [Recipe::default(), Recipe::paper()] {
-        let name = Fan::recipe_name(&recipe);
+        let name = recipe.name();
         criterion.bench_function(&format!("fan/features of 4 s, {name}"), |bencher| {
             let (extractor, clip) =
                 (fan.extractor(&recipe, &fan.simulated_set(10, 1)).unwrap(), clip(1));

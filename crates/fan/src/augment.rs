@@ -11,16 +11,15 @@ use trafodiag_dsp::augment::Augmentation::{
     self, Parallel, RecordedNoise, Sequence, Shift, Sometimes, Stretch, WhiteNoise,
 };
 use trafodiag_dsp::{Resampler, Waveform};
-use trafodiag_learning::{FeatureTable, TrainingSet};
+use trafodiag_learning::{FeatureTable, Trainable, TrainingSet};
 use trafodiag_models::derive_seed;
 
 use crate::extractor::Extractor;
-use crate::pipeline::Fan;
+use crate::other_sounds::recolour_at_random;
 use crate::quality::{check_audible, is_audible};
 use crate::recipe::Method;
 use crate::recipe::Recipe;
-use crate::signature::{THIRDS, recolour};
-use crate::synthesiser::{Synthesiser, curve};
+use crate::synthesiser::Synthesiser;
 
 const SYNTHETIC_RECORDINGS: u64 = 16;
 /// The default recipe gains nothing from copies of more windows than this.
@@ -34,7 +33,7 @@ const COLOURING_DB: f64 = 3.0;
 pub(crate) fn table(
     noise: &[Waveform],
     recipe: &Recipe,
-    set: &TrainingSet<'_, Fan>,
+    set: &TrainingSet<'_, impl Trainable<Input = Waveform, Extractor = Extractor>>,
     seed: u64,
 ) -> Result<FeatureTable> {
     let mut share = recipe.augmented_share;
@@ -139,13 +138,4 @@ fn recolour_copies(table: &mut FeatureTable, extractor: &Extractor, seed: u64) {
             recolour_at_random(&mut row[extractor.columns().signature()], COLOURING_DB, &mut rng);
         }
     }
-}
-
-/// Tilts and bends the spectrum of a signature by about `deviation_db`.
-pub(crate) fn recolour_at_random(signature: &mut [f64], deviation_db: f64, rng: &mut impl Rng) {
-    let colour = curve(6, deviation_db, rng);
-    recolour(
-        signature,
-        &std::array::from_fn(|band| colour.at(band as f64 / (THIRDS.len() - 1) as f64)),
-    );
 }

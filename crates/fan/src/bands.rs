@@ -5,6 +5,8 @@ use trafodiag_dsp::{Resampler, Stft, Window};
 
 /// Fans put nothing of use above the band that this rate holds.
 pub(crate) const RATE_HZ: f64 = 16_000.0;
+/// A slow fan turns about ten times in this.
+pub(crate) const SHORTEST_SECONDS: f64 = 1.0;
 /// Below this there is mostly wind.
 pub(crate) const LOWEST_HZ: f64 = 44.0;
 

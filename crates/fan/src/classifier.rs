@@ -5,14 +5,13 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "cnn")]
 use trafodiag_cnn::{Cnn, CnnParams};
 use trafodiag_diagnosis::{Error, Result};
-use trafodiag_learning::{FeatureTable, TableClassifier, TrainingSet};
+use trafodiag_learning::{FeatureTable, TableClassifier, Trainable, TrainingSet};
 use trafodiag_models::{AnyParams, ForestParams};
 
 use crate::columns::Columns;
 use crate::forest::{self, ForestTrainer, LeftOut};
 #[cfg(feature = "cnn")]
 use crate::network::{self, NetworkTrainer};
-use crate::pipeline::Fan;
 use crate::recipe::{Method, Recipe};
 
 /// Stands for the network in a build without it, to say why its model cannot be loaded.
@@ -42,7 +41,7 @@ impl Classifier {
     pub fn fit(
         recipe: &Recipe,
         table: &FeatureTable,
-        set: &TrainingSet<'_, Fan>,
+        set: &TrainingSet<'_, impl Trainable>,
         seed: u64,
     ) -> Result<(Self, Option<LeftOut>)> {
         if table.classes == 1 {
@@ -98,7 +97,7 @@ impl Classifier {
         params: &CnnParams,
         forest: Option<&AnyParams>,
         forests: &ForestTrainer,
-        set: &TrainingSet<'_, Fan>,
+        set: &TrainingSet<'_, impl Trainable>,
     ) -> Result<LeftOut> {
         let networks = NetworkTrainer::new(forests.table, forests.columns, forests.seed)?;
         let mut params = params.clone();

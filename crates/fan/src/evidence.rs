@@ -1,5 +1,6 @@
 //! What an engineer would listen for, beside what the healthy training clips had.
 
+// The pipeline asks for the evidence of a case, whose type names the pipeline.
 use crate::pipeline::Fan;
 use crate::signature::{BEAT_DB, BEAT_HZ, LEVEL_DB, OCTAVES, TONE_DB, TONE_HZ};
 use trafodiag_diagnosis::Evidence;

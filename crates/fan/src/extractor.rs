@@ -10,15 +10,13 @@ use trafodiag_dsp::{Moments, Waveform};
 use trafodiag_features::acoustic::{BandLevels, FrameFeatures};
 use trafodiag_learning::Dataset;
 
-use crate::bands::{RATE_HZ, frame_len};
+use crate::bands::{RATE_HZ, SHORTEST_SECONDS, frame_len};
 use crate::columns::Columns;
+use crate::other_sounds::other_sounds;
 use crate::quality;
 use crate::signature::{self, Signature};
 use crate::spectrogram;
-use crate::veto;
 
-/// A slow fan turns about ten times in this.
-pub(crate) const SHORTEST_SECONDS: f64 = 1.0;
 const WINDOW_SECONDS: f64 = 5.0;
 /// A smaller set is cut into shorter windows, since an alarm threshold needs several.
 const FEWEST_WINDOWS: usize = 10;
@@ -166,7 +164,7 @@ impl Extractor {
         if let Some(known) = self.plans.other_sounds.get() {
             return Ok(known);
         }
-        let made = veto::other_sounds(self.signature(), self.rate_hz())?;
+        let made = other_sounds(self.signature(), self.rate_hz())?;
         Ok(self.plans.other_sounds.get_or_init(|| made))
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use trafodiag_diagnosis::{Contents, Record, Result, Setting, Source, Subject};
+use trafodiag_diagnosis::{Contents, Record, Result, Setting};
 use trafodiag_dsp::Waveform;
 use trafodiag_io::{Recording, WAVEFORM_EXTENSIONS, WaveformOptions, WaveformStream, list_files};
 use trafodiag_learning::Dataset;
@@ -22,7 +22,7 @@ pub(crate) fn read(path: &Path, options: &WaveformOptions) -> Result<Contents<So
             if error.setting() == Some(Setting::Limit)
                 && options.read.limits.samples > MOST_HELD =>
         {
-            return read_long(path, options);
+            return Contents::narrowed(options, |options| read_long(path, options));
         }
         read => read?,
     };
@@ -44,27 +44,32 @@ fn read_long(path: &Path, options: &WaveformOptions) -> Result<Contents<Sound>> 
             .zip(chunks)
             .for_each(|(so_far, chunk)| *so_far = so_far.with(chunk));
     }
-    let record = |(channel, fingerprint)| {
+    let (mut notes, mut channels) = (stream.notes().to_vec(), stream.channels());
+    if channels > 1 && fingerprints == vec![fingerprints[0]; channels] {
+        notes.push(format!("the {channels} channels are the same, and count as one"));
+        channels = 1;
+    }
+    let sound = |(channel, fingerprint)| {
         let one = WaveformOptions { channel, ..options.clone() };
-        let sound = Ok(Sound::in_file(path.to_owned(), one, stream.rate_hz(), fingerprint));
-        let name = format!("channel {channel}");
-        match stream.channels() {
-            1 => Record::new(Source::file(path), sound),
-            _ => {
-                Record::new(Source::file(path).within(name.as_str()), sound).of(Subject::part(name))
-            }
-        }
+        (channel, Ok(Sound::in_file(path.to_owned(), one, stream.rate_hz(), fingerprint)))
     };
-    let channels: Contents<Sound> =
-        stream.channel_numbers().zip(fingerprints).map(record).collect();
-    Ok(Contents { notes: stream.notes().to_vec(), ..channels })
+    let sounds = stream.channel_numbers().zip(fingerprints).take(channels).map(sound);
+    Ok(Contents { notes, ..Contents::of_channels(path, channels, sounds) })
 }
 
 /// A labelled set. Of each file it takes the chosen channel, or else the first.
 pub(crate) fn read_set(path: &Path, options: &WaveformOptions) -> Result<Dataset<Waveform>> {
     let input = options.clone();
     let load = move |file: &Path, _: Option<&Path>| Ok(Recording::read(file, &input)?.waveform);
-    Dataset::from_folder(path, WAVEFORM_EXTENSIONS, &options.read, load)
+    let mut set = Dataset::from_folder(path, WAVEFORM_EXTENSIONS, &options.read, load)?;
+    let has_more = |name: &&str| {
+        WaveformStream::open(name, options).is_ok_and(|file| file.channel_numbers().count() > 1)
+    };
+    let first = set.examples.iter().filter_map(|example| example.name.as_deref()).find(has_more);
+    set.notes.extend(first.map(|name| {
+        format!("only the first channel is used of files that have several, such as {name}")
+    }));
+    Ok(set)
 }
 
 /// The first channel of a sound file, or of each one in a folder.

@@ -4,16 +4,16 @@ use ndarray::{ArrayView1, ArrayView2, Axis, s};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{Error, Result};
 use trafodiag_dsp::Waveform;
-use trafodiag_learning::{Driver, Predictions, Predictor, TrainingSet};
+use trafodiag_learning::{Driver, Predictions, Predictor, Trainable, TrainingSet};
 use trafodiag_models::{argmax, derive_seed, quantile};
 use trafodiag_optim::Roc;
 
 use crate::augment;
 use crate::classifier::Classifier;
 use crate::columns::Columns;
+use crate::extractor::Extractor;
 use crate::forest::LeftOut;
 use crate::intruders::Intruders;
-use crate::pipeline::Fan;
 use crate::recipe::Recipe;
 use crate::veto::Veto;
 
@@ -36,7 +36,7 @@ impl Fitted {
     pub(crate) fn fit(
         noise: &[Waveform],
         recipe: &Recipe,
-        set: &TrainingSet<'_, Fan>,
+        set: &TrainingSet<'_, impl Trainable<Input = Waveform, Extractor = Extractor>>,
     ) -> Result<Self> {
         let [copying, classifying, vetoing] = [0, 1, 2].map(|step| derive_seed(set.seed, step));
         let columns = set.extractor().columns();

@@ -47,6 +47,7 @@ mod listener;
 mod monitor;
 #[cfg(feature = "cnn")]
 mod network;
+mod other_sounds;
 mod pipeline;
 mod quality;
 mod recipe;

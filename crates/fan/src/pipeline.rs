@@ -16,10 +16,10 @@ use trafodiag_learning::{
     TrainingSet,
 };
 
-use crate::extractor::{Extractor, SHORTEST_SECONDS};
+use crate::bands::SHORTEST_SECONDS;
+use crate::extractor::Extractor;
 #[cfg(feature = "files")]
 use crate::files;
-// A `Fitted` learns from a `TrainingSet` of this pipeline.
 use crate::fitted::Fitted;
 use crate::listener::{Listener, WindowStarts};
 use crate::recipe::Recipe;

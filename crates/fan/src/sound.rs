@@ -27,7 +27,7 @@ enum Place {
 }
 
 /// A hash of samples that does not depend on how they are cut into chunks.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Fingerprint(u64);
 
 impl Fingerprint {

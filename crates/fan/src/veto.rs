@@ -4,56 +4,21 @@
 //! can noise be a class of the main classifier, where it blurs the line between healthy and faulty.
 
 use ndarray::{Array2, ArrayView2, Axis, s};
-use rand::Rng;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::Result;
-use trafodiag_dsp::Moments;
 use trafodiag_learning::{FeatureTable, TableClassifier};
 use trafodiag_models::{ClassWeights, ForestParams, quantile};
 
-use crate::augment::recolour_at_random;
 use crate::columns::Columns;
-use crate::extractor::SHORTEST_SECONDS;
-use crate::signature::{self, Signature, TONE_DB};
-use crate::synthesiser::Synthesiser;
+use crate::signature::{self, TONE_DB};
 
 pub(crate) const NO_FAN: &str = "no fan is to be heard, only noise or hum";
 
-const SOUNDS: u64 = 96;
-const COLOURINGS: usize = 4;
 /// Weather does not reach this, so a fan need never show a higher tone.
 const CLEAR_TONE_DB: f64 = 5.0;
 const HEALTHY: usize = 0;
 const FAULTY: usize = 1;
 const OTHER: usize = 2;
-
-/// The signatures of coloured noise, rain, wind, and a transformer's hum with its fans stopped.
-pub(crate) fn other_sounds(signature: &Signature, rate_hz: f64) -> Result<Array2<f64>> {
-    let coloured = |index: u64| -> Result<[[f64; signature::WIDTH]; COLOURINGS]> {
-        let seconds = SHORTEST_SECONDS * [1.0, 2.0, 4.0, 4.0][(index / 6 % 4) as usize];
-        let mut synthesiser = Synthesiser::new(seconds, rate_hz, index);
-        let mut sound = match index % 6 {
-            0 => synthesiser.rain(),
-            1 | 2 => synthesiser.wind(),
-            _ => synthesiser.coloured_noise(),
-        };
-        if index % 6 == 5 {
-            let rng = &mut synthesiser.rng;
-            let (hz, level_db, fall_db) = (
-                if rng.r#gen() { 100.0 } else { 120.0 },
-                rng.gen_range(-10.0..15.0),
-                rng.gen_range(2.0..8.0),
-            );
-            synthesiser.add_harmonics(&mut sound, hz, 8, level_db, fall_db);
-        }
-        let mut rows = [signature.of(&sound, Moments::of(&sound).variance)?.0; COLOURINGS];
-        rows[1..].iter_mut().for_each(|row| recolour_at_random(row, 6.0, &mut synthesiser.rng));
-        Ok(rows)
-    };
-    let rows = (0..SOUNDS).into_par_iter().map(coloured).collect::<Result<Vec<_>>>()?;
-    Ok(ndarray::arr2(rows.as_flattened()))
-}
 
 /// A forest that tells the training set's fans, healthy and faulty, from other sounds.
 #[derive(Clone, Debug, Serialize, Deserialize)]

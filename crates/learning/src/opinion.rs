@@ -93,7 +93,8 @@ fn against_healthy<'a>(
     verdict: &Verdict,
     classes: &'a [Class],
 ) -> (&'a str, f64, Indication) {
-    let hundredths = |ratio: f64| rounded((ratio * 100.0).round() / 100.0);
+    // Rounding up keeps what is just past a limit from reading as 1.
+    let hundredths = |ratio: f64| rounded((ratio * 100.0).ceil() / 100.0);
     let distance = format!("at {} times the limit", hundredths(verdict.strangeness));
     let said = |severity, summary: String| Indication::new(aspect, severity, Basis::Model, summary);
     let score = verdict.anomaly_score();

@@ -84,7 +84,8 @@ fn a_model_can_be_trained_at_a_low_or_a_high_rate() {
         let model =
             train(&recipe, &(0..10).map(|take| Example::new("normal", at_rate(take))).collect());
         assert_eq!(model.extractor().rate_hz(), model_hz);
-        let good = (100..108).filter(|&take| model.diagnose(&at_rate(take)).unwrap().severity == Severity::Good);
+        let good = (100..108)
+            .filter(|&take| model.diagnose(&at_rate(take)).unwrap().severity == Severity::Good);
         assert!(good.count() >= 5);
     }
 }
@@ -104,6 +105,33 @@ fn a_fault_in_part_of_a_long_clip_is_not_averaged_away() {
     assert_eq!(MODEL.diagnose(&joined(&["normal"; 10])).unwrap().label, "normal");
     let labels = [["normal"; 6].as_slice(), &["malfunction"; 4]].concat();
     assert_eq!(MODEL.diagnose(&joined(&labels)).unwrap().label, "malfunction");
+}
+
+#[test]
+fn a_failure_in_the_last_fifth_is_found() {
+    let labels = [["normal"; 8].as_slice(), &["malfunction"; 2]].concat();
+    assert_eq!(MODEL.diagnose(&joined(&labels)).unwrap().label, "malfunction");
+}
+
+#[test]
+fn a_new_tone_and_repeated_bangs_are_named_but_one_bang_is_not() {
+    let healthy = clip("normal", 100);
+    let rms = trafodiag_dsp::Moments::of(healthy.samples()).variance.sqrt() as f32;
+    let with = |added: Waveform| {
+        let sum =
+            healthy.samples().iter().zip(added.samples()).map(|(fan, added)| fan + rms * added);
+        HEALTHY_ONLY.diagnose(&wave(sum.collect())).unwrap()
+    };
+    let bangs =
+        |apart: f64| synthetic(move |t| 2000.0 * (-((t + 0.7) % apart) / 0.01).exp(), &[], 1);
+    let tone = with(synthetic(|_| 0.0, &[(2500.0, 1.0)], 1));
+    assert!(tone.severity == Severity::Watch && tone.summary.contains("strong tone"), "{tone}");
+    assert!(
+        tone.evidence.iter().any(|fact| fact.name == "new tone" && fact.note.starts_with("2")),
+        "{tone}"
+    );
+    assert!(with(bangs(1.5)).summary.contains("repeated bangs"));
+    assert!(!with(bangs(3.0)).to_string().contains("bangs"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod clips;
 mod features;
+mod files;
 mod monitor;
 mod other_machines;
 mod real_data;

@@ -55,6 +55,83 @@ fn bad_streams_are_refused() {
     assert!(Alarm::new(0, 1).is_err());
 }
 
+#[test]
+fn integers_give_what_floats_give_on_any_thread() {
+    let integers: Vec<i16> = sound("normal", 3).iter().map(|x| (x * 32_768.0) as i16).collect();
+    let floats: Vec<f32> = integers.iter().map(|&x| f32::from(x) / 32_768.0).collect();
+    let mut monitor = Monitor::new(MODEL.clone(), RATE_HZ).unwrap();
+    let windows = std::thread::spawn(move || monitor.push(&integers).unwrap()).join().unwrap();
+    assert_eq!(windows, monitored(&floats, RATE_HZ, 999)[..2]);
+}
+
+#[test]
+fn unscaled_samples_are_refused_with_the_scale() {
+    let refusal = Monitor::new(MODEL.clone(), RATE_HZ).unwrap().push(&[0.0, -312.0]).unwrap_err();
+    assert!(
+        refusal.to_string().contains("-312") && refusal.to_string().contains("±1"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn refused_buffers_and_gaps_do_not_shift_later_windows() {
+    let stream =
+        wave([sound("normal", 5), sound("malfunction", 5)].concat()).resampled(44_100.0).unwrap();
+    let expected = monitored(stream.samples(), 44_100.0, 4096);
+    // The buffers are lost here and there, across the edge of a window, and for whole windows.
+    for lost in [vec![3, 11, 12, 90], Vec::from_iter(85..118), Vec::from_iter(30..200)] {
+        for refused in [false, true] {
+            let (mut monitor, mut windows) =
+                (Monitor::new(MODEL.clone(), 44_100.0).unwrap(), Vec::new());
+            for (index, buffer) in stream.samples().chunks(4096).enumerate() {
+                match lost.contains(&index) {
+                    true if refused => drop(monitor.push(&[f32::NAN; 4096]).unwrap_err()),
+                    true => windows.extend(monitor.skip(4096).unwrap()),
+                    false => windows.extend(monitor.push(buffer).unwrap()),
+                }
+            }
+            windows.extend(monitor.finish().unwrap());
+            assert_eq!(windows.len(), expected.len());
+            for (index, (window, whole)) in windows.iter().zip(&expected).enumerate() {
+                let is_lost = match lost.len() {
+                    4 => false,
+                    33 => index == 1,
+                    _ => index < 4,
+                };
+                assert_eq!(window.start_seconds, whole.start_seconds);
+                assert_eq!(
+                    window.diagnosis.label,
+                    if is_lost { "unknown" } else { &whole.diagnosis.label }
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_gap_of_a_year_is_one_unknown_window() {
+    let (mut monitor, year) = (Monitor::new(MODEL.clone(), RATE_HZ).unwrap(), 365 * 86_400);
+    assert_eq!(monitor.push(&sound("normal", 10)).unwrap()[7].state, Good);
+    let gap = monitor.skip(year * 16_000).unwrap();
+    assert_eq!((gap.len(), gap[0].state), (1, Unknown));
+    assert_eq!(monitor.push(&sound("normal", 2)).unwrap()[0].start_seconds, 40.0 + year as f64);
+    assert!(monitor.skip(u64::MAX).is_err());
+}
+
+#[test]
+fn a_fault_that_comes_and_goes_raises_the_alarm_until_it_stays_away() {
+    for (faulty, period) in [(2, 5), (1, 3), (1, 12), (3, 15)] {
+        let mut alarm = Alarm::default();
+        let states = Vec::from_iter(
+            (0..200).map(|n| alarm.update(if n % period < faulty { Act } else { Good })),
+        );
+        assert!(states[3 * period..].iter().all(|&state| state == Act), "{faulty} of {period}");
+        assert_eq!((0..60).map(|_| alarm.update(Good)).last(), Some(Good));
+    }
+    let mut alarm = Alarm::default();
+    assert!((0..1000).all(|n| alarm.update(if n % 25 == 9 { Act } else { Good }) < Watch));
+}
+
 fn states(windows: &[Severity]) -> Vec<Severity> {
     let mut alarm = Alarm::new(3, 2).unwrap();
     [Good, Good].iter().chain(windows).map(|&window| alarm.update(window)).skip(2).collect()

@@ -46,7 +46,8 @@ fn half_of_a_machines_healthy_clips_find_its_faults() {
         let [healthy, faulty] =
             ["normal", "faulty"].map(|class| clips(&format!("machines/{machine}/{class}")));
         let mut shares = [0.0; 2];
-        let (mut order, mut rng) = (Vec::from_iter(0..healthy.len()), Xoshiro256PlusPlus::seed_from_u64(1));
+        let (mut order, mut rng) =
+            (Vec::from_iter(0..healthy.len()), Xoshiro256PlusPlus::seed_from_u64(1));
         for _ in 0..DRAWS {
             order.shuffle(&mut rng);
             let (references, others) = order.split_at_mut(healthy.len() / 2);

@@ -134,13 +134,13 @@ fn a_healthy_set_without_groups_raises_no_alarm_on_other_days() {
         .fans
         .examples
         .iter()
-        .filter(|example| in_runs(example, &["run00", "run06", "run09"]));
+        .filter(|example| in_runs(example, &["run00", "run06", "run10"]));
     let set =
         known.map(|example| Example::new("normal", Waveform::clone(&example.load().unwrap())));
     let mut tally = Tally::default();
     recordings.test(
         &train(&Recipe::default(), &set.collect()),
-        &["run01", "run02", "run10"],
+        &["run01", "run02", "run04", "run09", "run11"],
         &mut tally,
     );
     assert!(tally.balanced_accuracies()[0] >= 0.95 && tally.good[1] == 0, "{tally:?}");

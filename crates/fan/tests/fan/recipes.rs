@@ -32,7 +32,7 @@ fn the_default_finds_faults_with_and_without_examples_of_them() {
     }
     let diagnosis = MODEL.diagnose(&clip("malfunction", 101)).unwrap();
     assert_eq!(diagnosis.severity, Severity::Act);
-    assert!(diagnosis.to_string().contains("driven by"));
+    assert!(diagnosis.to_string().contains("driven by the "));
 }
 
 #[test]
@@ -97,6 +97,32 @@ fn the_model_depends_on_the_noise_given_but_not_on_the_threads() {
 }
 
 #[test]
+fn noise_that_is_only_silence_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    trafodiag_io::write_wav(folder.path().join("off.wav"), &wave(vec![0.25; 8000])).unwrap();
+    assert!(
+        Fan::default().with_noise_from(folder.path()).unwrap_err().to_string().contains("silence")
+    );
+    let fan = Fan { noise: [wave(vec![0.0; 8000])].into(), ..Fan::default() };
+    let refusal = Model::train(&fan, &Recipe::default(), &one_fan(Fan::CLASSES, 0..4), &options());
+    assert!(refusal.unwrap_err().to_string().contains("silence"));
+}
+
+#[test]
+fn another_classifier_takes_the_forests_place_and_the_card_says_so() {
+    let recipe = Recipe::default().with_classifier(trafodiag_models::LogisticParams::default());
+    let model = train(&recipe, &one_fan(Fan::CLASSES, 0..20));
+    assert!(
+        model.card().method().starts_with("default (changed): classifier = Logistic"),
+        "{}",
+        model.card()
+    );
+    assert!(!model.diagnose(&clip("malfunction", 101)).unwrap().to_string().contains("driven by"));
+    assert!(accuracy(&model) >= 0.75, "{}", accuracy(&model));
+    assert_loads_equal(&model);
+}
+
+#[test]
 fn tuning_mends_a_forest_that_cannot_split() {
     let mut stunted = ForestParams::extra_trees(5);
     stunted.tree.min_samples_split = 1000;
@@ -108,6 +134,7 @@ fn tuning_mends_a_forest_that_cannot_split() {
     let tuned =
         Model::train(&Fan::default(), &recipe, &set, &TrainOptions { tune: true, ..options() })
             .unwrap();
+    assert!(tuned.fitted().tuned()[0].starts_with("trees = "));
     assert!(accuracy(&tuned) > 0.8, "{}", accuracy(&tuned));
 }
 
