@@ -16,11 +16,12 @@ impl SweepPair {
     pub fn charts(&self) -> Result<Vec<Chart>> {
         let comparison = Comparison::of(self)?;
         let (low_hz, high_hz) = comparison.range_hz();
-        let edges = comparison.bands().edges_hz().into_iter().zip(&Band::ALL[1..]);
-        let rules: Vec<Rule> = edges
-            .filter(|(hz, _)| (low_hz..high_hz).contains(hz))
-            .map(|(hz, &above)| Rule::Vertical(hz, wording::band(above).to_owned()))
-            .collect();
+        let stretch = |band| {
+            let (from_hz, to_hz) = comparison.band_hz(band);
+            let (from_hz, to_hz) = (from_hz.max(low_hz), to_hz.min(high_hz));
+            (from_hz < to_hz).then(|| Rule::Band(from_hz, to_hz, wording::band(band).to_owned()))
+        };
+        let rules: Vec<Rule> = Band::ALL.into_iter().filter_map(stretch).collect();
         let chart = |title: &str, y_label: &str, series| {
             let plot = Plot::Lines { series, rules: rules.clone(), log_x: true };
             Chart::new(title, "frequency (Hz)", y_label, plot)

@@ -1,6 +1,6 @@
 //! Where a pair of sweeps was measured well enough to be judged.
 
-use crate::overlap::Overlap;
+use crate::overlap::{Overlap, REPEATABLE_HZ};
 use crate::statistics::{difference, moving_mean};
 use crate::units::hertz_range;
 
@@ -18,12 +18,14 @@ const HOLE: f64 = 1.25;
 const REACH: usize = 7;
 /// A trace that scatters by this much, in dB, is within about 12 dB of the noise.
 const NOISY_DB: f64 = 1.5;
-/// Below this level a third of that scatter is taken for the instrument's floor.
+/// Below this level, in dB, two thirds of that scatter are taken for the instrument's floor.
 const FAINT_DB: f64 = -85.0;
 /// A trace that sank this far below the other has changed, even if only noise is left of it.
 const SUNK_DB: f64 = 12.0;
-/// A change is plain, however poor the sweep, if it stands this far clear of the scatter.
-const PLAIN_DB: f64 = 2.0;
+/// A change is real, however poor the rest of the sweep, if it stands this far clear of the scatter.
+const CLEAR_DB: f64 = 0.5;
+/// Among sparse points it must stand further, since reading between them adds an error.
+const CLEAR_AMONG_SPARSE_DB: f64 = 2.0;
 /// The share of a band that may be poorly measured.
 const TOLERATED: f64 = 0.2;
 
@@ -42,7 +44,7 @@ pub(crate) enum Weakness {
 #[derive(Clone, Debug)]
 pub(crate) struct Coverage {
     weaknesses: Vec<Option<Weakness>>,
-    shows_plain_change: bool,
+    may_mislead: bool,
 }
 
 impl Coverage {
@@ -56,7 +58,7 @@ impl Coverage {
             // Scatter that both traces share is the winding's own ripple.
             let is_own = change_scatter[i] >= 0.8 * scatter[i] && level[i] > other_db - SUNK_DB;
             // Some analysers write one fixed level for all that is below their floor.
-            let is_floor = level[i] < FAINT_DB && !(1e-9..NOISY_DB / 3.0).contains(&scatter[i]);
+            let is_floor = level[i] < FAINT_DB && !(1e-9..NOISY_DB / 1.5).contains(&scatter[i]);
             match (is_own, is_floor, scatter[i] > NOISY_DB) {
                 (true, true, _) => Some(Weakness::Floor),
                 (true, false, true) => Some(Weakness::Scattered),
@@ -67,30 +69,49 @@ impl Coverage {
             .map(|i| noise(i, &reference, trace.0[i]).or(noise(i, &trace, reference.0[i])))
             .collect();
 
-        let local_change = moving_mean(&change, REACH / 2);
-        let is_plain = |i: usize| local_change[i].abs() - 2.0 * change_scatter[i] > PLAIN_DB;
-        let shows_plain_change = (0..hz.len()).any(|i| noises[i].is_none() && is_plain(i));
+        let near_noise =
+            moving_mean(&Vec::from_iter(noises.iter().map(|n| f64::from(n.is_some()))), 2 * REACH);
         let mut weaknesses = noises;
         for (i, step) in hz.windows(2).enumerate() {
             if is_too_wide(step[0], step[1]) {
                 weaknesses[i..i + 2].fill(Some(Weakness::Sparse));
             }
         }
-        Self { weaknesses, shows_plain_change }
+
+        let is_weak = |i: &usize| weaknesses[*i].is_some() && hz[*i] < REPEATABLE_HZ;
+        let weak_width: f64 =
+            (0..hz.len() - 1).filter(is_weak).map(|i| (hz[i + 1] / hz[i]).ln()).sum();
+        let stands_out = |change: &[f64], among_sparse_db: f64| {
+            let (level, scatter) = (moving_mean(change, REACH / 2), scatter(change));
+            let least = |i: usize| if weaknesses[i].is_some() { among_sparse_db } else { CLEAR_DB };
+            (0..hz.len())
+                .any(|i| near_noise[i] == 0.0 && level[i].abs() - 2.0 * scatter[i] > least(i))
+        };
+        // A turn of one radian is as large a change as one neper.
+        let turn_db =
+            |degrees: &[f64]| Vec::from_iter(degrees.iter().map(|d| 8.686 * d.to_radians()));
+        let phase = overlap.phase_change_deg.as_deref();
+        let may_mislead = weak_width > HOLE.ln()
+            && !stands_out(&change, CLEAR_AMONG_SPARSE_DB)
+            && !phase.is_some_and(|degrees| stands_out(&turn_db(degrees), f64::INFINITY));
+        Self { weaknesses, may_mislead }
     }
 
-    /// The traces as a model should see them, if that is not as they are: unchanged wherever
-    /// noise or a lack of points could pass for a change. Beside a plain change only the noise
-    /// floor is hidden, since the rest then helps to tell which fault it is.
+    /// Whether weak points could pass for a fault: there are many, and no change stands clear of them.
+    pub fn may_mislead(&self) -> bool {
+        self.may_mislead
+    }
+
+    /// The traces with no difference at their weak points, if they have any.
     pub fn without_weak_points(&self, overlap: &Overlap) -> Option<Overlap> {
+        // A clear change that was sampled coarsely is still a change.
         let is_hidden = |weakness: &Option<Weakness>| {
-            weakness.is_some_and(|weakness| weakness == Weakness::Floor || !self.shows_plain_change)
+            weakness.is_some_and(|weakness| weakness != Weakness::Sparse || self.may_mislead)
         };
         self.weaknesses.iter().any(is_hidden).then(|| {
             let mut overlap = overlap.clone();
             for i in (0..overlap.hz.len()).filter(|&i| is_hidden(&self.weaknesses[i])) {
                 overlap.trace_db[i] = overlap.reference_db[i];
-                overlap.phase_change_deg.iter_mut().for_each(|degrees| degrees[i] = 0.0);
             }
             overlap
         })

@@ -43,7 +43,7 @@ impl Extractor {
 
     pub(crate) fn observe(self, pair: &SweepPair) -> Result<Observation<Option<Flaw>>> {
         let (comparison, profile) =
-            (Comparison::trusted(pair)?, Profile::of(pair.trusted(), REPEATABLE_HZ)?);
+            (Comparison::of(pair)?, Profile::of(&pair.overlap, REPEATABLE_HZ)?);
         let in_bands = |index: Index| {
             Band::ALL.map(|band| {
                 comparison.indices(band).map_or(index.of_equal_traces(), |all| all.get(index))

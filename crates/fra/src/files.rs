@@ -7,6 +7,7 @@ use trafodiag_diagnosis::{Error, History, Measured, Record, References, Result};
 use trafodiag_io::{ReadOptions, date_in_name, list_files, list_own_files};
 use trafodiag_learning::Dataset;
 
+use crate::name::TraceName;
 use crate::pair::{SweepPair, Sweeps};
 use crate::settings::Fra;
 use crate::sweep::Sweep;
@@ -111,11 +112,22 @@ fn candidates(sweep: &Path, references: &[PathBuf], is_one_file: bool) -> Result
     }
     if files.is_empty() {
         for reference in references {
-            files.extend(list_files(reference, Sweep::EXTENSIONS)?);
+            // A subfolder of the references is a part, such as HV, and serves only that part.
+            let serves = |file: &PathBuf| {
+                let part =
+                    file.parent().filter(|_| file != reference && file.parent() != Some(reference));
+                part.map(part_name).is_none_or(|part| part.is_empty() || part == part_name(folder))
+            };
+            files.extend(list_files(reference, Sweep::EXTENSIONS)?.into_iter().filter(serves));
         }
     }
     files.retain(is_other);
     Ok(files)
+}
+
+fn part_name(folder: &Path) -> String {
+    TraceName::of(Path::new(""), &folder.file_name().unwrap_or_default().to_string_lossy(), false)
+        .to_string()
 }
 
 /// What was read from a file. The figures of its first trace also stand at the top.

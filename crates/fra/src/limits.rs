@@ -2,6 +2,7 @@
 
 use trafodiag_diagnosis::{Basis, Evidence, Fault, Indication, Result, Severity};
 use trafodiag_features::fra::{Band, Dlt911};
+use trafodiag_models::argmax;
 
 use crate::comparison::{Comparison, DLT_911_BANDS};
 use crate::leakage::LeakageChange;
@@ -99,7 +100,7 @@ pub(crate) fn leakage(change: Option<LeakageChange>) -> Indication {
 pub(crate) struct LargestChange {
     db: f64,
     hz: f64,
-    /// How far it stands clear of the roughness around it, in dB.
+    /// How far any change stands clear of the roughness around it, in dB.
     clear_db: f64,
 }
 
@@ -111,7 +112,10 @@ impl LargestChange {
         if winding_hz > REPEATABLE_HZ && pair.overlap.range_hz().1 > REPEATABLE_HZ {
             profile = Profile::of(pair.trusted(), winding_hz)?;
         }
-        let (clear_db, step) = profile.clearest_change()?;
+        let (clear_db, clearest) = profile.clearest_change()?;
+        // Where nothing stands clear, the clearest point is only the quietest one.
+        let largest = || argmax(profile.trend.iter().map(|db| db.abs()));
+        let step = if clear_db > REPEATABLE_DB { clearest } else { largest() };
         Ok(Self { db: profile.trend[step], hz: profile.hz(step), clear_db })
     }
 
@@ -151,4 +155,11 @@ pub(crate) fn blind_bands(comparison: &Comparison<'_>) -> Option<Indication> {
     };
     let summary = format!("the {band} could not be judged{others}: {reason}");
     Some(Indication::doubt(WINDING, summary).advising(SWEEP_AGAIN))
+}
+
+/// The doubt that takes the place of a fault which weak points may have feigned.
+pub(crate) fn noise_or_change() -> Indication {
+    let summary =
+        "the traces differ, but by no more than their noise or their few points may explain";
+    Indication::doubt(WINDING, summary).advising(SWEEP_AGAIN)
 }

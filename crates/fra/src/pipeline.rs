@@ -116,14 +116,7 @@ impl Trainable for Fra {
     }
 
     fn weigh(&self, case: Case<'_, Self>) -> Result<Diagnosis> {
-        let labels = case.model.classes().iter().map(|class| class.label.as_str());
-        let probabilities: Vec<_> = labels.zip(case.probabilities.iter().copied()).collect();
-        verdict::with_model(
-            case.input,
-            case.observation.details.as_ref(),
-            case.opinion,
-            &probabilities,
-        )
+        verdict::judge(case.input, case.observation.details.as_ref(), Some(case.opinion))
     }
 
     fn familiarity(_: &Recipe, extractor: &Extractor, _healthy_only: bool) -> FamiliarityParams {

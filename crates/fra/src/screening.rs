@@ -84,10 +84,10 @@ fn why_no_winding(hz: &[f64], db: &[f64]) -> Option<String> {
         if has_risen && hz[i] > 1e6 {
             break;
         }
-        if level[i] + 2.0 * scatter[i] < top - LEAST_FALL_DB {
+        if level[i] + 3.0 * scatter[i] < top - LEAST_FALL_DB {
             return None;
         }
-        top = top.max(level[i] - 2.0 * scatter[i]);
+        top = top.max(level[i] - 3.0 * scatter[i]);
     }
     Some(match has_risen {
         true => format!(

@@ -1,7 +1,7 @@
 //! The model's opinion, the limits and the doubts, put together.
 
 use trafodiag_diagnosis::{
-    Basis, Classification, Diagnosis, Evidence, Fault, Indication, Result, Severity,
+    Classification, Diagnosis, Evidence, Fault, Indication, Result, Severity,
 };
 use trafodiag_learning::Opinion;
 
@@ -17,39 +17,29 @@ use crate::signature::Profile;
 /// The label of a pair that looks like two different tests, and so has no class.
 pub const DIFFERENT_SET_UP: &str = "different-set-up";
 
-/// A winding cannot move far enough to change its leakage inductance by more, in percent.
-const DISPLACED_PERCENT: f64 = 30.0;
+/// The changes of leakage inductance, in percent, that a model notices and that moving can give.
+const DISPLACED_PERCENT: std::ops::Range<f64> = 1.0..30.0;
 
 /// What the limits and the doubts say alone.
 pub(crate) fn without_model(pair: &SweepPair) -> Result<Vec<Indication>> {
-    let flaw = Flaw::of(&pair.overlap, &Profile::of(pair.trusted(), REPEATABLE_HZ)?)?;
-    let Diagnosis { mut indications, evidence, .. } = judge(pair, flaw.as_ref(), None, &[])?;
+    let flaw = Flaw::of(&pair.overlap, &Profile::of(&pair.overlap, REPEATABLE_HZ)?)?;
+    let Diagnosis { mut indications, evidence, .. } = judge(pair, flaw.as_ref(), None)?;
     indications[0].evidence = evidence;
     Ok(indications)
 }
 
-/// `probabilities` are the model's, by label.
-pub(crate) fn with_model(
-    pair: &SweepPair,
-    flaw: Option<&Flaw>,
-    opinion: Opinion,
-    probabilities: &[(&str, f64)],
-) -> Result<Diagnosis> {
-    judge(pair, flaw, Some(opinion), probabilities)
-}
-
-fn judge(
+/// `flaw` is what screening found, and `opinion` what the model says, if there is one.
+pub(crate) fn judge(
     pair: &SweepPair,
     flaw: Option<&Flaw>,
     opinion: Option<Opinion>,
-    probabilities: &[(&str, f64)],
 ) -> Result<Diagnosis> {
     let senseless = Flaw::in_measuring(&pair.overlap);
     let (classification, mut indications, mut facts) = match (flaw, senseless.as_ref()) {
         (Some(flaw @ Flaw::DeadTrace(_)), _) | (_, Some(flaw)) | (Some(flaw), None) => {
             flawed(pair, flaw)?
         }
-        (None, None) => compared(pair, opinion, probabilities)?,
+        (None, None) => compared(pair, opinion)?,
     };
     if pair.baseline() == Baseline::OtherPhase {
         indications.iter_mut().for_each(between_phases);
@@ -84,46 +74,47 @@ fn flawed(pair: &SweepPair, flaw: &Flaw) -> Result<Said> {
     Ok((Classification::unknown(), vec![doubt.advising(action)], Vec::new()))
 }
 
-fn compared(
-    pair: &SweepPair,
-    mut opinion: Option<Opinion>,
-    probabilities: &[(&str, f64)],
-) -> Result<Said> {
+fn compared(pair: &SweepPair, mut opinion: Option<Opinion>) -> Result<Said> {
     let (comparison, change) = (Comparison::of(pair)?, LargestChange::of(pair)?);
     let (mut classification, mut indications) = (Classification::unknown(), Vec::new());
+    let mut doubt = limits::blind_bands(&comparison);
+    let is_misled = |opinion: &mut Opinion| {
+        opinion.severity() > Severity::Good && pair.coverage().may_mislead()
+    };
+    if opinion.take_if(is_misled).is_some() {
+        doubt = doubt.or_else(|| Some(limits::noise_or_change()));
+    }
     if pair.connection() == Connection::ShortCircuit {
         let measured = comparison.leakage_change();
-        let leakage = limits::leakage(measured);
-        let is_displaced = leakage.severity >= Severity::Watch
-            && measured.is_some_and(|change| change.percent.abs() < DISPLACED_PERCENT);
-        let outweighs = |opinion: &mut Opinion| {
-            // The model takes any change of the slope for the core, which plays no part in this test.
-            let blames_core =
-                condition(&opinion.classification.label) == Some(Condition::SaturatedCore);
-            blames_core || (is_displaced && opinion.severity() <= leakage.severity)
+        let (leakage, percent) =
+            (limits::leakage(measured), measured.map_or(0.0, |m| m.percent.abs()));
+        // The model takes a change of the slope for the core, which plays no part in this test, or
+        // for a fault of any size. It counts only where it sees more than the inductance explains.
+        let is_outweighed = |opinion: &mut Opinion| {
+            let sees_more = opinion.severity() > leakage.severity && change.excess() > 1.0;
+            condition(&opinion.classification.label) == Some(Condition::SaturatedCore)
+                || (DISPLACED_PERCENT.contains(&percent) && !sees_more)
         };
-        if opinion.take_if(outweighs).is_some() {
-            indications
-                .extend(suspicion(probabilities).filter(|_| leakage.severity < Severity::Watch));
-            classification = match leakage.severity {
-                Severity::Good => Classification::measured(Condition::Healthy.label()),
-                Severity::Unknown => Classification::unknown(),
-                _ => Classification::measured(Condition::Mechanical.label()),
-            };
-        }
+        opinion.take_if(is_outweighed);
+        classification = match leakage.severity {
+            Severity::Good => Classification::measured(Condition::Healthy.label()),
+            Severity::Unknown => Classification::unknown(),
+            _ => Classification::measured(Condition::Mechanical.label()),
+        };
         indications.push(leakage);
     }
     if let Some(opinion) = opinion {
-        indications.push(in_words(opinion.indication, &opinion.classification, &change));
+        let is_good = opinion.indication.severity == Severity::Good;
         let advice = "Compare the traces by eye, since the model has seen no change like this.";
-        let doubts = opinion.doubts.into_iter();
-        indications.extend(doubts.map(|doubt| Indication { aspect: WINDING.into(), ..doubt }));
-        if let [.., model, doubt] = &mut indications[..]
-            && doubt.basis == Basis::Doubt
-            && model.severity == Severity::Good
-        {
-            doubt.action = advice.into();
-        }
+        let reworded = |doubt| {
+            Indication { aspect: WINDING.into(), ..doubt }.advising(if is_good {
+                advice
+            } else {
+                ""
+            })
+        };
+        indications.push(in_words(opinion.indication, &opinion.classification, &change));
+        indications.extend(opinion.doubts.into_iter().map(reworded));
         classification = opinion.classification;
     }
 
@@ -136,26 +127,15 @@ fn compared(
         // The grade repeats what a named cause already says, so it must not rank before that.
         false => Indication { excess: None, ..grade },
     }));
-    indications.extend(change.unexplained().filter(|_| !is_explained));
-    indications.extend(limits::blind_bands(&comparison));
+    indications
+        .extend(change.unexplained().filter(|_| !is_explained && !pair.coverage().may_mislead()));
+    indications.extend(doubt);
     facts.extend(evidence::figures(pair)?);
     Ok((classification, indications, facts))
 }
 
 fn condition(label: &str) -> Option<Condition> {
     Condition::from_label(&label.to_lowercase())
-}
-
-/// What is left of the model's opinion once the core is ruled out.
-fn suspicion(probabilities: &[(&str, f64)]) -> Option<Indication> {
-    let is_fault =
-        |label| !matches!(condition(label), Some(Condition::Healthy | Condition::SaturatedCore));
-    let share: f64 =
-        probabilities.iter().filter(|(label, _)| is_fault(label)).map(|(_, p)| p).sum();
-    let summary = format!("the model gives a change of the winding a probability of {share:.2}");
-    (share >= 0.25).then(|| {
-        Indication::new(WINDING, Severity::Watch, Basis::Model, summary).advising(CHECK_AND_REPEAT)
-    })
 }
 
 /// The model's indication with its fault, its number, its deadline and its advice.
@@ -212,7 +192,7 @@ fn in_words(said: Indication, class: &Classification, change: &LargestChange) ->
         ),
         None => (&*class.label, said.fault.clone(), None, CHECK_AND_REPEAT),
     };
-    let summary = format!("{name}: the clearest change of the trace is {change}");
+    let summary = format!("{name}: the trace moved by {change}");
     let within_days = days.or(said.within_days);
     let excess = Some(change.excess().max(1.0)).filter(|_| said.severity > Severity::Good);
     Indication { aspect: WINDING.into(), fault, within_days, summary, excess, ..said }

@@ -10,12 +10,14 @@ mod response;
 use std::path::Path;
 
 use trafodiag_diagnosis::Result;
-use trafodiag_features::fra::{Extremum, resonances};
+use trafodiag_features::fra::{Band, Extremum, resonances};
 use trafodiag_learning::{Simulator, Written};
 use trafodiag_models::{derive_seed, quantile};
 
+use crate::comparison::Comparison;
 use crate::condition::Condition;
 use crate::pair::SweepPair;
+use crate::screening::Flaw;
 use crate::settings::Fra;
 use crate::statistics::{difference, rms};
 use crate::sweep::decibels;
@@ -103,6 +105,22 @@ impl Simulator for Fra {
     fn simulate(&self, label: &str, unit_seed: u64, seed: u64) -> Result<SweepPair> {
         let condition = Condition::from_label(label).ok_or_else(|| Self::unknown_class(label))?;
         SweepPair::simulate(condition, unit_seed, seed)
+    }
+
+    /// Some simulated sweeps are short or noisy, as real ones are. A unit that is to show its state
+    /// gets one that can be judged in every band.
+    fn write_unit(&self, folder: &Path, label: &str, seed: u64) -> Result<()> {
+        let (mut design_seed, mut attempt) = (seed, 0);
+        loop {
+            let pair = self.simulate(label, design_seed, derive_seed(seed, attempt))?;
+            let comparison = Comparison::of(&pair)?;
+            let is_whole = Band::ALL.iter().all(|&band| comparison.shortfall(band).is_none());
+            if is_whole && Flaw::in_measuring(&pair.overlap).is_none() {
+                return self.write(&pair, &folder.join("today")).map(drop);
+            }
+            attempt += 1;
+            design_seed = derive_seed(design_seed, attempt);
+        }
     }
 
     fn write(&self, pair: &SweepPair, stem: &Path) -> Result<Written> {

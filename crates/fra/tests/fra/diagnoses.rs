@@ -57,15 +57,17 @@ fn a_copy_is_not_good_also_when_thinned_or_rounded() {
 
 #[test]
 fn an_abnormal_grade_is_never_good_and_most_healthy_repeats_are() {
-    let mut good = 0;
+    let (mut good, mut flagged) = (0, 0);
     for seed in 0..300 {
         let pair = SweepPair::simulate(Condition::Healthy, seed, seed).unwrap();
         let diagnosis = MODEL.diagnose(&pair).unwrap();
         let is_abnormal = Comparison::of(&pair).unwrap().dlt911().unwrap().grade().is_abnormal();
         assert!(!is_abnormal || diagnosis.severity >= Severity::Watch, "{diagnosis}");
         good += usize::from(diagnosis.severity == Severity::Good);
+        flagged += usize::from(diagnosis.severity >= Severity::Watch);
     }
-    assert!(good >= 255, "{good}");
+    // The rest are cut short or sink into the noise, and are unknown.
+    assert!(good >= 235 && flagged <= 9, "{good} good, {flagged} flagged");
 }
 
 #[test]
@@ -96,7 +98,7 @@ fn the_charts_are_thinned_and_keep_the_tips_of_the_resonances() {
     let moved = Lumped { resonances_hz: [12e3, 55e3, 180e3, 750e3], ..WINDING }.sweep();
     let charts = SweepPair::new(WINDING.sweep(), moved.clone()).unwrap().charts().unwrap();
     let [both, change] = [0, 1].map(|at| match &charts[at].plot {
-        Plot::Lines { series, rules, log_x: true } if rules.len() == 3 => series,
+        Plot::Lines { series, rules, log_x: true } if rules.len() == 4 => series,
         plot => panic!("{plot:?}"),
     });
     assert!(both.iter().chain(change).all(|line| (100..=225).contains(&line.points.len())));

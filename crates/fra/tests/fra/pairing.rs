@@ -59,7 +59,7 @@ fn a_folder_never_guesses() {
     let refusal = |sweep, references| pair(&folder, sweep, references).unwrap_err();
     assert_mentions(refusal("now/X1.csv", &["one"]), "none has its name among H2.csv");
     assert_mentions(refusal("now/H1.csv", &["two"]), "fits H1 north.csv, H1 south.csv");
-    assert_mentions(refusal("now/LV/a.csv", &["two"]), "none has its name");
+    assert_mentions(refusal("now/LV/a.csv", &["two"]), "its name fits H1 north.csv");
     assert_mentions(refusal("now/H1.csv", &["one/H2.csv"]), "other terminals");
     assert_mentions(refusal("now/H1.csv", &["missing"]), "missing");
     // Compared with itself, any sweep would be good.

@@ -58,6 +58,34 @@ fn a_written_set_trains_the_same_model_on_one_thread_as_the_set_in_memory_on_two
 }
 
 #[test]
+fn a_swapped_part_is_trained_and_named_on_the_card() {
+    let fra = Fra::default();
+    let knn = trafodiag_models::KnnParams::default().into();
+    let card = |recipe| {
+        Model::train(&fra, &recipe, &fra.simulated_set(36, 1), &quick()).unwrap().card().clone()
+    };
+    assert!(card(Recipe::paper()).changes.is_empty());
+    crate::assert_mentions(card(Recipe::paper_with(Index::Sd)).changes.join("; "), "Sd");
+    let swapped = card(Recipe { classifier: knn, ..Recipe::paper() });
+    assert_ne!(swapped.recipe, "paper");
+    crate::assert_mentions(swapped.changes.join("; "), "Knn");
+}
+
+#[test]
+fn a_simulated_healthy_unit_is_good() {
+    let (fra, folder) = (Fra::default(), tempfile::tempdir().unwrap());
+    let is_good = |seed: &u64| {
+        fra.write_unit(folder.path(), "healthy", *seed).unwrap();
+        let pair = fra.read_pair(
+            &folder.path().join("today.csv"),
+            &[folder.path().join("today-reference.csv")],
+        );
+        crate::MODEL.diagnose(&pair.unwrap()).unwrap().severity == Severity::Good
+    };
+    assert!((0..40).filter(is_good).count() >= 39);
+}
+
+#[test]
 fn healthy_repeats_alone_train_a_detector() {
     let repeat = |seed| SweepPair::simulate(Condition::Healthy, seed, seed).unwrap();
     let set = (0..40).map(|seed| Example::new("healthy", repeat(seed))).collect();
