@@ -17,8 +17,8 @@ const TAP: &str = "tap pos position tappos ltc oltc detc nltc";
 const NAMED_TAPS: &str = "n nom nominal max min";
 const PHASE: &str = "phase ph";
 /// What instruments and crews call the check of the leads, with its words run together.
-const LEAD_CHECKS: [&str; 13] = [
-    "verification",
+const LEAD_CHECKS: [&str; 12] = [
+    "verificationtest",
     "ftb",
     "leadcheck",
     "leadscheck",
@@ -30,8 +30,9 @@ const LEAD_CHECKS: [&str; 13] = [
     "zerocheck",
     "selftest",
     "testbox",
-    "calibration",
 ];
+/// These mean it only as the whole name: `verification after repair` is a winding's sweep.
+const LEAD_CHECKS_ALONE: &str = "verification calibration leads cables thru through";
 
 pub(super) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
@@ -248,5 +249,6 @@ fn take_tap(words: &mut Vec<String>) -> Option<String> {
 fn says_lead_check(words: &[String]) -> bool {
     let pieces: Vec<String> = words.iter().flat_map(|word| name_words(word)).collect();
     let joined = pieces.windows(2).map(<[String]>::concat);
-    joined.chain(pieces.iter().cloned()).any(|piece| LEAD_CHECKS.contains(&piece.as_str()))
+    matches!(&pieces[..], [only] if is_among(only, LEAD_CHECKS_ALONE))
+        || joined.chain(pieces.iter().cloned()).any(|piece| LEAD_CHECKS.contains(&piece.as_str()))
 }

@@ -16,7 +16,9 @@ use std::path::Path;
 
 use points::{MOST_TRACES, Points, RawTrace};
 use trafodiag_diagnosis::{Contents, Error, Record, Result, Skipped, Source};
-use trafodiag_io::{self as io, Limits, ReadOptions, Table, date_in_name, has_extension};
+use trafodiag_io::{
+    self as io, DatePrecision, Limits, ReadOptions, Table, date_in_name, has_extension,
+};
 
 use crate::name::TraceName;
 use crate::sweep::Sweep;
@@ -45,7 +47,9 @@ pub(crate) fn contents(path: &Path, options: &ReadOptions) -> Result<Contents<Tr
             contents.skipped.push(Skipped::harmless(source, "a planned sweep without any points"));
         } else {
             let test = Some(name.to_string().into());
-            let taken = taken.or_else(|| Some(date_in_name(&own, options.date_order)?.date));
+            let named = date_in_name(&own, options.date_order);
+            let named = named.filter(|named| named.precision == DatePrecision::Day);
+            let taken = taken.or(named.map(|named| named.date));
             let sweep = points.map_err(Error::from).and_then(|points| checked(path, points));
             // A file of one trace that cannot be read is refused as a whole.
             let sweep = if is_alone { Ok(sweep?) } else { sweep };

@@ -141,6 +141,24 @@ fn a_doble_file_has_its_name_and_a_date_with_the_month_first() {
 }
 
 #[test]
+fn only_a_name_that_surely_means_the_leads_sets_a_sweep_aside() {
+    let sweep = points(&sweeps()[0], |hz, db, _| format!("{hz},{db}\n"));
+    for (file, is_leads) in [
+        ("Lead check 2.csv", true),
+        ("verification.csv", true),
+        ("verification after repair.csv", false),
+        ("H1-H0 lead test.csv", false),
+    ] {
+        let Contents { records, skipped, .. } = contents(file, &sweep).unwrap();
+        assert_eq!(
+            (records.is_empty(), skipped.len()),
+            (is_leads, usize::from(is_leads)),
+            "{file}"
+        );
+    }
+}
+
+#[test]
 fn a_bad_value_costs_only_its_own_trace() {
     for (file, content) in [("a.frax", frax()), ("a.csv", sections()), ("a.csv", megger_wide())] {
         let db = sweeps()[0].magnitudes_db()[3];
