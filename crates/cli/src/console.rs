@@ -9,6 +9,17 @@ use trafodiag::diagnosis::Progress;
 
 use crate::error::Result;
 
+/// The text with control characters spelt out, so that no name from a file can move the cursor,
+/// start a line of its own or turn the writing round.
+fn plain(text: impl Display) -> String {
+    let is_command = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let text = text.to_string();
+    if !text.contains(is_command) {
+        return text;
+    }
+    text.chars().map(|c| if is_command(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
 pub struct Console {
     /// Whether results are JSON.
     pub json: bool,
@@ -60,7 +71,7 @@ impl Console {
 
     /// Writes a line to standard error. If that is closed there is nobody to tell.
     pub fn tell(&self, line: impl Display) {
-        let write = || drop(writeln!(stderr(), "{line}"));
+        let write = || drop(writeln!(stderr(), "{}", plain(&line)));
         if self.bar.length().is_some() { self.bar.suspend(write) } else { write() }
     }
 
@@ -68,13 +79,19 @@ impl Console {
         notes.into_iter().for_each(|note| self.tell(format_args!("note: {note}")));
     }
 
+    /// Writes one line to standard output.
     pub fn line(&mut self, line: impl Display) -> Result {
-        Ok(writeln!(self.out, "{line}")?)
+        Ok(writeln!(self.out, "{}", plain(line))?)
+    }
+
+    /// Writes a text of several lines.
+    pub fn lines(&mut self, text: impl Display) -> Result {
+        text.to_string().split('\n').try_for_each(|line| self.line(line))
     }
 
     pub fn json_line(&mut self, value: &impl Serialize) -> Result {
         serde_json::to_writer(&mut self.out, value).map_err(std::io::Error::from)?;
-        self.line("")
+        Ok(self.out.write_all(b"\n")?)
     }
 
     /// Writes rows with their columns lined up.

@@ -2,38 +2,51 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use trafodiag::diagnosis::{AssessOptions, Assessment, PipelineAssessor, assess};
-use trafodiag::report::Html;
+use clap::{Args, ValueEnum};
+use trafodiag::diagnosis::{AssessOptions, Assessment, Date, PipelineAssessor, Severity, assess};
+use trafodiag::report;
 
 use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::kinds::{DischargeOptions, FanOptions, FraOptions, Kind, OilOptions, ThermalOptions};
-use crate::options::WaveformArgs;
-use crate::show;
+use crate::options::{WaveformArgs, positive};
+use crate::ranking;
 
 /// Assesses, writes the report and prints the ranking. The report comes first, so that it is there
 /// even if the reader of the output goes away.
-fn present(
-    console: &mut Console,
-    report: Option<&Path>,
-    assess: impl FnOnce() -> Result<Assessment>,
-) -> Result {
-    report.map(Html::check_destination).transpose()?;
+fn present(console: &mut Console, path: Option<&Path>, fail_on: Option<Severity>, assess: impl FnOnce() -> Result<Assessment>) -> Result {
+    path.map(report::check_destination).transpose()?;
     let assessment = assess()?;
-    let saved = report.map(|path| Html::of_assessment(&assessment)?.save(path)).transpose();
-    show::assessment(console, &assessment)?;
-    console.out.flush()?;
-    let failures =
-        assessment.findings().filter_map(|finding| Some((finding, finding.error.as_ref()?)));
-    let failed = failures
-        .inspect(|(finding, error)| console.tell(format_args!("{}: {error}", finding.subject())))
-        .count();
-    saved?;
-    if let Some(path) = report {
+    let saved = path.map(|path| report::save(&assessment, path)).transpose();
+    let shown = ranking::show(console, &assessment).and_then(|()| Ok(console.out.flush()?));
+    let failed = ranking::tell_failures(console, &assessment);
+    if let (Some(path), Ok(_)) = (path, &saved) {
         console.tell(format_args!("wrote {}", path.display()));
     }
-    Error::unless_none(failed)
+    // A nightly job must hear of a bad unit, whatever else went wrong.
+    if let Some(severity) = fail_on.filter(|&severity| assessment.any_in_service_at(severity)) {
+        saved.err().into_iter().for_each(|error| console.tell(format_args!("error: {error}")));
+        return Err(Error::Flagged(severity));
+    }
+    saved?;
+    shown.and(Error::unless_none(failed))
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Threshold {
+    Act,
+    Watch,
+    Unknown,
+}
+
+/// Parses `gases=3`.
+fn validity(text: &str) -> std::result::Result<(String, f64), &'static str> {
+    let (name, years) = text.split_once('=').ok_or("a name and years are needed, such as gases=3")?;
+    const NAMES: [&str; 8] = ["gases", "quality", "paper", "oil", "fan", "discharge", "thermal", "fra"];
+    if !NAMES.contains(&name) {
+        return Err("the name must be gases, quality, paper, oil, fan, discharge, thermal or fra");
+    }
+    Ok((name.to_owned(), positive(years)?))
 }
 
 #[derive(Args)]
@@ -46,18 +59,31 @@ pub struct Demo {
 impl Demo {
     pub fn run(self, seed: u64, console: &mut Console) -> Result {
         let progress = console.progress();
-        present(console, Some(&self.report), || Ok(trafodiag::demo(seed, &progress)?))
+        present(console, Some(&self.report), None, || Ok(trafodiag::demo(seed, &progress)?))
     }
 }
 
 #[derive(Args)]
 pub struct Assess {
-    /// A transformer's folder, with any of fan/, discharge/, thermal/, fra/ and oil/; or a folder of those
+    /// A fleet's folder, a transformer's folder, or one laboratory's table
+    #[arg(value_name = "PATH")]
     dir: PathBuf,
+    /// The day to speak for, as YYYY-MM-DD. Later records are left out [default: today]
+    #[arg(long, value_name = "DATE")]
+    as_of: Option<Date>,
+    /// An earlier day, to show what has changed since
+    #[arg(long, value_name = "DATE")]
+    since: Option<Date>,
+    /// For how many years a good result is current [default: gases=2, quality=4, paper=4, the rest 5]
+    #[arg(long, value_name = "NAME=YEARS,…", value_delimiter = ',', value_parser = validity)]
+    valid_years: Vec<(String, f64)>,
+    /// Exit with status 3 if a unit in service is this bad or worse
+    #[arg(long, value_name = "SEVERITY")]
+    fail_on: Option<Threshold>,
     /// The folder of KIND.model files, for transformers that have none of their own
     #[arg(long, value_name = "DIR")]
     models: Option<PathBuf>,
-    /// The HTML report to write
+    /// The report to write: .html, .xlsx or .csv
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     #[command(flatten)]
@@ -84,11 +110,20 @@ impl Assess {
             PipelineAssessor::boxed(self.oil.pipeline(&self.input.table)?),
         ];
         let options = AssessOptions {
+            as_of: self.as_of,
+            since: self.since,
+            valid_years: self.valid_years.into_iter().collect(),
+            date_order: self.input.table.options().date_order,
             models: self.models,
             charts: self.report.is_some(),
             seed,
             progress: console.progress(),
         };
-        present(console, self.report.as_deref(), || Ok(assess(&self.dir, &assessors, &options)?))
+        let fail_on = self.fail_on.map(|threshold| match threshold {
+            Threshold::Act => Severity::Act,
+            Threshold::Watch => Severity::Watch,
+            Threshold::Unknown => Severity::Unknown,
+        });
+        present(console, self.report.as_deref(), fail_on, || Ok(assess(&self.dir, &assessors, &options)?))
     }
 }

@@ -6,6 +6,7 @@ mod fleet;
 mod kinds;
 mod monitor;
 mod options;
+mod ranking;
 mod show;
 mod tasks;
 
@@ -29,7 +30,7 @@ Examples:
   trafodiag discharge train records --model discharge.model
   trafodiag thermal evaluate pictures --recipe paper
 
-Exit status: 0 done, 1 some input failed, 2 wrong usage.";
+Exit status: 0 done, 1 some input failed, 2 wrong usage, 3 a unit is as bad as --fail-on.";
 
 /// Tells how a power transformer is doing, from five measurements
 #[derive(Parser)]
@@ -112,7 +113,8 @@ fn main() -> ExitCode {
     let mut console = Console::new(cli.json);
     let result = run(cli, &mut console);
     console.end_progress();
-    match console.out.flush().map_err(Error::from).and(result) {
+    let flushed = console.out.flush().map_err(Error::from);
+    match result.and(flushed) {
         Err(error) if !error.is_closed_pipe() => {
             console.tell(format_args!("error: {error}"));
             error.exit_code()

@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
-use trafodiag::diagnosis::{self, Pipeline, TrainOptions};
-use trafodiag::fan::{self, Alarm, Fan, MonitoredWindow};
+use trafodiag::fan::{self, Alarm, MonitoredWindow};
 use trafodiag::io::WaveformStream;
 
 use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::kinds::FanOptions;
 use crate::show::{DIAGNOSIS_HEADING, diagnosis_row, model_notes};
-use crate::tasks::Means;
+use crate::tasks::MeansArgs;
 
 #[derive(Args)]
 pub struct Monitor {
@@ -26,7 +25,7 @@ pub struct Monitor {
     #[arg(long, value_name = "N", default_value_t = Alarm::CLEAR)]
     clear: usize,
     #[command(flatten)]
-    means: Means<FanOptions>,
+    means: MeansArgs<FanOptions>,
 }
 
 #[derive(Serialize)]
@@ -41,12 +40,11 @@ impl Monitor {
         let alarm =
             Alarm::new(self.rise, self.clear).map_err(|error| Error::Usage(error.to_string()))?;
         let mut stream = self.open()?;
-        let diagnoser = self.means.diagnoser(TrainOptions { seed, ..TrainOptions::default() })?;
-        let model = diagnoser.model().ok_or(diagnosis::Error::NoModel { kind: Fan::KIND })?;
-        model_notes(console, model);
-        let failed = |error: fan::Error| diagnosis::Error::from(error).about(self.source.display());
+        let model = self.means.model(seed)?;
+        model_notes(console, &model);
+        let failed = |error: trafodiag::Error| error.about(self.source.display());
         let mut monitor =
-            fan::Monitor::new(model.clone(), stream.rate_hz()).map_err(failed)?.with_alarm(alarm);
+            fan::Monitor::new(model, stream.rate_hz()).map_err(failed)?.with_alarm(alarm);
         if !console.json {
             console.line(format_args!("start (s)  {DIAGNOSIS_HEADING}  state"))?;
         }
@@ -64,7 +62,7 @@ impl Monitor {
         let rate_hz = input.rate.ok_or_else(|| {
             Error::Usage("raw PCM states no sample rate: give --rate HZ".to_owned())
         })?;
-        Ok(WaveformStream::from_pcm16(stdin().lock(), rate_hz)?)
+        Ok(WaveformStream::from_pcm16(stdin(), rate_hz)?)
     }
 
     fn print(&self, console: &mut Console, windows: &[MonitoredWindow]) -> Result {

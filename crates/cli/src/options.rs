@@ -1,7 +1,9 @@
 //! Options that several commands share.
 
+use std::path::PathBuf;
+
 use clap::{Args, ValueEnum};
-use trafodiag::io::{DateOrder, Decimal, ReadOptions, WaveformOptions};
+use trafodiag::io::{DateOrder, Decimal, Encoding, ReadOptions, WaveformOptions};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum DecimalMark {
@@ -24,6 +26,12 @@ pub struct TableArgs {
     /// How to read 01/02/2024, for tables that leave it in doubt
     #[arg(long, value_name = "ORDER")]
     dates: Option<Dates>,
+    /// The encoding of text that is not UTF-8 and has no byte-order mark, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+    /// oil: a table of header,meaning for the columns that are not understood
+    #[arg(long, value_name = "FILE")]
+    columns: Option<PathBuf>,
 }
 
 impl TableArgs {
@@ -37,6 +45,8 @@ impl TableArgs {
                 Dates::DayFirst => DateOrder::DayFirst,
                 Dates::MonthFirst => DateOrder::MonthFirst,
             }),
+            encoding: self.encoding,
+            columns: self.columns.clone(),
             ..ReadOptions::default()
         }
     }
@@ -48,9 +58,9 @@ pub struct WaveformArgs {
     /// The sample rate of waveforms that state none
     #[arg(long, value_name = "HZ", value_parser = positive)]
     pub rate: Option<f64>,
-    /// The channel to read, from 1
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
-    channel: u16,
+    /// The one channel to read, from 1 [default: each channel, as a part of its own]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    channel: Option<u16>,
     #[command(flatten)]
     pub table: TableArgs,
 }
@@ -60,8 +70,25 @@ impl WaveformArgs {
         WaveformOptions {
             read: self.table.options(),
             rate_hz: self.rate,
-            channel: self.channel.into(),
+            channel: self.channel.map_or(WaveformOptions::EVERY_CHANNEL, usize::from),
         }
+    }
+}
+
+/// The options for reading that a kind takes.
+pub trait InputArgs: Args {
+    fn table(&self) -> &TableArgs;
+}
+
+impl InputArgs for TableArgs {
+    fn table(&self) -> &TableArgs {
+        self
+    }
+}
+
+impl InputArgs for WaveformArgs {
+    fn table(&self) -> &TableArgs {
+        &self.table
     }
 }
 

@@ -1,17 +1,17 @@
 //! Results as short tables for people, or as JSON.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 use trafodiag::diagnosis::{
-    Assessment, Diagnoser, Diagnosis, Evaluation, FeatureFiles, InputResult, Model, ModelCard,
-    Pipeline, Severity,
+    Diagnoser, Diagnosis, Evaluation, FeatureSource, Indication, InputResult, Inputs, Model, ModelCard, Pipeline, Severity, Trainable,
 };
 use trafodiag::io::CsvWriter;
 
 use crate::console::Console;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, advice, worded};
 
 /// Up to so many diagnoses are shown with their evidence, and more as a table.
 const FEW: usize = 3;
@@ -53,7 +53,7 @@ pub fn trained(console: &mut Console, card: &ModelCard, notes: &[String], path: 
     console.end_progress();
     console.notes(notes);
     console.tell(format_args!("wrote {}", path.display()));
-    if console.json { console.json_line(card) } else { console.line(card) }
+    if console.json { console.json_line(card) } else { console.lines(card) }
 }
 
 pub fn evaluation(console: &mut Console, evaluation: &Evaluation) -> Result {
@@ -65,13 +65,13 @@ pub fn evaluation(console: &mut Console, evaluation: &Evaluation) -> Result {
     if let Some(first_step) = &evaluation.first_step {
         console.line("first step")?;
         scores(console, first_step)?;
-        console.line("\nboth steps")?;
+        console.lines("\nboth steps")?;
     }
     scores(console, evaluation)
 }
 
 fn scores(console: &mut Console, evaluation: &Evaluation) -> Result {
-    console.line(format_args!("{evaluation}\n"))?;
+    console.lines(format_args!("{evaluation}\n"))?;
     console.table(&evaluation.class_table())?;
     let mut rows =
         vec![["true \\ predicted".to_owned()].into_iter().chain(evaluation.labels()).collect()];
@@ -83,43 +83,41 @@ fn scores(console: &mut Console, evaluation: &Evaluation) -> Result {
     console.table(&rows)
 }
 
-pub fn features<P: Pipeline>(console: &mut Console, files: &FeatureFiles<P>) -> Result {
-    let (names, progress) = (files.names(), console.progress_beside_output());
-    let mut csv = (!console.json).then(|| CsvWriter::new(std::io::stdout()));
-    if let Some(csv) = &mut csv {
-        csv.text("input")?;
-        names.iter().try_for_each(|name| csv.text(name))?;
-        csv.end_row()?;
-    }
-    let mut failed = 0;
+/// A failed result as a line of JSON, with the option that would settle it.
+fn failure(input: &str, error: &trafodiag::Error) -> Value {
+    json!({ "input": input, "error": worded(error) })
+}
+
+pub fn features<P: Trainable>(console: &mut Console, reader: &Inputs<P>, source: &FeatureSource<P>, inputs: &[PathBuf]) -> Result {
+    let progress = console.progress_beside_output();
+    let (mut csv, mut failed) = (None, 0);
     let mut show = |InputResult { input, result, notes }: InputResult<Vec<f64>>| -> Result {
         console.notes(&notes);
         failed += usize::from(result.is_err());
-        match (&mut csv, result) {
-            (None, result) => {
-                let named = |values: Vec<f64>| {
-                    names
-                        .iter()
-                        .cloned()
-                        .zip(values.into_iter().map(Value::from))
-                        .collect::<Map<_, _>>()
-                };
-                console.json_line(&InputResult {
-                    input,
-                    result: result.map(|values| json!({ "features": named(values) })),
-                    notes,
-                })?;
+        match result {
+            Err(error) if console.json => console.json_line(&failure(&input, &error))?,
+            Err(error) => console.tell(format_args!("error: {}", worded(&error.about(input)))),
+            Ok(values) if console.json => {
+                let named: Map<_, _> = source.names().iter().cloned().zip(values.into_iter().map(Value::from)).collect();
+                console.json_line(&json!({ "input": input, "features": named }))?;
             }
-            (Some(csv), Ok(values)) => {
+            Ok(values) => {
+                // The first measurement settles the names.
+                let is_first = csv.is_none();
+                let csv = csv.get_or_insert_with(|| CsvWriter::new(std::io::stdout()));
+                if is_first {
+                    csv.text("input")?;
+                    source.names().iter().try_for_each(|name| csv.text(name))?;
+                    csv.end_row()?;
+                }
                 csv.text(&input)?;
                 values.into_iter().try_for_each(|value| csv.number(value))?;
                 csv.end_row()?;
             }
-            (Some(_), Err(error)) => console.tell(format_args!("error: {}", error.about(input))),
         }
         Ok(())
     };
-    finished(files.for_each(&progress, |result| stop_on_error(show(result))))?;
+    finished(reader.map(inputs, &progress, |histories| source.features(histories), |result| stop_on_error(show(result)))?)?;
     csv.map(CsvWriter::finish).transpose()?;
     Error::unless_none(failed)
 }
@@ -143,24 +141,32 @@ fn one_diagnosis(
 ) -> Result {
     let diagnosis = match result {
         Ok(diagnosis) => diagnosis,
-        Err(error) => return console.line(format_args!("{:8}  {}", "error", error.about(input))),
+        Err(error) => return console.line(format_args!("{:8}  {}", "error", worded(&error.about(input)))),
     };
-    let reason =
-        diagnosis.evidence.first().filter(|_| !in_full && diagnosis.severity > Severity::Good);
-    let reason = reason.map(|evidence| format!("  {evidence}")).unwrap_or_default();
+    let is_explained = !in_full && diagnosis.severity > Severity::Good;
+    let reason = if is_explained { format!("  {}", diagnosis.summary) } else { String::new() };
     console.line(format_args!("{}  {input}{reason}", diagnosis_row(&diagnosis)))?;
     if in_full {
-        diagnosis
-            .evidence
-            .iter()
-            .try_for_each(|evidence| console.line(format_args!("    {evidence}")))?;
-        console.line(format_args!("    next: {}", diagnosis.action))?;
+        for Indication { aspect, severity, summary, setting, .. } in &diagnosis.indications {
+            console.line(format_args!("    {aspect}, {severity}: {summary}{}", advice(*setting)))?;
+        }
+        diagnosis.evidence.iter().try_for_each(|evidence| console.line(format_args!("    {evidence}")))?;
+        console.line(format_args!("    next{}: {}", deadline(diagnosis.within_days), diagnosis.action))?;
     }
     Ok(())
 }
 
+/// A deadline in words, to follow "next".
+pub fn deadline(within_days: Option<u32>) -> String {
+    match within_days {
+        None => String::new(),
+        Some(0) => ", at once".to_owned(),
+        Some(days) => format!(", within {days} day{}", if days == 1 { "" } else { "s" }),
+    }
+}
+
 /// What whoever relies on a model's diagnoses should know of it.
-pub fn model_notes<P: Pipeline>(console: &Console, model: &Model<P>) {
+pub fn model_notes<P: Trainable>(console: &Console, model: &Model<P>) {
     console.notes(model.notes());
     console.notes(model.card().simulated.then_some("the model was trained on simulated data only"));
 }
@@ -171,17 +177,20 @@ pub fn diagnoses<P: Pipeline>(
     inputs: &[PathBuf],
     evidence: bool,
 ) -> Result {
-    if let Some(model) = diagnoser.model() {
-        model_notes(console, model);
-    }
-    let progress = console.progress_beside_output();
-    let (mut seen, mut failed, mut held) = (0, 0, Vec::new());
+    let (mut seen, mut failed, mut held, mut settings) = (0, 0, Vec::new(), HashSet::new());
     let mut show = |result: InputResult<Diagnosis>| -> Result {
         console.notes(&result.notes);
         seen += 1;
         failed += usize::from(result.result.is_err());
+        let doubts = result.result.iter().flat_map(|diagnosis| &diagnosis.indications);
+        for doubt in doubts.filter(|one| one.setting.is_some() && (console.json || seen > FEW) && settings.insert(one.setting)) {
+            console.notes([format_args!("{}: {}{}", result.input, doubt.summary, advice(doubt.setting))]);
+        }
         if console.json {
-            return console.json_line(&result);
+            return match &result.result {
+                Ok(_) => console.json_line(&result),
+                Err(error) => console.json_line(&failure(&result.input, error)),
+            };
         } else if seen == 1 {
             console.line(format_args!("{DIAGNOSIS_HEADING}  input"))?;
         }
@@ -192,50 +201,11 @@ pub fn diagnoses<P: Pipeline>(
             Ok(())
         }
     };
-    finished(diagnoser.diagnose_files(inputs, &progress, |result| stop_on_error(show(result))))?;
+    finished(diagnoser.diagnose_files(inputs, |result| stop_on_error(show(result)))?)?;
     held.into_iter().try_for_each(|result| one_diagnosis(console, result, true))?;
     console.notes(
         (seen > FEW && !console.json && !evidence)
             .then_some("--evidence shows the reasons and the next actions"),
     );
     Error::unless_none(failed)
-}
-
-pub fn assessment(console: &mut Console, assessment: &Assessment) -> Result {
-    console.end_progress();
-    console.notes(assessment.simulated.then_some("all of these measurements are simulated"));
-    let simulated = assessment.simulated_models();
-    console.notes(
-        (!simulated.is_empty())
-            .then(|| format!("trained on simulated data only: {}", simulated.join(", "))),
-    );
-    if console.json {
-        return console.json_line(assessment);
-    }
-    let mut rows =
-        vec![["rank", "transformer", "severity", "not measured", "why"].map(String::from).to_vec()];
-    for (rank, transformer) in (1_usize..).zip(&assessment.transformers) {
-        let missing = if transformer.not_measured.is_empty() {
-            "-".to_owned()
-        } else {
-            transformer.not_measured.join(",")
-        };
-        rows.push(vec![
-            rank.to_string(),
-            transformer.name.clone(),
-            transformer.severity.to_string(),
-            missing,
-            transformer.summary(),
-        ]);
-    }
-    console.table(&rows)?;
-    if let Some(worst) =
-        assessment.transformers.first().filter(|worst| worst.concerns().next().is_some())
-    {
-        console.line(format_args!("\nnext for {}:", worst.name))?;
-        for finding in worst.concerns() {
-            console.line(format_args!("  {}: {}", finding.subject(), finding.diagnosis.action))?;
-        }
-    }
-    Ok(())
 }

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Subcommand};
 use trafodiag::diagnosis::{
-    self, Diagnoser, FeatureFiles, Model, Pipeline, ReferenceUse, Simulator, TrainOptions,
-    cross_validate,
+    DiagnoseOptions, Diagnoser, ErrorKind, FeatureSource, Inputs, Means, Model, NamedRecipe, Pipeline, Progress,
+    ReferenceUse, Simulator, TrainOptions, Trainable, cross_validate,
 };
+use trafodiag::io::DateOrder;
 
 use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::kinds::Kind;
-use crate::options::share;
+use crate::options::{InputArgs, share};
 use crate::show;
 
 #[derive(Args)]
@@ -27,10 +28,14 @@ impl<K: Kind> Settings<K> {
     pub fn pipeline(&self) -> Result<K::Pipeline> {
         self.own.pipeline(&self.input)
     }
+
+    fn date_order(&self) -> Option<DateOrder> {
+        self.input.table().options().date_order
+    }
 }
 
-fn recipe_names<P: Pipeline>() -> PossibleValuesParser {
-    PossibleValuesParser::new(P::named_recipes().into_iter().map(|(name, _)| name))
+fn recipe_names<P: Trainable>() -> PossibleValuesParser {
+    PossibleValuesParser::new(P::Recipe::all().iter().map(NamedRecipe::name))
 }
 
 #[derive(Args)]
@@ -69,7 +74,7 @@ impl<K: Kind> Learning<K> {
 }
 
 #[derive(Args)]
-pub struct Means<K: Kind> {
+pub struct MeansArgs<K: Kind> {
     /// A model file from `train`; fra and oil have one built in
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
@@ -83,26 +88,50 @@ pub struct Means<K: Kind> {
     pub settings: Settings<K>,
 }
 
-impl<K: Kind> Means<K> {
-    pub fn diagnoser(&self, options: TrainOptions) -> Result<Diagnoser<K::Pipeline>> {
+impl<K: Kind> MeansArgs<K> {
+    fn check(&self) -> Result {
         let (kind, usage) = (K::Pipeline::KIND, |message| Err(Error::Usage(message)));
         match K::Pipeline::REFERENCE {
-            _ if self.reference.is_empty() => {}
-            ReferenceUse::Unused => return usage(format!("{kind} takes no --reference")),
+            _ if self.reference.is_empty() => Ok(()),
+            ReferenceUse::Unused => usage(format!("{kind} takes no --reference")),
             ReferenceUse::Healthy if self.model.is_some() => {
-                return usage(format!(
-                    "for {kind}, --reference takes the place of --model: give one of them"
-                ));
+                usage(format!("for {kind}, --reference takes the place of --model: give one of them"))
             }
-            _ => {}
+            _ => Ok(()),
         }
-        let model = self.model.as_ref().map(Model::load).transpose()?;
-        let options = TrainOptions { false_alarm_rate: self.false_alarms, ..options };
-        match Diagnoser::new(&self.settings.pipeline()?, model, &self.reference, &options) {
-            Err(diagnosis::Error::NoModel { .. }) => usage(format!(
-                "{kind} has no built-in model: give --model FILE, or --reference with healthy recordings"
+    }
+
+    fn diagnoser(&self, seed: u64, progress: Progress) -> Result<Diagnoser<K::Pipeline>> {
+        self.check()?;
+        let options = DiagnoseOptions {
+            model: self.model.clone(),
+            references: self.reference.clone(),
+            false_alarm_rate: self.false_alarms,
+            date_order: self.settings.date_order(),
+            seed,
+            progress,
+        };
+        Ok(Diagnoser::new(self.settings.pipeline()?, options)?)
+    }
+
+    /// The model itself, for work that is not done file by file.
+    pub fn model(&self, seed: u64) -> Result<Model<K::Pipeline>> {
+        self.check()?;
+        let pipeline = self.settings.pipeline()?;
+        let inputs = Inputs::new(pipeline.clone(), &self.reference, self.settings.date_order())?;
+        let (model, healthy, false_alarm_rate) = (self.model.as_deref(), &inputs.references(), self.false_alarms);
+        let means = Means { model, healthy, parts: &[], seed, false_alarm_rate, progress: Progress::default() };
+        Model::from_means(&pipeline, &means).map_err(|error| Self::lacking(error.into()))
+    }
+
+    /// To have nothing to diagnose with is wrong usage.
+    fn lacking(error: Error) -> Error {
+        match error {
+            Error::Library(cause) if cause.kind() == ErrorKind::NoModel => Error::Usage(format!(
+                "{} has no built-in model: give --model FILE, or --reference with healthy recordings",
+                K::Pipeline::KIND
             )),
-            result => Ok(result?),
+            other => other,
         }
     }
 }
@@ -158,7 +187,7 @@ pub enum Task<K: Kind> {
         #[arg(long)]
         evidence: bool,
         #[command(flatten)]
-        means: Means<K>,
+        means: MeansArgs<K>,
     },
     /// Write a simulated, labelled set to practise on
     Simulate {
@@ -178,18 +207,15 @@ impl<K: Kind> Task<K> {
                 show::facts(console, &settings.pipeline()?.inspect(&file)?)
             }
             Self::Features { inputs, recipe, reference, settings } => {
-                let files = FeatureFiles::new(
-                    &settings.pipeline()?,
-                    &K::Pipeline::recipe(&recipe)?,
-                    &inputs,
-                    &reference,
-                )?;
-                show::features(console, &files)
+                let pipeline = settings.pipeline()?;
+                let source = FeatureSource::new(pipeline.clone(), NamedRecipe::named(&recipe)?);
+                let reader = Inputs::new(pipeline, &reference, settings.date_order())?;
+                show::features(console, &reader, &source, &inputs)
             }
             Self::Train { model: path, no_validation, learning } => {
                 Model::<K::Pipeline>::check_destination(&path)?;
                 let (pipeline, recipe) =
-                    (learning.settings.pipeline()?, K::Pipeline::recipe(&learning.recipe)?);
+                    (learning.settings.pipeline()?, NamedRecipe::named(&learning.recipe)?);
                 let options = TrainOptions { validate: !no_validation, ..learning.options(base) };
                 let model =
                     Model::train(&pipeline, &recipe, &pipeline.read_set(&learning.set)?, &options)?;
@@ -205,7 +231,7 @@ impl<K: Kind> Task<K> {
                     }
                     None => cross_validate(
                         &pipeline,
-                        &K::Pipeline::recipe(&learning.recipe)?,
+                        &NamedRecipe::named(&learning.recipe)?,
                         &set,
                         &learning.options(base),
                     )?,
@@ -213,7 +239,8 @@ impl<K: Kind> Task<K> {
                 show::evaluation(console, &evaluation)
             }
             Self::Diagnose { inputs, evidence, means } => {
-                show::diagnoses(console, &means.diagnoser(base)?, &inputs, evidence)
+                let diagnoser = means.diagnoser(seed, console.progress_beside_output())?;
+                show::diagnoses(console, &diagnoser, &inputs, evidence).map_err(MeansArgs::<K>::lacking)
             }
             Self::Simulate { dir, count } => {
                 let count = count.map_or(K::Pipeline::PRACTICE_COUNT, |count| count as usize);

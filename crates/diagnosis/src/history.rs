@@ -1,6 +1,7 @@
 //! What a pipeline is shown when it examines one measurement.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use jiff::civil::Date;
 
@@ -81,21 +82,22 @@ impl<'a, M> History<'a, M> {
     }
 }
 
+type Index<'a, M> = OnceLock<HashMap<String, Vec<Measured<'a, M>>>>;
+
 /// The references that a measurement may be compared with.
 #[derive(Debug)]
 pub struct References<'a, M> {
     all: Vec<Measured<'a, M>>,
-    by_test: HashMap<&'a str, Vec<Measured<'a, M>>>,
+    by_test: Index<'a, M>,
+    by_key: Index<'a, M>,
     /// Whether the caller named one file as the reference, so that it serves whatever it is called.
     pub is_one_named_file: bool,
 }
 
 impl<'a, M> References<'a, M> {
-    /// Indexes references by their test.
+    /// These references, not named by a caller.
     pub fn new(all: Vec<Measured<'a, M>>) -> Self {
-        let mut by_test: HashMap<_, Vec<_>> = HashMap::new();
-        all.iter().for_each(|entry| by_test.entry(entry.test()).or_default().push(*entry));
-        Self { all, by_test, is_one_named_file: false }
+        Self { all, by_test: OnceLock::new(), by_key: OnceLock::new(), is_one_named_file: false }
     }
 
     /// All of them.
@@ -105,6 +107,23 @@ impl<'a, M> References<'a, M> {
 
     /// Those of this [`Measured::test`], found in constant time.
     pub fn of_test(&self, test: &str) -> &[Measured<'a, M>] {
-        self.by_test.get(test).map_or(&[], Vec::as_slice)
+        self.look_up(&self.by_test, test, |reference| vec![reference.test().to_owned()])
+    }
+
+    /// Those that have `key` among their `keys_of`, found in constant time. The first call builds
+    /// the index, so a kind passes the same function every time.
+    pub fn with_key(&self, key: &str, keys_of: fn(Measured<'a, M>) -> Vec<String>) -> &[Measured<'a, M>] {
+        self.look_up(&self.by_key, key, keys_of)
+    }
+
+    fn look_up<'i>(&self, index: &'i Index<'a, M>, key: &str, keys_of: fn(Measured<'a, M>) -> Vec<String>) -> &'i [Measured<'a, M>] {
+        let index = index.get_or_init(|| {
+            let mut index: HashMap<_, Vec<_>> = HashMap::new();
+            for &reference in &self.all {
+                keys_of(reference).into_iter().for_each(|key| index.entry(key).or_default().push(reference));
+            }
+            index
+        });
+        index.get(key).map_or(&[], Vec::as_slice)
     }
 }

@@ -8,10 +8,13 @@
 //! | frequency response sweeps | `fra` | `Fra` | an earlier sweep; the model is built in |
 //! | oil tests | `oil` | `Oil` | nothing; the model is built in |
 //!
-//! Those features and `report` (HTML and SVG) are on by default. `cnn` adds the fan's neural
-//! network, and `demo` a simulated fleet. Every pipeline is trained, validated, saved and used through [`Model`], and [`assess`]
-//! sums them up for a transformer or a fleet. [`dsp`], [`features`], [`models`] and [`optim`] know
-//! nothing of transformers and can be used alone.
+//! Those features, `gas` (dissolved gases as plain functions) and `report` are on by default. `cnn`
+//! adds the fan's neural network, and `demo` a simulated fleet. `fan-core`, `discharge-core`,
+//! `thermal-core` and `fra-core` are those kinds without their file readers.
+//!
+//! Every pipeline is trained, validated, saved and used through [`Model`]. [`assess`] and [`Fleet`]
+//! keep the dated record of each transformer, and rank them. [`dsp`], [`features`], [`models`] and
+//! [`optim`] know nothing of transformers and can be used alone.
 //!
 //! ```
 //! # #[cfg(feature = "fra")] {
@@ -21,7 +24,7 @@
 //! let diagnosis = Model::<Fra>::built_in()?.diagnose(&sweeps)?;
 //! assert_eq!(diagnosis.severity, Severity::Act);
 //! # }
-//! # Ok::<(), trafodiag::diagnosis::Error>(())
+//! # Ok::<(), trafodiag::Error>(())
 //! ```
 
 #[cfg(feature = "demo")]
@@ -32,19 +35,21 @@ pub use demo::demo;
 pub use ndarray;
 #[cfg(feature = "cnn")]
 pub use trafodiag_cnn as cnn;
-pub use trafodiag_diagnosis as diagnosis;
 #[doc(no_inline)]
-pub use trafodiag_diagnosis::{
-    AssessOptions, Assessment, Dataset, Diagnoser, Diagnosis, Example, Model, Pipeline, Progress,
-    Severity, Simulator, TrainOptions, assess, cross_validate,
-};
-#[cfg(feature = "discharge")]
+pub use trafodiag_diagnosis::{Diagnosis, Error, Pipeline, Progress, Result, Severity};
+#[doc(no_inline)]
+pub use trafodiag_fleet::{self as fleet, AssessOptions, Assessment, Diagnoser, Fleet, assess};
+#[cfg(feature = "gas")]
+pub use trafodiag_gas as gas;
+#[doc(no_inline)]
+pub use trafodiag_learning::{self as learning, Dataset, Example, Model, Simulator, TrainOptions, Trainable, cross_validate};
+#[cfg(feature = "discharge-core")]
 pub use trafodiag_discharge::{self as discharge, Discharge};
 pub use trafodiag_dsp as dsp;
-#[cfg(feature = "fan")]
+#[cfg(feature = "fan-core")]
 pub use trafodiag_fan::{self as fan, Fan};
 pub use trafodiag_features as features;
-#[cfg(feature = "fra")]
+#[cfg(feature = "fra-core")]
 pub use trafodiag_fra::{self as fra, Fra};
 pub use trafodiag_io as io;
 pub use trafodiag_models as models;
@@ -53,20 +58,27 @@ pub use trafodiag_oil::{self as oil, Oil};
 pub use trafodiag_optim as optim;
 #[cfg(feature = "report")]
 pub use trafodiag_report as report;
-#[cfg(feature = "thermal")]
+#[cfg(feature = "thermal-core")]
 pub use trafodiag_thermal::{self as thermal, Thermal};
+
+/// What is said about measurements, together with all of [`learning`] and [`fleet`].
+pub mod diagnosis {
+    pub use trafodiag_diagnosis::*;
+    #[doc(no_inline)]
+    pub use {trafodiag_fleet::*, trafodiag_learning::*};
+}
 
 /// The assessors of all enabled pipelines with their default settings, for [`assess`]. Push
 /// another to add a kind of measurement.
 pub fn assessors() -> Vec<Box<dyn diagnosis::Assessor>> {
     vec![
-        #[cfg(feature = "fan")]
+        #[cfg(feature = "fan-core")]
         diagnosis::PipelineAssessor::boxed(Fan::default()),
-        #[cfg(feature = "discharge")]
+        #[cfg(feature = "discharge-core")]
         diagnosis::PipelineAssessor::boxed(Discharge::default()),
-        #[cfg(feature = "thermal")]
+        #[cfg(feature = "thermal-core")]
         diagnosis::PipelineAssessor::boxed(Thermal::default()),
-        #[cfg(feature = "fra")]
+        #[cfg(feature = "fra-core")]
         diagnosis::PipelineAssessor::boxed(Fra::default()),
         #[cfg(feature = "oil")]
         diagnosis::PipelineAssessor::boxed(Oil::default()),

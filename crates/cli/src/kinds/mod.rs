@@ -16,12 +16,13 @@ pub use oil::OilOptions;
 pub use thermal::ThermalOptions;
 
 use crate::error::Result;
+use crate::options::InputArgs;
 
 /// A kind's own options, which become the settings of its pipeline.
 pub trait Kind: Args {
     type Pipeline: Simulator;
     /// The options for reading its files, which it shares with other kinds.
-    type Input: Args;
+    type Input: InputArgs;
 
     fn pipeline(&self, input: &Self::Input) -> Result<Self::Pipeline>;
 }

@@ -1,0 +1,45 @@
+//! A file of one transformer that is read only when its turn comes, so that a fleet's sound and
+//! pictures are never in memory together.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use trafodiag_diagnosis::{Contents, Pipeline, Record, Source, Subject};
+
+use crate::location::joined;
+use crate::names::{measured_thing, stem_of};
+
+/// A file, with what its name and folders say.
+#[derive(Clone, Debug)]
+pub(crate) struct Filing {
+    pub path: PathBuf,
+    pub subject: Arc<Subject>,
+    pub taken: Option<Date>,
+    pub is_reference: bool,
+}
+
+impl Filing {
+    /// Reads the file. If it cannot be read, or holds nothing, that is its one record.
+    pub fn read<P: Pipeline>(&self, pipeline: &P) -> Contents<P::Measurement> {
+        let failed = |error| vec![Record::new(Source::file(&self.path), Err(error))].into();
+        let mut contents = pipeline.read(&self.path).unwrap_or_else(failed);
+        if contents.records.is_empty() && contents.skipped.is_empty() && contents.register.is_empty() {
+            contents = failed(trafodiag_diagnosis::Error::unsuitable("no measurement", "at least one"));
+        }
+        let test: Arc<str> = measured_thing(&stem_of(&self.path)).into();
+        for record in &mut contents.records {
+            record.subject = match &record.subject.part {
+                None => Arc::clone(&self.subject),
+                Some(own) => {
+                    let part = joined(self.subject.part.iter().chain([own]));
+                    Arc::new(Subject { part, ..Subject::clone(&self.subject) })
+                }
+            };
+            record.test.get_or_insert_with(|| Arc::clone(&test));
+            record.taken = record.taken.or(self.taken);
+            record.is_reference = self.is_reference;
+        }
+        contents
+    }
+}
