@@ -67,7 +67,7 @@ fn a_class_of_one_keeps_its_place_and_is_named<P: Simulator>() {
 }
 for_each_kind!(a_class_of_one_keeps_its_place_and_is_named: fan Fan, discharge Discharge, thermal Thermal, fra Fra);
 
-fn a_flat_or_tiny_waveform_is_never_good<P: Simulator<Measurement = Waveform>>() {
+fn a_flat_or_tiny_waveform_is_never_good<P: Simulator<Input = Waveform>>() {
     let healthy = P::default().simulate(P::CLASSES[0], 1, 1).unwrap();
     let like_healthy = |samples| Waveform::new(samples, healthy.rate_hz()).unwrap();
     for (name, recipe) in quick_recipes::<P>() {

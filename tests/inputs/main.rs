@@ -8,7 +8,7 @@ mod readers;
 
 use std::path::PathBuf;
 
-use trafodiag::diagnosis::{Model, Simulator, TrainOptions};
+use trafodiag::diagnosis::{Model, NamedRecipe, Simulator, TrainOptions};
 
 /// The folder of real measurements, when there is one.
 fn shared() -> Option<PathBuf> {
@@ -25,7 +25,7 @@ fn small_model<P: Simulator>(recipe: &P::Recipe) -> Model<P> {
 
 /// The recipes that train in moments, which leaves out the neural network.
 fn quick_recipes<P: Simulator>() -> impl Iterator<Item = (&'static str, P::Recipe)> {
-    P::named_recipes().into_iter().filter(|(_, recipe)| P::validates_when_trained(recipe))
+    P::Recipe::all().into_iter().filter(NamedRecipe::is_quick).map(|recipe| (recipe.name(), recipe))
 }
 
 /// A test of each kind of measurement, for a check that is generic over the kind.

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use rand::Rng;
 use rand::seq::{IteratorRandom, SliceRandom};
 use rmpv::Value;
-use trafodiag::diagnosis::{Model, Pipeline, Simulator, TrainOptions};
+use trafodiag::diagnosis::{Model, NamedRecipe, Simulator, TrainOptions, Trainable};
 
 use crate::mutation::{Random, fuzz, is_long_run, mutated};
-use crate::{for_each_kind, quick_recipes, small_model};
+use crate::{for_each_kind, small_model};
 
 const WHOLE: [u64; 10] = [0, 1, 2, 3, 255, 65_536, 1 << 24, u32::MAX as u64, 1 << 40, u64::MAX];
 const REAL: [f64; 9] = [0.0, -1.0, 1e-300, 1e-9, 1e9, 1e300, -1e300, f64::INFINITY, f64::NAN];
@@ -23,7 +23,7 @@ struct Parts {
 }
 
 impl Parts {
-    fn of<P: Pipeline>(model: &Model<P>) -> Self {
+    fn of<P: Trainable>(model: &Model<P>) -> Self {
         let bytes = model.to_bytes().unwrap();
         let kind_at = bytes.windows(P::KIND.len()).position(|w| w == P::KIND.as_bytes()).unwrap();
         let (header, mut rest) = bytes.split_at(kind_at + P::KIND.len());
@@ -120,8 +120,8 @@ fn no_model_file_causes_a_panic<P: Simulator>() {
     let pipeline = P::default();
     let simulate = |label| pipeline.simulate(label, 7, 7).unwrap();
     let measurements = [simulate(P::CLASSES[0]), simulate(P::CLASSES[P::CLASSES.len() - 1])];
-    let recipes = if is_long_run() { P::named_recipes() } else { quick_recipes::<P>().collect() };
-    let mut models: Vec<Model<P>> = recipes.iter().map(|(_, recipe)| small_model(recipe)).collect();
+    let recipes = P::Recipe::all().into_iter().filter(|recipe| is_long_run() || recipe.is_quick());
+    let mut models: Vec<Model<P>> = recipes.map(|recipe| small_model(&recipe)).collect();
     let mut healthy = pipeline.simulated_set(12 * P::CLASSES.len(), 2);
     healthy.examples.retain(|example| example.label == P::CLASSES[0]);
     models.extend(Model::train(

@@ -1,12 +1,13 @@
 //! Mutated files are refused or read, and what is read can be diagnosed.
 
 use std::io::{Cursor, Read, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use image::{DynamicImage, ImageFormat, RgbImage};
 use rand::Rng;
 use rand::seq::SliceRandom;
-use trafodiag::diagnosis::{Diagnoser, Model, Pipeline, TrainOptions};
+use trafodiag::diagnosis::{DiagnoseOptions, Diagnoser, History, Inputs, Pipeline, Progress};
 use trafodiag::discharge::Sensor;
 use trafodiag::fra::Fra;
 use trafodiag::io::{LabelledFiles, ReadOptions, Recording, Table, WaveformOptions, write_wav};
@@ -50,21 +51,24 @@ fn fuzz_files(target: &str, rounds: u64, seeds: &[Seed], check: impl FnMut(&Path
 }
 
 /// Whether a file gives any diagnosis, after everything that the commands do with it.
-fn diagnoses<P: Pipeline>(
-    model: Option<Model<P>>,
-    references: Vec<PathBuf>,
-) -> impl Fn(&Path) -> bool {
+fn diagnoses<P: Pipeline + Default>(references: Vec<PathBuf>) -> impl Fn(&Path) -> bool {
     let pipeline = P::default();
-    let diagnoser =
-        Diagnoser::new(&pipeline, model, &references, &TrainOptions::default()).unwrap();
+    let reader = Inputs::new(pipeline.clone(), &references, None).unwrap();
+    let options = DiagnoseOptions { references, ..DiagnoseOptions::default() };
+    let diagnoser = Diagnoser::new(pipeline.clone(), options).unwrap();
     move |path| {
         drop(pipeline.inspect(path));
-        let readings = pipeline.read(path, &references).unwrap_or_default();
-        if let Some(first) = readings.iter().find_map(|reading| reading.measurement.as_ref().ok()) {
-            drop(pipeline.charts(first, &[first]));
-        }
-        let results = diagnoser.diagnose_file(path).unwrap_or_default();
-        let found: Vec<_> = results.into_iter().filter_map(|input| input.result.ok()).collect();
+        let (files, mut found) = ([path.to_owned()], Vec::new());
+        let draw = |histories: &[History<'_, _>]| {
+            histories.iter().map(|one| pipeline.charts(one)).collect()
+        };
+        let drawn =
+            reader.map(&files, &Progress::default(), draw, |_| ControlFlow::<()>::Continue(()));
+        let diagnosed = diagnoser.diagnose_files(&files, |input| {
+            found.extend(input.result);
+            ControlFlow::<()>::Continue(())
+        });
+        assert!(drawn.is_ok() && diagnosed.is_ok());
         assert!(found.iter().all(|diagnosis| (0.0..=1.0).contains(&diagnosis.probability)));
         !found.is_empty()
     }
@@ -129,7 +133,7 @@ fn sweeps() {
     let reference = folder.path().join("reference.s2p");
     std::fs::write(&reference, &seeds[0].1).unwrap();
     seeds.extend(real(&["ma_defaults_noise_v1.s2p", "ma_version2.ts", "ri_latin1.s2p"]));
-    fuzz_files("sweep", 400, &seeds, diagnoses::<Fra>(None, vec![reference]));
+    fuzz_files("sweep", 400, &seeds, diagnoses::<Fra>(vec![reference]));
 }
 
 #[test]
@@ -143,15 +147,15 @@ fn pictures() {
     };
     let mut seeds = ["png", "jpg", "bmp", "tiff"].map(encoded).to_vec();
     seeds.push(text("csv", "Unit: °F\n", 12, |n| format!("{},", 70.5 + n).repeat(12)));
-    fuzz_files("picture", 500, &seeds, diagnoses::<Thermal>(None, Vec::new()));
+    fuzz_files("picture", 500, &seeds, diagnoses::<Thermal>(Vec::new()));
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn radiometric_jpegs() {
     let seeds = real(&["flir_ax8_pipe.jpg", "flir_e40bx_sunflower.jpg"]);
-    if !seeds.is_empty() {
-        fuzz_files("flir", 60, &seeds, diagnoses::<Thermal>(None, Vec::new()));
-    }
+    assert!(!seeds.is_empty(), "TRAFODIAG_SHARED is not set");
+    fuzz_files("flir", 60, &seeds, diagnoses::<Thermal>(Vec::new()));
 }
 
 #[test]
@@ -167,7 +171,7 @@ fn laboratory_tables() {
             |n| format!("\"T {n}\";1{n}.02.2020;0,1{n};60+;1{n}0;9{n};ND;5{n};7;110"),
         ),
     ];
-    fuzz_files("oil", 600, &seeds, diagnoses::<Oil>(None, Vec::new()));
+    fuzz_files("oil", 600, &seeds, diagnoses::<Oil>(Vec::new()));
 }
 
 #[test]

@@ -12,12 +12,15 @@ use crate::error::Result;
 /// The text with control characters spelt out, so that no name from a file can move the cursor,
 /// start a line of its own or turn the writing round.
 fn plain(text: impl Display) -> String {
-    let is_command = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_command =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let text = text.to_string();
     if !text.contains(is_command) {
         return text;
     }
-    text.chars().map(|c| if is_command(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| if is_command(c) { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
 }
 
 pub struct Console {

@@ -43,8 +43,12 @@ pub fn advice(setting: Option<Setting>) -> String {
         Some(Setting::SampleRate) => "--rate HZ",
         Some(Setting::Channel) => "--channel N",
         Some(Setting::TemperatureUnit) => "--unit",
-        Some(Setting::Radiometry) => "--emissivity, --reflected, --distance, --air, --humidity or --window-transmission",
-        Some(Setting::Reference) => "--reference PATH, or for assess a file or folder called reference",
+        Some(Setting::Radiometry) => {
+            "--emissivity, --reflected, --distance, --air, --humidity or --window-transmission"
+        }
+        Some(Setting::Reference) => {
+            "--reference PATH, or for assess a file or folder called reference"
+        }
         Some(Setting::Baseline) => "--baseline earlier or --baseline other-phase",
         Some(Setting::NormalLabels) => "--normal LABEL",
         Some(Setting::Model) => "--model FILE, or for assess --models DIR",

@@ -14,7 +14,12 @@ use crate::ranking;
 
 /// Assesses, writes the report and prints the ranking. The report comes first, so that it is there
 /// even if the reader of the output goes away.
-fn present(console: &mut Console, path: Option<&Path>, fail_on: Option<Severity>, assess: impl FnOnce() -> Result<Assessment>) -> Result {
+fn present(
+    console: &mut Console,
+    path: Option<&Path>,
+    fail_on: Option<Severity>,
+    assess: impl FnOnce() -> Result<Assessment>,
+) -> Result {
     path.map(report::check_destination).transpose()?;
     let assessment = assess()?;
     let saved = path.map(|path| report::save(&assessment, path)).transpose();
@@ -41,8 +46,10 @@ enum Threshold {
 
 /// Parses `gases=3`.
 fn validity(text: &str) -> std::result::Result<(String, f64), &'static str> {
-    let (name, years) = text.split_once('=').ok_or("a name and years are needed, such as gases=3")?;
-    const NAMES: [&str; 8] = ["gases", "quality", "paper", "oil", "fan", "discharge", "thermal", "fra"];
+    let (name, years) =
+        text.split_once('=').ok_or("a name and years are needed, such as gases=3")?;
+    const NAMES: [&str; 8] =
+        ["gases", "quality", "paper", "oil", "fan", "discharge", "thermal", "fra"];
     if !NAMES.contains(&name) {
         return Err("the name must be gases, quality, paper, oil, fan, discharge, thermal or fra");
     }
@@ -124,6 +131,8 @@ impl Assess {
             Threshold::Watch => Severity::Watch,
             Threshold::Unknown => Severity::Unknown,
         });
-        present(console, self.report.as_deref(), fail_on, || Ok(assess(&self.dir, &assessors, &options)?))
+        present(console, self.report.as_deref(), fail_on, || {
+            Ok(assess(&self.dir, &assessors, &options)?)
+        })
     }
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 use trafodiag::diagnosis::{
-    Diagnoser, Diagnosis, Evaluation, FeatureSource, Indication, InputResult, Inputs, Model, ModelCard, Pipeline, Severity, Trainable,
+    Diagnoser, Diagnosis, Evaluation, FeatureSource, Indication, InputResult, Inputs, Model,
+    ModelCard, Pipeline, Severity, Trainable,
 };
 use trafodiag::io::CsvWriter;
 
@@ -88,7 +89,12 @@ fn failure(input: &str, error: &trafodiag::Error) -> Value {
     json!({ "input": input, "error": worded(error) })
 }
 
-pub fn features<P: Trainable>(console: &mut Console, reader: &Inputs<P>, source: &FeatureSource<P>, inputs: &[PathBuf]) -> Result {
+pub fn features<P: Trainable>(
+    console: &mut Console,
+    reader: &Inputs<P>,
+    source: &FeatureSource<P>,
+    inputs: &[PathBuf],
+) -> Result {
     let progress = console.progress_beside_output();
     let (mut csv, mut failed) = (None, 0);
     let mut show = |InputResult { input, result, notes }: InputResult<Vec<f64>>| -> Result {
@@ -98,7 +104,12 @@ pub fn features<P: Trainable>(console: &mut Console, reader: &Inputs<P>, source:
             Err(error) if console.json => console.json_line(&failure(&input, &error))?,
             Err(error) => console.tell(format_args!("error: {}", worded(&error.about(input)))),
             Ok(values) if console.json => {
-                let named: Map<_, _> = source.names().iter().cloned().zip(values.into_iter().map(Value::from)).collect();
+                let named: Map<_, _> = source
+                    .names()
+                    .iter()
+                    .cloned()
+                    .zip(values.into_iter().map(Value::from))
+                    .collect();
                 console.json_line(&json!({ "input": input, "features": named }))?;
             }
             Ok(values) => {
@@ -117,7 +128,12 @@ pub fn features<P: Trainable>(console: &mut Console, reader: &Inputs<P>, source:
         }
         Ok(())
     };
-    finished(reader.map(inputs, &progress, |histories| source.features(histories), |result| stop_on_error(show(result)))?)?;
+    finished(reader.map(
+        inputs,
+        &progress,
+        |histories| source.features(histories),
+        |result| stop_on_error(show(result)),
+    )?)?;
     csv.map(CsvWriter::finish).transpose()?;
     Error::unless_none(failed)
 }
@@ -141,17 +157,27 @@ fn one_diagnosis(
 ) -> Result {
     let diagnosis = match result {
         Ok(diagnosis) => diagnosis,
-        Err(error) => return console.line(format_args!("{:8}  {}", "error", worded(&error.about(input)))),
+        Err(error) => {
+            return console.line(format_args!("{:8}  {}", "error", worded(&error.about(input))));
+        }
     };
     let is_explained = !in_full && diagnosis.severity > Severity::Good;
     let reason = if is_explained { format!("  {}", diagnosis.summary) } else { String::new() };
     console.line(format_args!("{}  {input}{reason}", diagnosis_row(&diagnosis)))?;
     if in_full {
         for Indication { aspect, severity, summary, setting, .. } in &diagnosis.indications {
-            console.line(format_args!("    {aspect}, {severity}: {summary}{}", advice(*setting)))?;
+            console
+                .line(format_args!("    {aspect}, {severity}: {summary}{}", advice(*setting)))?;
         }
-        diagnosis.evidence.iter().try_for_each(|evidence| console.line(format_args!("    {evidence}")))?;
-        console.line(format_args!("    next{}: {}", deadline(diagnosis.within_days), diagnosis.action))?;
+        diagnosis
+            .evidence
+            .iter()
+            .try_for_each(|evidence| console.line(format_args!("    {evidence}")))?;
+        console.line(format_args!(
+            "    next{}: {}",
+            deadline(diagnosis.within_days),
+            diagnosis.action
+        ))?;
     }
     Ok(())
 }
@@ -183,8 +209,15 @@ pub fn diagnoses<P: Pipeline>(
         seen += 1;
         failed += usize::from(result.result.is_err());
         let doubts = result.result.iter().flat_map(|diagnosis| &diagnosis.indications);
-        for doubt in doubts.filter(|one| one.setting.is_some() && (console.json || seen > FEW) && settings.insert(one.setting)) {
-            console.notes([format_args!("{}: {}{}", result.input, doubt.summary, advice(doubt.setting))]);
+        for doubt in doubts.filter(|one| {
+            one.setting.is_some() && (console.json || seen > FEW) && settings.insert(one.setting)
+        }) {
+            console.notes([format_args!(
+                "{}: {}{}",
+                result.input,
+                doubt.summary,
+                advice(doubt.setting)
+            )]);
         }
         if console.json {
             return match &result.result {

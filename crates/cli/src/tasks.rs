@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Subcommand};
 use trafodiag::diagnosis::{
-    DiagnoseOptions, Diagnoser, ErrorKind, FeatureSource, Inputs, Means, Model, NamedRecipe, Pipeline, Progress,
-    ReferenceUse, Simulator, TrainOptions, Trainable, cross_validate,
+    DiagnoseOptions, Diagnoser, ErrorKind, FeatureSource, Inputs, Means, Model, NamedRecipe,
+    Pipeline, Progress, ReferenceUse, Simulator, TrainOptions, Trainable, cross_validate,
 };
 use trafodiag::io::DateOrder;
 
@@ -94,9 +94,9 @@ impl<K: Kind> MeansArgs<K> {
         match K::Pipeline::REFERENCE {
             _ if self.reference.is_empty() => Ok(()),
             ReferenceUse::Unused => usage(format!("{kind} takes no --reference")),
-            ReferenceUse::Healthy if self.model.is_some() => {
-                usage(format!("for {kind}, --reference takes the place of --model: give one of them"))
-            }
+            ReferenceUse::Healthy if self.model.is_some() => usage(format!(
+                "for {kind}, --reference takes the place of --model: give one of them"
+            )),
             _ => Ok(()),
         }
     }
@@ -119,8 +119,16 @@ impl<K: Kind> MeansArgs<K> {
         self.check()?;
         let pipeline = self.settings.pipeline()?;
         let inputs = Inputs::new(pipeline.clone(), &self.reference, self.settings.date_order())?;
-        let (model, healthy, false_alarm_rate) = (self.model.as_deref(), &inputs.references(), self.false_alarms);
-        let means = Means { model, healthy, parts: &[], seed, false_alarm_rate, progress: Progress::default() };
+        let (model, healthy, false_alarm_rate) =
+            (self.model.as_deref(), &inputs.references(), self.false_alarms);
+        let means = Means {
+            model,
+            healthy,
+            parts: &[],
+            seed,
+            false_alarm_rate,
+            progress: Progress::default(),
+        };
         Model::from_means(&pipeline, &means).map_err(|error| Self::lacking(error.into()))
     }
 
@@ -240,7 +248,8 @@ impl<K: Kind> Task<K> {
             }
             Self::Diagnose { inputs, evidence, means } => {
                 let diagnoser = means.diagnoser(seed, console.progress_beside_output())?;
-                show::diagnoses(console, &diagnoser, &inputs, evidence).map_err(MeansArgs::<K>::lacking)
+                show::diagnoses(console, &diagnoser, &inputs, evidence)
+                    .map_err(MeansArgs::<K>::lacking)
             }
             Self::Simulate { dir, count } => {
                 let count = count.map_or(K::Pipeline::PRACTICE_COUNT, |count| count as usize);

@@ -112,15 +112,26 @@ impl<'a, M> References<'a, M> {
 
     /// Those that have `key` among their `keys_of`, found in constant time. The first call builds
     /// the index, so a kind passes the same function every time.
-    pub fn with_key(&self, key: &str, keys_of: fn(Measured<'a, M>) -> Vec<String>) -> &[Measured<'a, M>] {
+    pub fn with_key(
+        &self,
+        key: &str,
+        keys_of: fn(Measured<'a, M>) -> Vec<String>,
+    ) -> &[Measured<'a, M>] {
         self.look_up(&self.by_key, key, keys_of)
     }
 
-    fn look_up<'i>(&self, index: &'i Index<'a, M>, key: &str, keys_of: fn(Measured<'a, M>) -> Vec<String>) -> &'i [Measured<'a, M>] {
+    fn look_up<'i>(
+        &self,
+        index: &'i Index<'a, M>,
+        key: &str,
+        keys_of: fn(Measured<'a, M>) -> Vec<String>,
+    ) -> &'i [Measured<'a, M>] {
         let index = index.get_or_init(|| {
             let mut index: HashMap<_, Vec<_>> = HashMap::new();
             for &reference in &self.all {
-                keys_of(reference).into_iter().for_each(|key| index.entry(key).or_default().push(reference));
+                keys_of(reference)
+                    .into_iter()
+                    .for_each(|key| index.entry(key).or_default().push(reference));
             }
             index
         });

@@ -32,7 +32,10 @@ impl<P: Pipeline> PipelineAssessor<P> {
 
     /// The same with a model that is in memory, for transformers that have neither a model file
     /// nor healthy references of their own.
-    pub fn with_model(pipeline: P, model: impl Judge<P::Measurement> + 'static) -> Box<dyn Assessor> {
+    pub fn with_model(
+        pipeline: P,
+        model: impl Judge<P::Measurement> + 'static,
+    ) -> Box<dyn Assessor> {
         Box::new(Self { pipeline, judge: Some(Arc::new(model)) })
     }
 }

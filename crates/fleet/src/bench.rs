@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use trafodiag_diagnosis::{
-    Diagnosis, History, Indication, Means, Measured, Pipeline, Progress, ReferenceUse, Result, Setting, SharedJudge,
+    Diagnosis, History, Indication, Means, Measured, Pipeline, Progress, ReferenceUse, Result,
+    Setting, SharedJudge,
 };
 
 use crate::calendar::Calendar;
@@ -21,7 +22,11 @@ pub(crate) struct Schooling {
 }
 
 impl Schooling {
-    pub fn means<'a, M>(&self, model: Option<&'a Path>, parts: &'a [&'a [Measured<'a, M>]]) -> Means<'a, M> {
+    pub fn means<'a, M>(
+        &self,
+        model: Option<&'a Path>,
+        parts: &'a [&'a [Measured<'a, M>]],
+    ) -> Means<'a, M> {
         let Self { seed, false_alarm_rate, progress } = self.clone();
         Means { model, healthy: &[], parts, seed, false_alarm_rate, progress }
     }
@@ -45,7 +50,12 @@ pub(crate) struct Bench<'a, P: Pipeline> {
 }
 
 impl<'a, P: Pipeline> Bench<'a, P> {
-    pub fn new(pipeline: &'a P, usual: Result<SharedJudge<P>>, schooling: &'a Schooling, calendar: Calendar) -> Self {
+    pub fn new(
+        pipeline: &'a P,
+        usual: Result<SharedJudge<P>>,
+        schooling: &'a Schooling,
+        calendar: Calendar,
+    ) -> Self {
         Self { pipeline, usual, schooling, calendar, trained: Mutex::default() }
     }
 
@@ -54,7 +64,9 @@ impl<'a, P: Pipeline> Bench<'a, P> {
             return self.usual.clone();
         }
         // Training uses all threads, so the lock is not held meanwhile.
-        let (key, trained) = (Vec::from_iter(healthy.iter().map(address)), || self.trained.lock().unwrap_or_else(PoisonError::into_inner));
+        let (key, trained) = (Vec::from_iter(healthy.iter().map(address)), || {
+            self.trained.lock().unwrap_or_else(PoisonError::into_inner)
+        });
         let known = trained().get(&key).cloned();
         known.unwrap_or_else(|| {
             let judge = self.pipeline.judge(&Means { healthy, ..self.schooling.means(None, &[]) });
@@ -74,30 +86,42 @@ impl<'a, P: Pipeline> Bench<'a, P> {
                 Ok(judge) => judge.diagnose_histories(batch),
                 Err(error) => vec![Err(error.clone()); batch.len()],
             };
-            rulings.extend(batch.iter().zip(diagnoses).map(|(history, diagnosis)| Ruling {
-                diagnosis: diagnosis.map(|diagnosis| self.calendar.stamp(diagnosis, history.latest.taken())),
-                judge: judge.as_ref().ok().cloned(),
+            rulings.extend(batch.iter().zip(diagnoses).map(|(history, diagnosis)| {
+                Ruling {
+                    diagnosis: diagnosis
+                        .map(|diagnosis| self.calendar.stamp(diagnosis, history.latest.taken())),
+                    judge: judge.as_ref().ok().cloned(),
+                }
             }));
         }
         rulings
     }
 
     /// Diagnoses measurements against the references that were found for them.
-    pub fn rule_paired(&self, histories: &[History<'_, P::Measurement>], pairings: &[Pairing<'_, P::Measurement>]) -> Vec<Ruling<P>> {
+    pub fn rule_paired(
+        &self,
+        histories: &[History<'_, P::Measurement>],
+        pairings: &[Pairing<'_, P::Measurement>],
+    ) -> Vec<Ruling<P>> {
         let with_doubt = |(Ruling { diagnosis, judge }, pairing): (Ruling<P>, &Pairing<'_, _>)| {
             let diagnosis = match (pairing.doubt, diagnosis) {
                 (None, diagnosis) => diagnosis,
                 (Some(doubt), Err(_)) => Err(unserved(doubt)),
                 (Some(doubt), Ok(diagnosis)) => {
-                    let doubt = Indication::doubt("reference", doubt).settled_by(Setting::Reference);
-                    Ok(diagnosis.revised(|all| all.push(doubt.advising("Compare it with another measurement."))))
+                    let doubt =
+                        Indication::doubt("reference", doubt).settled_by(Setting::Reference);
+                    Ok(diagnosis.revised(|all| {
+                        all.push(doubt.advising("Compare it with another measurement."))
+                    }))
                 }
             };
             Ruling { diagnosis, judge }
         };
         where_paired(histories, pairings, |paired| self.rule(paired))
             .into_iter()
-            .map(|ruling| ruling.unwrap_or_else(|error| Ruling { diagnosis: Err(error), judge: None }))
+            .map(|ruling| {
+                ruling.unwrap_or_else(|error| Ruling { diagnosis: Err(error), judge: None })
+            })
             .zip(pairings)
             .map(with_doubt)
             .collect()
@@ -126,5 +150,9 @@ pub(crate) fn paired_history<'a, M>(
     round: &'a [Measured<'a, M>],
 ) -> History<'a, M> {
     let references = pairing.references.as_deref().unwrap_or_default();
-    History { references, round: if round.len() > 1 { round } else { &[] }, ..History::alone(latest) }
+    History {
+        references,
+        round: if round.len() > 1 { round } else { &[] },
+        ..History::alone(latest)
+    }
 }

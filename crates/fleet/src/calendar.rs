@@ -64,7 +64,8 @@ impl Calendar {
     /// Gives a diagnosis the date of its record, or the doubt about that date.
     pub fn stamp(&self, diagnosis: Diagnosis, taken: Option<Date>) -> Diagnosis {
         let Timing::Impossible(day) = self.timing(taken) else { return diagnosis.dated(taken) };
-        let doubt = Indication::doubt("date", format!("a result is dated {day}, which is after today"));
+        let doubt =
+            Indication::doubt("date", format!("a result is dated {day}, which is after today"));
         diagnosis.revised(|all| {
             all.iter_mut().for_each(|one| one.date = self.day_of(one.date));
             all.push(doubt.advising("Correct the date."));
@@ -72,9 +73,15 @@ impl Calendar {
     }
 
     /// Takes out what is too old to vouch for anything. A failure stays, however old.
-    pub fn age(&self, diagnosis: Diagnosis, kind: &str, valid_years: &BTreeMap<String, f64>) -> Aged {
+    pub fn age(
+        &self,
+        diagnosis: Diagnosis,
+        kind: &str,
+        valid_years: &BTreeMap<String, f64>,
+    ) -> Aged {
         let lapse = |one: &Indication| {
-            let years = valid_years.get(&*one.aspect).or(valid_years.get(kind)).unwrap_or(&one.valid_years);
+            let years =
+                valid_years.get(&*one.aspect).or(valid_years.get(kind)).unwrap_or(&one.valid_years);
             let months = Span::new().try_months((years * 12.0).round() as i64).ok()?;
             let (last, due) = (one.date?, one.date?.checked_add(months).ok()?);
             (due < self.as_of).then(|| Overdue { aspect: one.aspect.to_string(), last, due })
@@ -88,7 +95,8 @@ impl Calendar {
             all.retain(|one| one.severity >= Severity::Watch || lapse(one).is_none());
             expired = all.is_empty();
             all.extend(expired.then(|| {
-                let summary = format!("overdue: last measured on {}, and due by {}", last.last, last.due);
+                let summary =
+                    format!("overdue: last measured on {}, and due by {}", last.last, last.due);
                 Indication::doubt(last.aspect.clone(), summary).advising("Measure it again.")
             }));
         });

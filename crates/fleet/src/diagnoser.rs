@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use trafodiag_diagnosis::{Diagnosis, History, InputResult, Measured, Pipeline, Progress, ReferenceUse, Result};
+use trafodiag_diagnosis::{
+    Diagnosis, History, InputResult, Measured, Pipeline, Progress, ReferenceUse, Result,
+};
 use trafodiag_io::DateOrder;
 
 use crate::bench::{Bench, Ruling, Schooling};
@@ -41,7 +43,8 @@ pub struct Diagnoser<P: Pipeline> {
 impl<P: Pipeline> Diagnoser<P> {
     /// Reads the references.
     pub fn new(pipeline: P, options: DiagnoseOptions) -> Result<Self> {
-        let DiagnoseOptions { model, references, false_alarm_rate, date_order, seed, progress } = options;
+        let DiagnoseOptions { model, references, false_alarm_rate, date_order, seed, progress } =
+            options;
         let inputs = Inputs::new(pipeline, &references, date_order)?;
         Ok(Self { inputs, model, schooling: Schooling { seed, false_alarm_rate, progress } })
     }
@@ -84,8 +87,11 @@ impl<P: Pipeline> Diagnosing<'_, P> {
         let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
         let noted = |Ruling { diagnosis, judge }: Ruling<P>| {
             let model = judge.as_ref().and_then(|judge| judge.model());
-            let remarks = model.iter().flat_map(|(card, notes)| notes.iter().map(String::as_str).chain(card.simulated.then_some(SIMULATED)));
-            let new: Vec<String> = remarks.filter(|&note| !told.contains(note)).map(str::to_owned).collect();
+            let remarks = model.iter().flat_map(|(card, notes)| {
+                notes.iter().map(String::as_str).chain(card.simulated.then_some(SIMULATED))
+            });
+            let new: Vec<String> =
+                remarks.filter(|&note| !told.contains(note)).map(str::to_owned).collect();
             told.extend(new.iter().cloned());
             (diagnosis, new)
         };
@@ -94,11 +100,19 @@ impl<P: Pipeline> Diagnosing<'_, P> {
 }
 
 impl<'d, P: Pipeline> Work<P, Diagnosis> for Diagnosing<'d, P> {
-    fn paired(&self, histories: &[History<'_, P::Measurement>], pairings: &[Pairing<'_, P::Measurement>]) -> Vec<Noted<Diagnosis>> {
+    fn paired(
+        &self,
+        histories: &[History<'_, P::Measurement>],
+        pairings: &[Pairing<'_, P::Measurement>],
+    ) -> Vec<Noted<Diagnosis>> {
         self.noted(self.bench.rule_paired(histories, pairings))
     }
 
-    fn for_rows<'a>(&'a self, parts: &[&[Measured<'_, P::Measurement>]]) -> impl Fn(&[History<'_, P::Measurement>]) -> Vec<Noted<Diagnosis>> + Sync + use<'a, 'd, P> {
+    fn for_rows<'a>(
+        &'a self,
+        parts: &[&[Measured<'_, P::Measurement>]],
+    ) -> impl Fn(&[History<'_, P::Measurement>]) -> Vec<Noted<Diagnosis>> + Sync + use<'a, 'd, P>
+    {
         let (bench, _) = self.diagnoser.bench(parts);
         move |histories| self.noted(bench.rule(histories))
     }

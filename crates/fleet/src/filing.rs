@@ -24,8 +24,12 @@ impl Filing {
     pub fn read<P: Pipeline>(&self, pipeline: &P) -> Contents<P::Measurement> {
         let failed = |error| vec![Record::new(Source::file(&self.path), Err(error))].into();
         let mut contents = pipeline.read(&self.path).unwrap_or_else(failed);
-        if contents.records.is_empty() && contents.skipped.is_empty() && contents.register.is_empty() {
-            contents = failed(trafodiag_diagnosis::Error::unsuitable("no measurement", "at least one"));
+        if contents.records.is_empty()
+            && contents.skipped.is_empty()
+            && contents.register.is_empty()
+        {
+            contents =
+                failed(trafodiag_diagnosis::Error::unsuitable("no measurement", "at least one"));
         }
         let test: Arc<str> = measured_thing(&stem_of(&self.path)).into();
         for record in &mut contents.records {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use trafodiag_diagnosis::{
-    Contents, Error, History, InputResult, Measured, Pipeline, Progress, Record, ReferenceUse, Result, Source, Subject, files_of_kind,
+    Contents, Error, History, InputResult, Measured, Pipeline, Progress, Record, ReferenceUse,
+    Result, Source, Subject, files_of_kind,
 };
 use trafodiag_io::{DateOrder, fold_name};
 
@@ -32,18 +33,37 @@ pub(crate) type Noted<T> = (Result<T>, Vec<String>);
 /// What is done with the histories. `P` is their kind and `T` a result.
 pub(crate) trait Work<P: Pipeline, T>: Sync {
     /// For measurements that were paired with references.
-    fn paired(&self, histories: &[History<'_, P::Measurement>], pairings: &[Pairing<'_, P::Measurement>]) -> Vec<Noted<T>>;
+    fn paired(
+        &self,
+        histories: &[History<'_, P::Measurement>],
+        pairings: &[Pairing<'_, P::Measurement>],
+    ) -> Vec<Noted<T>>;
 
     /// For the rows of tables, which are all in `parts`.
-    fn for_rows<'a>(&'a self, parts: &[&[Measured<'_, P::Measurement>]]) -> impl Fn(&[History<'_, P::Measurement>]) -> Vec<Noted<T>> + Sync + use<'a, Self, P, T>;
+    fn for_rows<'a>(
+        &'a self,
+        parts: &[&[Measured<'_, P::Measurement>]],
+    ) -> impl Fn(&[History<'_, P::Measurement>]) -> Vec<Noted<T>> + Sync + use<'a, Self, P, T>;
 }
 
-impl<P: Pipeline, T, F: Fn(&[History<'_, P::Measurement>]) -> Vec<Result<T>> + Sync> Work<P, T> for F {
-    fn paired(&self, histories: &[History<'_, P::Measurement>], pairings: &[Pairing<'_, P::Measurement>]) -> Vec<Noted<T>> {
-        where_paired(histories, pairings, self).into_iter().map(|result| (result.flatten(), Vec::new())).collect()
+impl<P: Pipeline, T, F: Fn(&[History<'_, P::Measurement>]) -> Vec<Result<T>> + Sync> Work<P, T>
+    for F
+{
+    fn paired(
+        &self,
+        histories: &[History<'_, P::Measurement>],
+        pairings: &[Pairing<'_, P::Measurement>],
+    ) -> Vec<Noted<T>> {
+        where_paired(histories, pairings, self)
+            .into_iter()
+            .map(|result| (result.flatten(), Vec::new()))
+            .collect()
     }
 
-    fn for_rows<'a>(&'a self, _: &[&[Measured<'_, P::Measurement>]]) -> impl Fn(&[History<'_, P::Measurement>]) -> Vec<Noted<T>> + Sync + use<'a, F, P, T> {
+    fn for_rows<'a>(
+        &'a self,
+        _: &[&[Measured<'_, P::Measurement>]],
+    ) -> impl Fn(&[History<'_, P::Measurement>]) -> Vec<Noted<T>> + Sync + use<'a, F, P, T> {
         |histories| self(histories).into_iter().map(|result| (result, Vec::new())).collect()
     }
 }
@@ -62,20 +82,36 @@ impl<P: Pipeline> Inputs<P> {
     /// Reads the `references` once: files or folders, which mean what [`Pipeline::REFERENCE`] says.
     /// `date_order` settles dates in names.
     pub fn new(pipeline: P, references: &[PathBuf], date_order: Option<DateOrder>) -> Result<Self> {
-        let mut inputs = Self { pipeline, references: Vec::new(), is_one_file: matches!(references, [one] if !one.is_dir()), notes: Vec::new(), date_order };
+        let mut inputs = Self {
+            pipeline,
+            references: Vec::new(),
+            is_one_file: matches!(references, [one] if !one.is_dir()),
+            notes: Vec::new(),
+            date_order,
+        };
         let mut filings = Vec::new();
         for root in references {
             for (path, found) in files_of_kind::<P>(std::slice::from_ref(root)) {
                 found.map_err(|error| error.about(path.display()))?;
                 // Inside healthy references a folder is a day of recording, and no part.
-                let names = if P::REFERENCE == ReferenceUse::Paired { folders_between(root, &path) } else { Vec::new() };
-                let part = joined(&Location::inside(Kind::of::<P>(), &path, &names, date_order).below);
+                let names = if P::REFERENCE == ReferenceUse::Paired {
+                    folders_between(root, &path)
+                } else {
+                    Vec::new()
+                };
+                let part =
+                    joined(&Location::inside(Kind::of::<P>(), &path, &names, date_order).below);
                 filings.push(Filing { is_reference: true, ..inputs.filing(path, part) });
             }
         }
-        let read: Vec<_> = filings.par_iter().map(|filing| filing.read(&inputs.pipeline).records).collect();
-        let (readable, failed): (Vec<_>, Vec<_>) = read.into_iter().flatten().partition(|record| record.value.is_ok());
-        for error in failed.iter().filter_map(|record| Some(record.value.as_ref().err()?.clone().about(record.input()))) {
+        let read: Vec<_> =
+            filings.par_iter().map(|filing| filing.read(&inputs.pipeline).records).collect();
+        let (readable, failed): (Vec<_>, Vec<_>) =
+            read.into_iter().flatten().partition(|record| record.value.is_ok());
+        for error in failed
+            .iter()
+            .filter_map(|record| Some(record.value.as_ref().err()?.clone().about(record.input())))
+        {
             if readable.is_empty() {
                 return Err(error);
             }
@@ -90,8 +126,19 @@ impl<P: Pipeline> Inputs<P> {
     }
 
     fn filing(&self, path: PathBuf, part: Option<String>) -> Filing {
-        let taken = Location::inside(Kind::of::<P>(), &path, &folders_between(Path::new(""), &path), self.date_order).date;
-        Filing { path, subject: Arc::new(Subject { part, ..Subject::default() }), taken, is_reference: false }
+        let taken = Location::inside(
+            Kind::of::<P>(),
+            &path,
+            &folders_between(Path::new(""), &path),
+            self.date_order,
+        )
+        .date;
+        Filing {
+            path,
+            subject: Arc::new(Subject { part, ..Subject::default() }),
+            taken,
+            is_reference: false,
+        }
     }
 
     /// Runs `work` on batches of histories, on all threads, and hands each result to `each` in
@@ -119,26 +166,51 @@ impl<P: Pipeline> Inputs<P> {
         }
         let references: Vec<_> = self.references.iter().collect();
         let library = Library::new(&self.pipeline, &references, Some(self.is_one_file));
-        let parts: HashSet<String> = self.references.iter().filter_map(|one| one.subject.part.as_deref().map(fold_name)).collect();
+        let parts: HashSet<String> = self
+            .references
+            .iter()
+            .filter_map(|one| one.subject.part.as_deref().map(fold_name))
+            .collect();
         let mut notes = self.notes.clone();
         for (number, batch) in files.chunks(FILES_AT_ONCE).enumerate() {
             progress.report("reading", number * FILES_AT_ONCE, files.len())?;
             let read = |(path, found): &(PathBuf, Result<()>)| {
                 // A subfolder of the references, such as HV, serves what lies in a folder of that name.
-                let names = Location::inside(Kind::of::<P>(), path, &folders_between(Path::new(""), path), self.date_order).below;
-                let part = (0..names.len()).filter_map(|from| joined(&names[from..])).find(|part| parts.contains(&fold_name(part)));
-                found.clone().map_or_else(|error| failed(path, error), |()| self.filing(path.clone(), part).read(&self.pipeline))
+                let names = Location::inside(
+                    Kind::of::<P>(),
+                    path,
+                    &folders_between(Path::new(""), path),
+                    self.date_order,
+                )
+                .below;
+                let part = (0..names.len())
+                    .filter_map(|from| joined(&names[from..]))
+                    .find(|part| parts.contains(&fold_name(part)));
+                found.clone().map_or_else(
+                    |error| failed(path, error),
+                    |()| self.filing(path.clone(), part).read(&self.pipeline),
+                )
             };
             let mut batch: Vec<_> = batch.par_iter().map(read).collect();
             let remarks = remarks(&mut batch, std::mem::take(&mut notes));
             let records: Vec<_> = batch.iter().flat_map(|file| &file.records).collect();
             let measured: Vec<_> = records.iter().copied().filter_map(Measured::of).collect();
-            let round_of = |one: &Measured<'_, _>| (one.record.source.file.parent().map(Path::to_owned), one.taken());
+            let round_of = |one: &Measured<'_, _>| {
+                (one.record.source.file.parent().map(Path::to_owned), one.taken())
+            };
             let mut rounds: HashMap<_, Vec<_>> = HashMap::new();
             measured.iter().for_each(|one| rounds.entry(round_of(one)).or_default().push(*one));
             let pairings = library.pair(&measured, |_| Vec::new());
-            let histories: Vec<_> = measured.iter().zip(&pairings).map(|(one, pairing)| paired_history(*one, pairing, &rounds[&round_of(one)])).collect();
-            let results = in_order(records.into_iter().zip(0..), work.paired(&histories, &pairings), &remarks);
+            let histories: Vec<_> = measured
+                .iter()
+                .zip(&pairings)
+                .map(|(one, pairing)| paired_history(*one, pairing, &rounds[&round_of(one)]))
+                .collect();
+            let results = in_order(
+                records.into_iter().zip(0..),
+                work.paired(&histories, &pairings),
+                &remarks,
+            );
             if let ControlFlow::Break(reason) = results.into_iter().try_for_each(&mut each) {
                 return Ok(ControlFlow::Break(reason));
             }
@@ -156,34 +228,53 @@ impl<P: Pipeline> Inputs<P> {
     ) -> Result<ControlFlow<B>> {
         let mut tables = progress.map("reading", files.len(), |index| {
             let (path, found) = &files[index];
-            let mut table = found.clone().and_then(|()| self.pipeline.read(path)).unwrap_or_else(|error| failed(path, error));
+            let mut table = found
+                .clone()
+                .and_then(|()| self.pipeline.read(path))
+                .unwrap_or_else(|error| failed(path, error));
             let taken = self.filing(path.clone(), None).taken;
             table.records.iter_mut().for_each(|record| record.taken = record.taken.or(taken));
             table
         })?;
-        let register: Vec<_> = tables.iter_mut().flat_map(|table| std::mem::take(&mut table.register)).collect();
+        let register: Vec<_> =
+            tables.iter_mut().flat_map(|table| std::mem::take(&mut table.register)).collect();
         let remarks = remarks(&mut tables, Vec::new());
         let records = || tables.iter().flat_map(|table| &table.records);
-        let roster = Roster::new(std::iter::empty(), records().map(|record| &*record.subject), &register);
+        let roster =
+            Roster::new(std::iter::empty(), records().map(|record| &*record.subject), &register);
 
         // Rows that name no unit are taken to be of one transformer for each file.
         let mut units: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for record in records() {
             let is_unnamed = record.subject.unit.is_none() && record.subject.serial.is_none();
-            units.entry((roster.place_of(&record.subject), is_unnamed.then_some(&record.source.file))).or_default().push(record);
+            units
+                .entry((
+                    roster.place_of(&record.subject),
+                    is_unnamed.then_some(&record.source.file),
+                ))
+                .or_default()
+                .push(record);
         }
         let calendar = Calendar::new(None);
-        let parts: Vec<Part<'_, _>> = units.into_par_iter().flat_map_iter(|((place, _), records)| parts_of(&records, &roster.units[place], &calendar)).collect();
+        let parts: Vec<Part<'_, _>> = units
+            .into_par_iter()
+            .flat_map_iter(|((place, _), records)| {
+                parts_of(&records, &roster.units[place], &calendar)
+            })
+            .collect();
         let mut part_of = HashMap::new();
         for part in &parts {
             part_of.extend(part.measured.iter().map(|one| (key_of(one.record), part)));
         }
-        let work = work.for_rows(&Vec::from_iter(parts.iter().map(|part| part.measured.as_slice())));
+        let work =
+            work.for_rows(&Vec::from_iter(parts.iter().map(|part| part.measured.as_slice())));
 
         let (mut rest, total) = (records().zip(0..), records().count());
         let mut next_batch = || {
             let batch: Vec<_> = rest.by_ref().take(ROWS_AT_ONCE).collect();
-            let history = |&(record, _): &(_, usize)| Some(part_of.get(&key_of(record))?.history(Measured::of(record)?, &calendar));
+            let history = |&(record, _): &(_, usize)| {
+                Some(part_of.get(&key_of(record))?.history(Measured::of(record)?, &calendar))
+            };
             let results = work(&Vec::from_iter(batch.iter().filter_map(history)));
             in_order(batch.into_iter(), results, &remarks)
         };
@@ -219,17 +310,31 @@ fn failed<M>(path: &Path, error: Error) -> Contents<M> {
 /// no record at all, the first gets one that says so.
 fn remarks<M>(files: &mut [Contents<M>], first: Vec<String>) -> HashMap<usize, Vec<String>> {
     let total: usize = files.iter().map(|file| file.records.len()).sum();
-    if let [file, ..] = files && total == 0 {
-        let source = file.skipped.first().map_or_else(|| Source::file("the input"), |one| Source::file(&one.source.file));
-        file.records.push(Record::new(source, Err(Error::unsuitable("no measurement", "at least one"))));
+    if let [file, ..] = files
+        && total == 0
+    {
+        let source = file
+            .skipped
+            .first()
+            .map_or_else(|| Source::file("the input"), |one| Source::file(&one.source.file));
+        file.records
+            .push(Record::new(source, Err(Error::unsuitable("no measurement", "at least one"))));
     }
     let (mut remarks, mut start) = (HashMap::from([(0, first)]), 0);
     for Contents { records, skipped, notes, .. } in files {
         let carrier = remarks.entry(start.min(total.saturating_sub(1))).or_default();
         carrier.append(notes);
         skipped.sort_by_key(|one| !one.could_be_measurement);
-        carrier.extend(skipped.iter().take(SKIPPED_NAMED).map(|one| format!("{} was not used: {}", one.source, one.reason)));
-        carrier.extend((skipped.len() > SKIPPED_NAMED).then(|| format!("{} more were not used", skipped.len() - SKIPPED_NAMED)));
+        carrier.extend(
+            skipped
+                .iter()
+                .take(SKIPPED_NAMED)
+                .map(|one| format!("{} was not used: {}", one.source, one.reason)),
+        );
+        carrier.extend(
+            (skipped.len() > SKIPPED_NAMED)
+                .then(|| format!("{} more were not used", skipped.len() - SKIPPED_NAMED)),
+        );
         start += records.len();
     }
     remarks

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use trafodiag_diagnosis::{Error, Measured, Pipeline, Record, ReferenceUse, References, Result, Setting};
+use trafodiag_diagnosis::{
+    Error, Measured, Pipeline, Record, ReferenceUse, References, Result, Setting,
+};
 use trafodiag_io::fold_name;
 
 use crate::location::NESTED;
@@ -19,7 +21,8 @@ pub(crate) struct Pairing<'a, M> {
     pub doubt: Option<&'static str>,
 }
 
-const ONLY_COPIES: &str = "its reference is the same measurement or a copy of it, which shows no change";
+const ONLY_COPIES: &str =
+    "its reference is the same measurement or a copy of it, which shows no change";
 const NONE_SERVES: &str = "none of the given references is for its part";
 
 /// The folded names of the folders that give a record's part. A channel is a part, but has the
@@ -35,7 +38,10 @@ fn folder_of<M>(record: &Record<M>) -> &Path {
 
 /// The references of the same channel; or else those of files with one channel; or else the first
 /// channel of each file.
-fn of_channel<'a, M>(references: &[Measured<'a, M>], channel: Option<&str>) -> Vec<Measured<'a, M>> {
+fn of_channel<'a, M>(
+    references: &[Measured<'a, M>],
+    channel: Option<&str>,
+) -> Vec<Measured<'a, M>> {
     let channel_of = |one: &Measured<'a, M>| one.record.source.within.as_deref();
     let present = |wanted: &Option<&str>| references.iter().any(|one| channel_of(one) == *wanted);
     let chosen = [channel, None].into_iter().find(present).or(references.first().map(channel_of));
@@ -57,12 +63,23 @@ pub(crate) fn address<M>(measured: &Measured<'_, M>) -> usize {
 }
 
 impl<'a, P: Pipeline> Library<'a, P> {
-    pub fn new(pipeline: &'a P, references: &'a [&'a Record<P::Measurement>], named: Option<bool>) -> Self {
-        let mut library = Self { pipeline, shelves: BTreeMap::new(), fingerprints: HashMap::new(), named };
+    pub fn new(
+        pipeline: &'a P,
+        references: &'a [&'a Record<P::Measurement>],
+        named: Option<bool>,
+    ) -> Self {
+        let mut library =
+            Self { pipeline, shelves: BTreeMap::new(), fingerprints: HashMap::new(), named };
         for reference in references.iter().copied().filter_map(Measured::of) {
-            library.fingerprints.extend(P::fingerprint(reference.value).map(|print| (address(&reference), print)));
+            library
+                .fingerprints
+                .extend(P::fingerprint(reference.value).map(|print| (address(&reference), print)));
             let folder = if named.is_some() { Path::new("") } else { folder_of(reference.record) };
-            library.shelves.entry((scope_of(reference.record), folder)).or_default().push(reference);
+            library
+                .shelves
+                .entry((scope_of(reference.record), folder))
+                .or_default()
+                .push(reference);
         }
         library
     }
@@ -74,14 +91,19 @@ impl<'a, P: Pipeline> Library<'a, P> {
             scope.starts_with(theirs).then_some((theirs.len(), shared))
         };
         let best = self.shelves.keys().filter_map(nearness).max();
-        let nearest = self.shelves.iter().filter(|(key, _)| best.is_some() && nearness(key) == best);
-        let mut offered = References::new(nearest.flat_map(|(_, references)| references).copied().collect());
+        let nearest =
+            self.shelves.iter().filter(|(key, _)| best.is_some() && nearness(key) == best);
+        let mut offered =
+            References::new(nearest.flat_map(|(_, references)| references).copied().collect());
         offered.is_one_named_file = self.named == Some(true);
         offered
     }
 
     fn fingerprint(&self, measured: &Measured<'_, P::Measurement>) -> Option<u64> {
-        self.fingerprints.get(&address(measured)).copied().or_else(|| P::fingerprint(measured.value))
+        self.fingerprints
+            .get(&address(measured))
+            .copied()
+            .or_else(|| P::fingerprint(measured.value))
     }
 
     /// Finds the references of each measurement. `earliest(i)` are those that serve the i-th where
@@ -93,8 +115,16 @@ impl<'a, P: Pipeline> Library<'a, P> {
     ) -> Vec<Pairing<'a, P::Measurement>> {
         let mut groups: HashMap<_, Vec<usize>> = HashMap::new();
         for (index, one) in measured.iter().enumerate() {
-            let channel = one.record.source.within.as_deref().filter(|_| P::REFERENCE == ReferenceUse::Healthy);
-            groups.entry((scope_of(one.record), folder_of(one.record), channel)).or_default().push(index);
+            let channel = one
+                .record
+                .source
+                .within
+                .as_deref()
+                .filter(|_| P::REFERENCE == ReferenceUse::Healthy);
+            groups
+                .entry((scope_of(one.record), folder_of(one.record), channel))
+                .or_default()
+                .push(index);
         }
         let mut pairings = Vec::with_capacity(measured.len());
         for ((scope, folder, channel), members) in groups {
@@ -103,9 +133,15 @@ impl<'a, P: Pipeline> Library<'a, P> {
                 let healthy = of_channel(offered.all(), channel);
                 let judged = members.iter().map(|&index| measured[index]);
                 let Pairing { references, doubt } = self.without_copies(healthy, judged);
-                pairings.extend(members.iter().map(|&index| (index, Pairing { references: references.clone(), doubt })));
+                pairings.extend(
+                    members
+                        .iter()
+                        .map(|&index| (index, Pairing { references: references.clone(), doubt })),
+                );
             } else {
-                pairings.extend(members.iter().map(|&index| (index, self.choose(measured[index], &offered, earliest(index)))));
+                pairings.extend(members.iter().map(|&index| {
+                    (index, self.choose(measured[index], &offered, earliest(index)))
+                }));
             }
         }
         pairings.sort_by_key(|&(index, _)| index);
@@ -142,12 +178,17 @@ impl<'a, P: Pipeline> Library<'a, P> {
             let doubt = (self.named.is_some() && !self.shelves.is_empty()).then_some(NONE_SERVES);
             return Pairing { references: Ok(Arc::default()), doubt };
         }
-        let prints: HashSet<u64> = judged.clone().filter_map(|one| self.fingerprint(&one)).collect();
+        let prints: HashSet<u64> =
+            judged.clone().filter_map(|one| self.fingerprint(&one)).collect();
         let sources: HashSet<_> = judged.map(|one| &one.record.source).collect();
         references.retain(|one| {
-            !sources.contains(&one.record.source) && self.fingerprint(one).is_none_or(|print| !prints.contains(&print))
+            !sources.contains(&one.record.source)
+                && self.fingerprint(one).is_none_or(|print| !prints.contains(&print))
         });
-        Pairing { doubt: references.is_empty().then_some(ONLY_COPIES), references: Ok(references.into()) }
+        Pairing {
+            doubt: references.is_empty().then_some(ONLY_COPIES),
+            references: Ok(references.into()),
+        }
     }
 }
 

@@ -66,13 +66,18 @@ impl Location {
         };
         // `thermal/fans/today.jpg` is a picture of the fans, and `cooling/thermal/today.jpg` too.
         let named: Vec<(usize, usize)> = (0..folders.len()).filter_map(kind_at).collect();
-        let chosen = named.iter().find(|&&(_, kind)| kinds[kind].reads(file)).or(named.first()).copied();
-        let takes_references = chosen.is_some_and(|(_, kind)| kinds[kind].reference != ReferenceUse::Unused);
+        let chosen =
+            named.iter().find(|&&(_, kind)| kinds[kind].reads(file)).or(named.first()).copied();
+        let takes_references =
+            chosen.is_some_and(|(_, kind)| kinds[kind].reference != ReferenceUse::Unused);
 
-        let (mut location, mut dated) = (Self { kind: chosen.map(|(_, kind)| kind), ..Self::default() }, Vec::new());
+        let (mut location, mut dated) =
+            (Self { kind: chosen.map(|(_, kind)| kind), ..Self::default() }, Vec::new());
         for (at, name) in folders.iter().enumerate() {
             let is_below = chosen.is_some_and(|(place, _)| at > place);
-            let is_kind = named.iter().any(|&(place, kind)| place == at && (!is_below || Some(kind) == location.kind));
+            let is_kind = named
+                .iter()
+                .any(|&(place, kind)| place == at && (!is_below || Some(kind) == location.kind));
             // Above the kind, `Factory Road` is a substation and `Factory 2009` is not.
             let is_mark = marks_reference(name) && (is_below || measured_thing(name).is_empty());
             if is_mark && takes_references {

@@ -45,7 +45,8 @@ pub(crate) fn measured_thing(name: &str) -> String {
     let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
     let (mut kept, mut after_empty_word) = (Vec::new(), false);
     for word in name_words(&undated(name)) {
-        let is_empty = is_reference_word(&word) || EMPTY_WORDS.split_whitespace().any(|empty| empty == word);
+        let is_empty =
+            is_reference_word(&word) || EMPTY_WORDS.split_whitespace().any(|empty| empty == word);
         let is_counter = is_number(&word) && (after_empty_word || word.len() >= COUNTER_DIGITS);
         if !is_empty && !is_counter {
             kept.push(trafodiag_io::fold_name(&word));
@@ -57,11 +58,18 @@ pub(crate) fn measured_thing(name: &str) -> String {
 
 /// The date in a file's name, or else the nearest among those of its folders, outermost first. A
 /// fuller date of the same year wins.
-pub(crate) fn date_of(file: &Path, folders: &[DatedName], order: Option<DateOrder>) -> Option<Date> {
+pub(crate) fn date_of(
+    file: &Path,
+    folders: &[DatedName],
+    order: Option<DateOrder>,
+) -> Option<Date> {
     // A file called 2040 is more likely the 2040th than a measurement from the future.
-    let is_counter = |found: &DatedName| found.precision == DatePrecision::Year && found.date > today();
+    let is_counter =
+        |found: &DatedName| found.precision == DatePrecision::Year && found.date > today();
     let own = date_in_name(&stem_of(file), order).filter(|found| !is_counter(found));
-    let fuller = |near: &DatedName, far: &DatedName| far.precision > near.precision && far.date.year() == near.date.year();
+    let fuller = |near: &DatedName, far: &DatedName| {
+        far.precision > near.precision && far.date.year() == near.date.year()
+    };
     let all = own.iter().chain(folders.iter().rev());
     Some(all.reduce(|near, far| if fuller(near, far) { far } else { near })?.date)
 }

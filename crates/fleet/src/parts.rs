@@ -31,21 +31,31 @@ impl<'a, M> Part<'a, M> {
 
 /// The name of each subject's part. A phase or a serial number makes a part of its own only
 /// where there are several.
-fn labels<'a>(subjects: &BTreeSet<&'a Subject>) -> HashMap<&'a Subject, ([String; 3], Option<String>)> {
-    let (mut phases, mut serials) = (HashMap::<_, BTreeSet<String>>::new(), HashMap::<_, BTreeSet<String>>::new());
+fn labels<'a>(
+    subjects: &BTreeSet<&'a Subject>,
+) -> HashMap<&'a Subject, ([String; 3], Option<String>)> {
+    let (mut phases, mut serials) =
+        (HashMap::<_, BTreeSet<String>>::new(), HashMap::<_, BTreeSet<String>>::new());
     let stated = |text: &Option<String>| Some(folded(text)).filter(|text| !text.is_empty());
     for subject in subjects {
         phases.entry(folded(&subject.part)).or_default().extend(stated(&subject.phase));
     }
-    let phase = |subject: &'a Subject| subject.phase.clone().filter(|_| phases[&folded(&subject.part)].len() > 1);
+    let phase = |subject: &'a Subject| {
+        subject.phase.clone().filter(|_| phases[&folded(&subject.part)].len() > 1)
+    };
     let tank = |subject: &'a Subject| (folded(&subject.part), folded(&phase(subject)));
     for subject in subjects {
         serials.entry(tank(subject)).or_default().extend(stated(&subject.serial));
     }
     let label = |&subject: &&'a Subject| {
-        let (phase, serial) = (phase(subject), subject.serial.clone().filter(|_| serials[&tank(subject)].len() > 1));
+        let (phase, serial) =
+            (phase(subject), subject.serial.clone().filter(|_| serials[&tank(subject)].len() > 1));
         let key = [&subject.part, &phase, &serial].map(folded);
-        let words = [subject.part.clone(), phase.map(|one| format!("phase {one}")), serial.map(|one| format!("serial {one}"))];
+        let words = [
+            subject.part.clone(),
+            phase.map(|one| format!("phase {one}")),
+            serial.map(|one| format!("serial {one}")),
+        ];
         let words: Vec<String> = words.into_iter().flatten().collect();
         (subject, (key, (!words.is_empty()).then(|| words.join(", "))))
     };
@@ -53,8 +63,13 @@ fn labels<'a>(subjects: &BTreeSet<&'a Subject>) -> HashMap<&'a Subject, ([String
 }
 
 /// Sorts one transformer's records into parts. Those after the day of the assessment are left out.
-pub(crate) fn parts_of<'a, M>(records: &[&'a Record<M>], unit: &Unit<'_>, calendar: &Calendar) -> Vec<Part<'a, M>> {
-    let records = records.iter().copied().filter(|record| calendar.timing(record.taken) != Timing::Later);
+pub(crate) fn parts_of<'a, M>(
+    records: &[&'a Record<M>],
+    unit: &Unit<'_>,
+    calendar: &Calendar,
+) -> Vec<Part<'a, M>> {
+    let records =
+        records.iter().copied().filter(|record| calendar.timing(record.taken) != Timing::Later);
     let subjects: BTreeSet<&Subject> = records.clone().map(|record| &*record.subject).collect();
     let (labels, mut parts) = (labels(&subjects), BTreeMap::new());
     for &subject in &subjects {

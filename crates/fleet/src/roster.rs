@@ -35,13 +35,24 @@ impl Unit<'_> {
             ours.is_some() && theirs.is_some() && folded(ours) != folded(theirs)
         };
         let is_same_tank = |row: &&&RegisterRow| {
-            !differs(&subject.serial, &row.subject.serial) && !differs(&subject.phase, &row.subject.phase)
+            !differs(&subject.serial, &row.subject.serial)
+                && !differs(&subject.phase, &row.subject.phase)
         };
         let is_own = |row: &&&RegisterRow| folded(&row.subject.part) == folded(&subject.part);
-        let own = self.register.iter().filter(is_own).filter(is_same_tank).map(|row| row.nameplate.clone());
+        let own = self
+            .register
+            .iter()
+            .filter(is_own)
+            .filter(is_same_tank)
+            .map(|row| row.nameplate.clone());
         let others = self.register.iter().filter(|row| !is_own(row));
-        let shared = others.filter(|row| row.subject.part.is_none() || self.register[0].subject.part.is_some());
-        let shared = shared.map(|row| Nameplate { fluid: None, preservation: None, ..row.nameplate.clone() });
+        let shared = others
+            .filter(|row| row.subject.part.is_none() || self.register[0].subject.part.is_some());
+        let shared = shared.map(|row| Nameplate {
+            fluid: None,
+            preservation: None,
+            ..row.nameplate.clone()
+        });
         own.chain(shared).reduce(|first, next| first.or(&next))
     }
 }
@@ -69,8 +80,10 @@ fn only<T: Ord>(set: Option<&BTreeSet<T>>) -> Option<&T> {
 impl Directory {
     fn learn_folder(&mut self, home: &Subject) {
         let key = (folded(&home.site), folded(&home.unit));
-        let innermost = home.site.as_deref().and_then(|site| site.rsplit(NESTED).next()).unwrap_or_default();
-        let spelling = fold_name(&format!("{innermost} {}", home.unit.as_deref().unwrap_or_default()));
+        let innermost =
+            home.site.as_deref().and_then(|site| site.rsplit(NESTED).next()).unwrap_or_default();
+        let spelling =
+            fold_name(&format!("{innermost} {}", home.unit.as_deref().unwrap_or_default()));
         self.folders_by_spelling.entry(spelling).or_default().insert(key.clone());
         self.folders.insert(key);
     }
@@ -91,7 +104,10 @@ impl Directory {
             return;
         }
         if subject.serial.is_some() && folded(&subject.serial) != name {
-            self.with_serial.entry(folded(&subject.serial)).or_default().insert((site.clone(), name.clone()));
+            self.with_serial
+                .entry(folded(&subject.serial))
+                .or_default()
+                .insert((site.clone(), name.clone()));
         }
         self.sites_of_name.entry(name).or_default().extend((!site.is_empty()).then_some(site));
     }
@@ -110,11 +126,15 @@ impl Directory {
         }
         let siteless = (String::new(), name.clone());
         if self.folders.contains(&siteless) {
-            let is_that_folder = !self.folders.contains(&(site.clone(), name.clone())) && sites.is_none_or(|sites| sites.len() < 2);
+            let is_that_folder = !self.folders.contains(&(site.clone(), name.clone()))
+                && sites.is_none_or(|sites| sites.len() < 2);
             return if is_that_folder { siteless } else { (site, name) };
         }
         if site.is_empty() {
-            let by_serial = carriers().filter(|key| key.1 == name && !key.0.is_empty()).map(|key| key.0.clone()).collect();
+            let by_serial = carriers()
+                .filter(|key| key.1 == name && !key.0.is_empty())
+                .map(|key| key.0.clone())
+                .collect();
             site = only(sites).or(only(Some(&by_serial))).cloned().unwrap_or_default();
         }
         (site, name)
@@ -137,34 +157,52 @@ impl<'a> Roster<'a> {
         const FOLDER: u8 = 0;
         const RESULT: u8 = 1;
         const REGISTER: u8 = 2;
-        let mut ranks: HashMap<&Subject, u8> = register.iter().map(|row| (&*row.subject, REGISTER)).collect();
+        let mut ranks: HashMap<&Subject, u8> =
+            register.iter().map(|row| (&*row.subject, REGISTER)).collect();
         ranks.extend(subjects.map(|subject| (subject, RESULT)));
         ranks.extend(homes.clone().map(|home| (home, FOLDER)));
         // A register may keep a tap changer under the site of its workshop.
-        let counts_site = |subject: &Subject, rank| rank != REGISTER || subject.role != Role::Accessory;
+        let counts_site =
+            |subject: &Subject, rank| rank != REGISTER || subject.role != Role::Accessory;
 
         let mut directory = Directory::default();
         homes.for_each(|home| directory.learn_folder(home));
-        ranks.iter().for_each(|(subject, &rank)| directory.learn(subject, counts_site(subject, rank)));
+        ranks
+            .iter()
+            .for_each(|(subject, &rank)| directory.learn(subject, counts_site(subject, rank)));
         let mut members: BTreeMap<Key, Vec<(&Subject, u8)>> = BTreeMap::new();
         for (&subject, &rank) in &ranks {
-            members.entry(directory.key(subject, counts_site(subject, rank))).or_default().push((subject, rank));
+            members
+                .entry(directory.key(subject, counts_site(subject, rank)))
+                .or_default()
+                .push((subject, rank));
         }
         let mut by_name: HashMap<&String, Vec<usize>> = HashMap::new();
-        members.keys().enumerate().for_each(|(place, key)| by_name.entry(&key.1).or_default().push(place));
+        members
+            .keys()
+            .enumerate()
+            .for_each(|(place, key)| by_name.entry(&key.1).or_default().push(place));
 
         let mut roster = Self { units: Vec::new(), places: HashMap::new() };
         for (place, ((folded_site, folded_name), members)) in members.iter().enumerate() {
             let (mut site, mut name) = (None, None);
             for &(subject, rank) in members {
                 roster.places.insert(subject, place);
-                prefer(&mut site, rank + u8::from(!counts_site(subject, rank)), subject.site.as_ref());
-                let spellings = [&subject.unit, &subject.serial].into_iter().filter(|one| folded(one) == *folded_name);
+                prefer(
+                    &mut site,
+                    rank + u8::from(!counts_site(subject, rank)),
+                    subject.site.as_ref(),
+                );
+                let spellings = [&subject.unit, &subject.serial]
+                    .into_iter()
+                    .filter(|one| folded(one) == *folded_name);
                 spellings.for_each(|one| prefer(&mut name, u8::from(rank != FOLDER), one.as_ref()));
             }
             let has_folder = members.iter().any(|&(_, rank)| rank == FOLDER);
             let namesakes = &by_name[folded_name];
-            let shown = site.filter(|&(rank, ..)| !folded_site.is_empty() && (rank < REGISTER || namesakes.len() > 1));
+            let shown = site.filter(|&(rank, ..)| {
+                !folded_site.is_empty() && (rank < REGISTER || namesakes.len() > 1)
+            });
             let words: Vec<&str> = shown.into_iter().chain(name).map(|(.., text)| text).collect();
             let is_unplaced = folded_site.is_empty() && !has_folder;
             roster.units.push(Unit {
@@ -172,14 +210,21 @@ impl<'a> Roster<'a> {
                 site: site.map(|(.., text)| text.to_owned()),
                 has_folder,
                 register: Vec::new(),
-                namesakes: namesakes.iter().copied().filter(|&other| is_unplaced && other != place).collect(),
+                namesakes: namesakes
+                    .iter()
+                    .copied()
+                    .filter(|&other| is_unplaced && other != place)
+                    .collect(),
             });
         }
         for row in register {
             let place = roster.place_of(&row.subject);
             roster.units[place].register.push(row);
         }
-        roster.units.iter_mut().for_each(|unit| unit.register.sort_by_key(|row| row.subject.part.is_some()));
+        roster
+            .units
+            .iter_mut()
+            .for_each(|unit| unit.register.sort_by_key(|row| row.subject.part.is_some()));
         roster
     }
 

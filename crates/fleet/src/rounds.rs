@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use jiff::civil::Date;
 use trafodiag_diagnosis::{
-    Diagnosis, Evidence, History, Measured, Pipeline, Record, ReferenceUse, Severity, Skipped, Source,
+    Diagnosis, Evidence, History, Measured, Pipeline, Record, ReferenceUse, Severity, Skipped,
+    Source,
 };
 
 use crate::bench::{Bench, Ruling, paired_history};
@@ -25,17 +26,24 @@ pub(crate) fn findings<P: Pipeline>(
     bench: &Bench<'_, P>,
     terms: &Terms<'_>,
 ) -> (Vec<Finding>, Vec<Skipped>) {
-    let (references, records): (Vec<_>, Vec<_>) = records.iter().copied().partition(|record| record.is_reference);
-    let (library, parts) = (Library::new(pipeline, &references, None), parts_of(&records, unit, &terms.calendar));
+    let (references, records): (Vec<_>, Vec<_>) =
+        records.iter().copied().partition(|record| record.is_reference);
+    let (library, parts) =
+        (Library::new(pipeline, &references, None), parts_of(&records, unit, &terms.calendar));
     let mut rounds: HashMap<Option<Date>, Vec<_>> = HashMap::new();
-    parts.iter().flat_map(|part| &part.measured).for_each(|&one| rounds.entry(one.taken()).or_default().push(one));
+    parts
+        .iter()
+        .flat_map(|part| &part.measured)
+        .for_each(|&one| rounds.entry(one.taken()).or_default().push(one));
 
     let (mut findings, mut serving) = (Vec::new(), HashSet::new());
     for part in &parts {
         let firsts = earliest::<P>(part);
         let pairings = library.pair(&part.measured, |index| {
             let one = part.measured[index];
-            let first = firsts.get(one.test()).filter(|first| one.taken().is_none() || first[0].taken() < one.taken());
+            let first = firsts
+                .get(one.test())
+                .filter(|first| one.taken().is_none() || first[0].taken() < one.taken());
             first.cloned().unwrap_or_default()
         });
         let history = |(&one, pairing)| History {
@@ -49,7 +57,8 @@ pub(crate) fn findings<P: Pipeline>(
         }
         serving.extend(used.values().map(|record| purpose::<P>(record)));
         let rulings = bench.rule_paired(&histories, &pairings);
-        findings.extend(of_part(part, part_findings(part, &histories, rulings, &used, notes, terms)));
+        findings
+            .extend(of_part(part, part_findings(part, &histories, rulings, &used, notes, terms)));
     }
     // Where all that they would serve lies after the day of the assessment, references are just early.
     let are_early = parts.is_empty() && !records.is_empty();
@@ -57,11 +66,21 @@ pub(crate) fn findings<P: Pipeline>(
     let unused = |record: &Record<P::Measurement>| {
         let source = record.source.clone();
         match &record.value {
-            Err(error) => Some(Skipped::unread(source, format!("a reference that could not be read: {error}"))),
+            Err(error) => Some(Skipped::unread(
+                source,
+                format!("a reference that could not be read: {error}"),
+            )),
             Ok(_) if listed.contains(&record.input()) => None,
-            Ok(_) if are_early => Some(Skipped::harmless(source, "a reference for later measurements")),
-            Ok(_) if serving.contains(&purpose::<P>(record)) => Some(Skipped::harmless(source, "another reference serves in its place")),
-            Ok(_) => Some(Skipped::unread(source, "a reference that serves no measurement: the test was not repeated, or is named otherwise")),
+            Ok(_) if are_early => {
+                Some(Skipped::harmless(source, "a reference for later measurements"))
+            }
+            Ok(_) if serving.contains(&purpose::<P>(record)) => {
+                Some(Skipped::harmless(source, "another reference serves in its place"))
+            }
+            Ok(_) => Some(Skipped::unread(
+                source,
+                "a reference that serves no measurement: the test was not repeated, or is named otherwise",
+            )),
         }
     };
     let unused = references.iter().copied().filter_map(unused).collect();
@@ -80,9 +99,13 @@ fn purpose<P: Pipeline>(reference: &Record<P::Measurement>) -> (String, String) 
 }
 
 /// The measurements of each test's first day.
-fn earliest<'a, P: Pipeline>(part: &Part<'a, P::Measurement>) -> HashMap<&'a str, Vec<Measured<'a, P::Measurement>>> {
+fn earliest<'a, P: Pipeline>(
+    part: &Part<'a, P::Measurement>,
+) -> HashMap<&'a str, Vec<Measured<'a, P::Measurement>>> {
     let mut firsts: HashMap<_, Vec<Measured<'_, _>>> = HashMap::new();
-    for &one in part.measured[part.undated..].iter().filter(|_| P::REFERENCE == ReferenceUse::Paired) {
+    for &one in
+        part.measured[part.undated..].iter().filter(|_| P::REFERENCE == ReferenceUse::Paired)
+    {
         let first = firsts.entry(one.test()).or_default();
         if first.first().is_none_or(|first| first.taken() == one.taken()) {
             first.push(one);
@@ -100,12 +123,17 @@ fn part_findings<P: Pipeline>(
     notes: &HashMap<Source, Vec<String>>,
     terms: &Terms<'_>,
 ) -> Vec<Finding> {
-    let records: Vec<_> = part.measured.iter().map(|one| one.record).chain(part.failed.iter().copied()).collect();
+    let records: Vec<_> =
+        part.measured.iter().map(|one| one.record).chain(part.failed.iter().copied()).collect();
     let unread = part.failed.iter().filter_map(|record| record.value.as_ref().err().cloned());
-    let rulings: Vec<_> = rulings.into_iter().chain(unread.map(|error| Ruling { diagnosis: Err(error), judge: None })).collect();
+    let rulings: Vec<_> = rulings
+        .into_iter()
+        .chain(unread.map(|error| Ruling { diagnosis: Err(error), judge: None }))
+        .collect();
     let outcomes: Vec<Outcome<'_>> = (records.iter().zip(&rulings))
         .map(|(record, ruling)| {
-            let (day, test) = (terms.calendar.day_of(record.taken), record.test.as_deref().unwrap_or_default());
+            let (day, test) =
+                (terms.calendar.day_of(record.taken), record.test.as_deref().unwrap_or_default());
             Outcome::new(day, test, ruling.diagnosis.as_ref().ok())
         })
         .collect();
@@ -113,34 +141,51 @@ fn part_findings<P: Pipeline>(
     for (day, severity) in outcomes.iter().filter_map(|one| Some((one.day?, one.severity))) {
         visits.entry(day).and_modify(|worst| *worst = severity.max(*worst)).or_insert(severity);
     }
-    let passed: BTreeSet<_> = outcomes.iter().filter(|one| one.severity == Some(Severity::Good)).map(|one| one.day).collect();
+    let passed: BTreeSet<_> = outcomes
+        .iter()
+        .filter(|one| one.severity == Some(Severity::Good))
+        .map(|one| one.day)
+        .collect();
 
     let (mut counted, mut failures, mut strays) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, (standing, Ruling { diagnosis, judge })) in standings(&outcomes).into_iter().zip(rulings).enumerate() {
+    for (index, (standing, Ruling { diagnosis, judge })) in
+        standings(&outcomes).into_iter().zip(rulings).enumerate()
+    {
         let (record, day) = (records[index], outcomes[index].day);
         match (standing, diagnosis) {
             (Standing::Superseded, _) => {}
             // A first sweep has nothing to be compared with, and needs nothing once it serves as a reference.
             (_, Err(_)) if references.contains_key(&std::ptr::from_ref(record).addr()) => {}
-            (_, Err(error)) => failures.push(Finding { date: day, ..Finding::failed(P::KIND, record.input(), &error) }),
-            (Standing::Stray, Ok(stray)) => {
-                strays.push(Evidence::stated("forgiven as a stray", format!("{}: {}", short_name(&histories[index]), stray.summary)))
-            }
+            (_, Err(error)) => failures
+                .push(Finding { date: day, ..Finding::failed(P::KIND, record.input(), &error) }),
+            (Standing::Stray, Ok(stray)) => strays.push(Evidence::stated(
+                "forgiven as a stray",
+                format!("{}: {}", short_name(&histories[index]), stray.summary),
+            )),
             (Standing::Counts, Ok(diagnosis)) => {
-                let remarks = notes.get(&Source::file(&record.source.file)).map_or(&[][..], Vec::as_slice);
+                let remarks =
+                    notes.get(&Source::file(&record.source.file)).map_or(&[][..], Vec::as_slice);
                 let is_odd_one_out = P::REFERENCE == ReferenceUse::Healthy && passed.contains(&day);
                 let diagnosis = if is_odd_one_out { watched(diagnosis) } else { diagnosis };
-                counted.push(Counted::<P> { history: histories[index], diagnosis: diagnosis.noting(Evidence::notes(remarks)), judge });
+                counted.push(Counted::<P> {
+                    history: histories[index],
+                    diagnosis: diagnosis.noting(Evidence::notes(remarks)),
+                    judge,
+                });
             }
         }
     }
-    let summed = sum_up(counted, terms).map(|finding| Finding { diagnosis: finding.diagnosis.noting(strays), ..finding });
+    let summed = sum_up(counted, terms)
+        .map(|finding| Finding { diagnosis: finding.diagnosis.noting(strays), ..finding });
     let mut findings: Vec<Finding> = summed.into_iter().chain(failures).collect();
-    let elsewhere: HashSet<String> = findings.iter().skip(1).map(|finding| finding.input.clone()).collect();
+    let elsewhere: HashSet<String> =
+        findings.iter().skip(1).map(|finding| finding.input.clone()).collect();
     if let Some(first) = findings.first_mut() {
-        let all: BTreeSet<String> = records.iter().chain(references.values()).map(|record| record.input()).collect();
+        let all: BTreeSet<String> =
+            records.iter().chain(references.values()).map(|record| record.input()).collect();
         first.inputs = all.into_iter().filter(|input| !elsewhere.contains(input)).collect();
-        first.visits = visits.into_iter().map(|(date, severity)| Visit { date, severity }).collect();
+        first.visits =
+            visits.into_iter().map(|(date, severity)| Visit { date, severity }).collect();
     }
     findings
 }

@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 use rayon::prelude::*;
-use trafodiag_diagnosis::{Contents, Pipeline, Record, Result, SharedJudge, Skipped, Source, Subject};
+use trafodiag_diagnosis::{
+    Contents, Pipeline, Record, Result, SharedJudge, Skipped, Source, Subject,
+};
 
 use crate::bench::{Bench, Schooling};
 use crate::calendar::Timing;
@@ -44,7 +46,10 @@ pub(crate) trait Shelf: Any + Send + Sync {
     fn open(&mut self, tables: &[&Path]) -> Vec<Result<Opened>>;
 
     /// The subjects and dates of opened records, for their folders to complete.
-    fn labels_mut(&mut self, records: Range<usize>) -> Box<dyn Iterator<Item = (&mut Arc<Subject>, &mut Option<Date>)> + '_>;
+    fn labels_mut(
+        &mut self,
+        records: Range<usize>,
+    ) -> Box<dyn Iterator<Item = (&mut Arc<Subject>, &mut Option<Date>)> + '_>;
 
     /// Keeps a file to be read when its transformer's turn comes.
     fn file(&mut self, filing: Filing);
@@ -52,7 +57,12 @@ pub(crate) trait Shelf: Any + Send + Sync {
     fn subjects(&self) -> Box<dyn Iterator<Item = &Subject> + '_>;
 
     /// The results of each transformer that has records here, by its index in the roster.
-    fn assess(&self, roster: &Roster<'_>, models: &ModelFiles, terms: &Terms<'_>) -> Result<Vec<(usize, Results)>>;
+    fn assess(
+        &self,
+        roster: &Roster<'_>,
+        models: &ModelFiles,
+        terms: &Terms<'_>,
+    ) -> Result<Vec<(usize, Results)>>;
 }
 
 pub(crate) struct KindShelf<P: Pipeline> {
@@ -69,12 +79,26 @@ impl<P: Pipeline> KindShelf<P> {
     }
 
     /// Reads one transformer's files, and judges them with its records in memory.
-    fn assess_rounds(&self, (held, filings): &Holding<'_, P::Measurement>, unit: &crate::roster::Unit<'_>, bench: &Bench<'_, P>, terms: &Terms<'_>) -> Results {
-        let mut files: Vec<_> = filings.par_iter().map(|filing| filing.read(&self.pipeline)).collect();
-        let mut skipped: Vec<Skipped> = files.iter_mut().flat_map(|file| std::mem::take(&mut file.skipped)).collect();
-        let notes = filings.iter().zip(&mut files).map(|(filing, file)| (Source::file(&filing.path), std::mem::take(&mut file.notes))).collect();
-        let records: Vec<_> = held.iter().copied().chain(files.iter().flat_map(|file| &file.records)).collect();
-        let (findings, unused) = rounds::findings(&self.pipeline, &records, &notes, unit, bench, terms);
+    fn assess_rounds(
+        &self,
+        (held, filings): &Holding<'_, P::Measurement>,
+        unit: &crate::roster::Unit<'_>,
+        bench: &Bench<'_, P>,
+        terms: &Terms<'_>,
+    ) -> Results {
+        let mut files: Vec<_> =
+            filings.par_iter().map(|filing| filing.read(&self.pipeline)).collect();
+        let mut skipped: Vec<Skipped> =
+            files.iter_mut().flat_map(|file| std::mem::take(&mut file.skipped)).collect();
+        let notes = filings
+            .iter()
+            .zip(&mut files)
+            .map(|(filing, file)| (Source::file(&filing.path), std::mem::take(&mut file.notes)))
+            .collect();
+        let records: Vec<_> =
+            held.iter().copied().chain(files.iter().flat_map(|file| &file.records)).collect();
+        let (findings, unused) =
+            rounds::findings(&self.pipeline, &records, &notes, unit, bench, terms);
         skipped.extend(unused.into_iter().chain(too_late(&records, terms)));
         (findings, skipped)
     }
@@ -86,13 +110,19 @@ type Holding<'a, M> = (Vec<&'a Record<M>>, Vec<&'a Filing>);
 /// The records after the day of the assessment, an entry for each file.
 fn too_late<M>(records: &[&Record<M>], terms: &Terms<'_>) -> Vec<Skipped> {
     let mut files: BTreeMap<&Path, Vec<&Source>> = BTreeMap::new();
-    for record in records.iter().filter(|one| !one.is_reference && terms.calendar.timing(one.taken) == Timing::Later) {
+    for record in records
+        .iter()
+        .filter(|one| !one.is_reference && terms.calendar.timing(one.taken) == Timing::Later)
+    {
         files.entry(&record.source.file).or_default().push(&record.source);
     }
     let as_of = terms.calendar.as_of;
     let entry = |(file, sources): (&Path, Vec<&Source>)| match sources[..] {
         [only] => Skipped::harmless(only.clone(), format!("it was taken after {as_of}")),
-        _ => Skipped::harmless(Source::file(file), format!("{} of its results were taken after {as_of}", sources.len())),
+        _ => Skipped::harmless(
+            Source::file(file),
+            format!("{} of its results were taken after {as_of}", sources.len()),
+        ),
     };
     files.into_iter().map(entry).collect()
 }
@@ -110,14 +140,23 @@ impl<P: Pipeline> Shelf for KindShelf<P> {
         let read: Vec<_> = tables.par_iter().map(|path| self.pipeline.read(path)).collect();
         let mut shelve = |Contents { mut records, register, skipped, notes }| {
             let start = self.records.len();
-            if start == 0 { self.records = records } else { self.records.append(&mut records) }
+            if start == 0 {
+                self.records = records
+            } else {
+                self.records.append(&mut records)
+            }
             (start..self.records.len(), Contents { records: Vec::new(), register, skipped, notes })
         };
         read.into_iter().map(|contents| contents.map(&mut shelve)).collect()
     }
 
-    fn labels_mut(&mut self, records: Range<usize>) -> Box<dyn Iterator<Item = (&mut Arc<Subject>, &mut Option<Date>)> + '_> {
-        Box::new(self.records[records].iter_mut().map(|record| (&mut record.subject, &mut record.taken)))
+    fn labels_mut(
+        &mut self,
+        records: Range<usize>,
+    ) -> Box<dyn Iterator<Item = (&mut Arc<Subject>, &mut Option<Date>)> + '_> {
+        Box::new(
+            self.records[records].iter_mut().map(|record| (&mut record.subject, &mut record.taken)),
+        )
     }
 
     fn file(&mut self, filing: Filing) {
@@ -129,16 +168,27 @@ impl<P: Pipeline> Shelf for KindShelf<P> {
         Box::new(self.records.iter().map(|record| &*record.subject).chain(filed))
     }
 
-    fn assess(&self, roster: &Roster<'_>, models: &ModelFiles, terms: &Terms<'_>) -> Result<Vec<(usize, Results)>> {
+    fn assess(
+        &self,
+        roster: &Roster<'_>,
+        models: &ModelFiles,
+        terms: &Terms<'_>,
+    ) -> Result<Vec<(usize, Results)>> {
         let mut holdings: BTreeMap<usize, Holding<'_, _>> = BTreeMap::new();
-        self.records.iter().for_each(|one| holdings.entry(roster.place_of(&one.subject)).or_default().0.push(one));
-        self.filings.iter().for_each(|one| holdings.entry(roster.place_of(&one.subject)).or_default().1.push(one));
+        self.records
+            .iter()
+            .for_each(|one| holdings.entry(roster.place_of(&one.subject)).or_default().0.push(one));
+        self.filings
+            .iter()
+            .for_each(|one| holdings.entry(roster.place_of(&one.subject)).or_default().1.push(one));
         if holdings.is_empty() {
             return Ok(Vec::new());
         }
         let holdings = Vec::from_iter(holdings);
         let sort = |index: usize| match P::CUMULATIVE {
-            true => parts_of(&holdings[index].1.0, &roster.units[holdings[index].0], &terms.calendar),
+            true => {
+                parts_of(&holdings[index].1.0, &roster.units[holdings[index].0], &terms.calendar)
+            }
             false => Vec::new(),
         };
         let parts: Vec<_> = (0..holdings.len()).into_par_iter().map(sort).collect();
@@ -150,15 +200,28 @@ impl<P: Pipeline> Shelf for KindShelf<P> {
             let done = Arc::clone(&done);
             move || done.load(std::sync::atomic::Ordering::Relaxed)
         };
-        let schooling = Schooling { seed: terms.options.seed, false_alarm_rate: None, progress: progress.within(P::KIND, so_far, total) };
-        let judge_with = |model: Option<&PathBuf>| self.pipeline.judge(&schooling.means(model.map(PathBuf::as_path), &in_hand));
+        let schooling = Schooling {
+            seed: terms.options.seed,
+            false_alarm_rate: None,
+            progress: progress.within(P::KIND, so_far, total),
+        };
+        let judge_with = |model: Option<&PathBuf>| {
+            self.pipeline.judge(&schooling.means(model.map(PathBuf::as_path), &in_hand))
+        };
         let common = self.judge.clone().map_or_else(|| judge_with(models.common.as_ref()), Ok);
         progress.map(P::KIND, total, |index| {
             let (place, holding) = &holdings[index];
-            let usual = models.own.get(place).map_or_else(|| common.clone(), |own| judge_with(Some(own)));
+            let usual =
+                models.own.get(place).map_or_else(|| common.clone(), |own| judge_with(Some(own)));
             let bench = Bench::new(&self.pipeline, usual, &schooling, terms.calendar);
             let results = match P::CUMULATIVE {
-                true => (parts[index].iter().flat_map(|part| histories::findings(part, &bench, terms)).collect(), too_late(&holding.0, terms)),
+                true => (
+                    parts[index]
+                        .iter()
+                        .flat_map(|part| histories::findings(part, &bench, terms))
+                        .collect(),
+                    too_late(&holding.0, terms),
+                ),
                 false => self.assess_rounds(holding, &roster.units[*place], &bench, terms),
             };
             done.fetch_add(1, std::sync::atomic::Ordering::Relaxed);

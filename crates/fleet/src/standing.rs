@@ -24,9 +24,14 @@ pub(crate) struct Outcome<'a> {
 
 impl<'a> Outcome<'a> {
     pub fn new(day: Option<Date>, test: &'a str, diagnosis: Option<&Diagnosis>) -> Self {
-        let mut concerns = diagnosis.iter().flat_map(|one| &one.indications).filter(|one| one.severity > Severity::Good);
+        let mut concerns = diagnosis
+            .iter()
+            .flat_map(|one| &one.indications)
+            .filter(|one| one.severity > Severity::Good);
         let is_marginal = concerns.all(|one| {
-            one.basis == Basis::Model && one.severity < Severity::Act && one.excess.is_some_and(|excess| excess <= STRAY_EXCESS)
+            one.basis == Basis::Model
+                && one.severity < Severity::Act
+                && one.excess.is_some_and(|excess| excess <= STRAY_EXCESS)
         });
         Self { day, test, severity: diagnosis.map(|one| one.severity), is_marginal }
     }
@@ -52,19 +57,32 @@ fn worse(a: Worst, b: Worst) -> Worst {
 /// The standing of each of one part's results.
 pub(crate) fn standings(outcomes: &[Outcome<'_>]) -> Vec<Standing> {
     let mut rounds: BTreeMap<Option<Date>, Vec<usize>> = BTreeMap::new();
-    outcomes.iter().enumerate().for_each(|(index, one)| rounds.entry(one.day).or_default().push(index));
+    outcomes
+        .iter()
+        .enumerate()
+        .for_each(|(index, one)| rounds.entry(one.day).or_default().push(index));
     let mut standings = vec![Standing::Counts; outcomes.len()];
     let mut later: Vec<(usize, BTreeMap<&str, Worst>)> = Vec::new();
     for (day, round) in rounds.iter().rev() {
-        let odd: Vec<usize> = round.iter().copied().filter(|&index| outcomes[index].severity > Some(Severity::Good)).collect();
-        if odd.len() * ONE_STRAY_IN <= round.len() && odd.iter().all(|&index| outcomes[index].is_marginal) {
+        let odd: Vec<usize> = round
+            .iter()
+            .copied()
+            .filter(|&index| outcomes[index].severity > Some(Severity::Good))
+            .collect();
+        if odd.len() * ONE_STRAY_IN <= round.len()
+            && odd.iter().all(|&index| outcomes[index].is_marginal)
+        {
             odd.iter().for_each(|&index| standings[index] = Standing::Stray);
         }
         let mut tests: BTreeMap<&str, Worst> = BTreeMap::new();
         for &index in round {
             let Outcome { test, severity, .. } = outcomes[index];
-            let severity = if standings[index] == Standing::Stray { Some(Severity::Good) } else { severity };
-            tests.entry(test).and_modify(|worst| *worst = worse(*worst, severity)).or_insert(severity);
+            let severity =
+                if standings[index] == Standing::Stray { Some(Severity::Good) } else { severity };
+            tests
+                .entry(test)
+                .and_modify(|worst| *worst = worse(*worst, severity))
+                .or_insert(severity);
             let repeat = |(size, tests): &(usize, BTreeMap<&str, Worst>)| match tests.get(test) {
                 Some(&same) => same,
                 // Where names do not tell what was measured, a round that is no smaller repeats it.

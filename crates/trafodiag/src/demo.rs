@@ -7,7 +7,8 @@ use jiff::ToSpan;
 use trafodiag_models::derive_seed;
 
 use crate::diagnosis::{
-    AssessOptions, Assessment, Date, Error, Model, Progress, Result, Simulator, TrainOptions, assess, create_empty_folder, today,
+    AssessOptions, Assessment, Date, Error, Model, Progress, Result, Simulator, TrainOptions,
+    assess, create_empty_folder, today,
 };
 use crate::{Discharge, Fan, Fra, Thermal, assessors};
 
@@ -45,10 +46,12 @@ const FLEET: [(&str, &str, u32, u32, u32, Story); 14] = [
 
 /// Visits on site: the unit's place in [`FLEET`], how many days ago, and its state. Harbour T2's fan was repaired.
 type Visits = &'static [(usize, i32, &'static str)];
-const FANS: Visits = &[(0, 40, "normal"), (1, 430, "malfunction"), (1, 40, "normal"), (11, 75, "normal")];
+const FANS: Visits =
+    &[(0, 40, "normal"), (1, 430, "malfunction"), (1, 40, "normal"), (11, 75, "normal")];
 const DISCHARGES: Visits = &[(0, 40, "none"), (4, 120, "none"), (12, 75, "none")];
 const PICTURES: Visits = &[(0, 40, "healthy"), (3, 2, "short-66"), (8, 90, "healthy")];
-const SWEEPS: Visits = &[(0, 700, "healthy"), (3, 1100, "healthy"), (3, 1, "short-circuit"), (4, 1100, "healthy")];
+const SWEEPS: Visits =
+    &[(0, 700, "healthy"), (3, 1100, "healthy"), (3, 1, "short-circuit"), (4, 1100, "healthy")];
 
 /// The demo shows what has changed in so many days.
 const SINCE_DAYS: i32 = 365;
@@ -58,8 +61,14 @@ fn ago(days: i32) -> Date {
 }
 
 /// Writes one kind's measurements, and a model unless one is built in.
-fn prepare<S: Simulator>(root: &Path, visits: Visits, seed: u64, progress: &Progress) -> Result<()> {
-    let (simulator, training_seed, fleet_seed) = (S::default(), derive_seed(seed, 0), derive_seed(seed, 1));
+fn prepare<S: Simulator>(
+    root: &Path,
+    visits: Visits,
+    seed: u64,
+    progress: &Progress,
+) -> Result<()> {
+    let (simulator, training_seed, fleet_seed) =
+        (S::default(), derive_seed(seed, 0), derive_seed(seed, 1));
     for &(unit, days, state) in visits {
         let (site, name, ..) = FLEET[unit];
         let folder = root.join(site).join(name).join(S::KIND).join(ago(days).to_string());
@@ -69,19 +78,37 @@ fn prepare<S: Simulator>(root: &Path, visits: Visits, seed: u64, progress: &Prog
     if S::BUILT_IN.is_some() {
         return Ok(());
     }
-    let options = TrainOptions { seed, folds: 3, progress: progress.clone(), ..TrainOptions::default() };
+    let options =
+        TrainOptions { seed, folds: 3, progress: progress.clone(), ..TrainOptions::default() };
     let set = simulator.simulated_set(S::PRACTICE_COUNT, training_seed);
-    Model::train(&simulator, &S::Recipe::default(), &set, &options)?.save(root.join(format!("{}.model", S::KIND)))
+    Model::train(&simulator, &S::Recipe::default(), &set, &options)?
+        .save(root.join(format!("{}.model", S::KIND)))
 }
 
 /// The true values of the laboratory's tests, in the order of its header, so many days ago.
 fn oil(story: Story, days: i32) -> [f64; 11] {
     let years = 10.0 - f64::from(days) / 365.0;
-    let sound = [12.0, 4.0 + 0.5 * years, 3.0 + 0.3 * years, 2.0 + 0.2 * years, 0.0, 180.0 + 12.0 * years, 1500.0 + 90.0 * years, 7.0, 0.02, 72.0, 41.0];
+    let sound = [
+        12.0,
+        4.0 + 0.5 * years,
+        3.0 + 0.3 * years,
+        2.0 + 0.2 * years,
+        0.0,
+        180.0 + 12.0 * years,
+        1500.0 + 90.0 * years,
+        7.0,
+        0.02,
+        72.0,
+        41.0,
+    ];
     let change: &[f64] = match story {
-        Story::Gassing => &[22.0, 48.0, 14.0, 70.0].map(|ppm| ppm * (years - 8.0).max(0.0).powi(2) / 2.0),
+        Story::Gassing => {
+            &[22.0, 48.0, 14.0, 70.0].map(|ppm| ppm * (years - 8.0).max(0.0).powi(2) / 2.0)
+        }
         Story::Tripped if days < 5 => &[140.0, 28.0, 3.0, 36.0, 47.0],
-        Story::Ageing => &[0.0, 0.0, 0.0, 0.0, 0.0, 9.0, 110.0, 1.1, 0.021, -1.8, -1.7].map(|step| step * years),
+        Story::Ageing => {
+            &[0.0, 0.0, 0.0, 0.0, 0.0, 9.0, 110.0, 1.1, 0.021, -1.8, -1.7].map(|step| step * years)
+        }
         _ => &[],
     };
     std::array::from_fn(|test| sound[test] + change.get(test).unwrap_or(&0.0))
@@ -90,7 +117,9 @@ fn oil(story: Story, days: i32) -> [f64; 11] {
 /// Writes the register, and ten years of the laboratory's results with a scatter of 4%.
 fn write_tables(root: &Path, seed: u64) -> Result<()> {
     let mut register = "Substation,Transformer,Rated voltage (kV),MVA,Year\n".to_owned();
-    let mut results = "Substation,Transformer,Date,H2,CH4,C2H6,C2H4,C2H2,CO,CO2,Water,Acidity,BDV,IFT\n".to_owned();
+    let mut results =
+        "Substation,Transformer,Date,H2,CH4,C2H6,C2H4,C2H2,CO,CO2,Water,Acidity,BDV,IFT\n"
+            .to_owned();
     let mut draws = (0..).map(|draw| derive_seed(seed, draw) as f64 / u64::MAX as f64);
     for (unit, (site, name, kv, mva, year, story)) in (0..).zip(FLEET) {
         // Writing to a string cannot fail.
@@ -98,12 +127,17 @@ fn write_tables(root: &Path, seed: u64) -> Result<()> {
         let yearly = (0..10).rev().map(|years| 365 * years + 20 + 9 * unit);
         let sampled = yearly.filter(|&days| story != Story::Forgotten || days > 6 * 365);
         for days in sampled.chain((story == Story::Tripped).then_some(2)) {
-            let scattered = |true_value: f64| true_value * (0.96 + 0.08 * draws.next().unwrap_or(0.5));
-            let values = oil(story, days).map(scattered).map(|value| format!("{value:.*}", if value < 1.0 { 2 } else { 0 }));
-            writeln!(results, "{site},{name},{},{}", ago(days), values.join(",")).unwrap_or_default();
+            let scattered =
+                |true_value: f64| true_value * (0.96 + 0.08 * draws.next().unwrap_or(0.5));
+            let values = oil(story, days)
+                .map(scattered)
+                .map(|value| format!("{value:.*}", if value < 1.0 { 2 } else { 0 }));
+            writeln!(results, "{site},{name},{},{}", ago(days), values.join(","))
+                .unwrap_or_default();
         }
     }
-    let write = |name: &str, text: String| std::fs::write(root.join(name), text).map_err(Error::at(root));
+    let write =
+        |name: &str, text: String| std::fs::write(root.join(name), text).map_err(Error::at(root));
     write("register.csv", register).and(write("laboratory.csv", results))
 }
 
@@ -117,16 +151,25 @@ pub fn demo(seed: u64, progress: &Progress) -> Result<Assessment> {
     prepare::<Thermal>(root, PICTURES, derive_seed(seed, 2), progress)?;
     prepare::<Fra>(root, SWEEPS, derive_seed(seed, 3), progress)?;
     write_tables(root, derive_seed(seed, 4))?;
-    let options = AssessOptions { since: Some(ago(SINCE_DAYS)), seed, progress: progress.clone(), ..AssessOptions::default() };
+    let options = AssessOptions {
+        since: Some(ago(SINCE_DAYS)),
+        seed,
+        progress: progress.clone(),
+        ..AssessOptions::default()
+    };
     let mut assessment = Assessment { simulated: true, ..assess(root, &assessors(), &options)? };
 
     // The folder is about to go, and its name differs from run to run.
     let prefix = format!("{}{}", root.display(), std::path::MAIN_SEPARATOR);
-    let of_findings = assessment.transformers.iter_mut().flat_map(|one| &mut one.findings).flat_map(|finding| {
-        let notes = finding.diagnosis.evidence.iter_mut().map(|evidence| &mut evidence.note);
-        notes.chain(&mut finding.inputs).chain([&mut finding.input])
-    });
+    let of_findings =
+        assessment.transformers.iter_mut().flat_map(|one| &mut one.findings).flat_map(|finding| {
+            let notes = finding.diagnosis.evidence.iter_mut().map(|evidence| &mut evidence.note);
+            notes.chain(&mut finding.inputs).chain([&mut finding.input])
+        });
     let unused = assessment.unused.iter_mut().map(|one| &mut one.input);
-    of_findings.chain(unused).chain(&mut assessment.notes).for_each(|text| *text = text.replace(&prefix, ""));
+    of_findings
+        .chain(unused)
+        .chain(&mut assessment.notes)
+        .for_each(|text| *text = text.replace(&prefix, ""));
     Ok(assessment)
 }

@@ -37,21 +37,23 @@ pub use ndarray;
 pub use trafodiag_cnn as cnn;
 #[doc(no_inline)]
 pub use trafodiag_diagnosis::{Diagnosis, Error, Pipeline, Progress, Result, Severity};
-#[doc(no_inline)]
-pub use trafodiag_fleet::{self as fleet, AssessOptions, Assessment, Diagnoser, Fleet, assess};
-#[cfg(feature = "gas")]
-pub use trafodiag_gas as gas;
-#[doc(no_inline)]
-pub use trafodiag_learning::{self as learning, Dataset, Example, Model, Simulator, TrainOptions, Trainable, cross_validate};
 #[cfg(feature = "discharge-core")]
 pub use trafodiag_discharge::{self as discharge, Discharge};
 pub use trafodiag_dsp as dsp;
 #[cfg(feature = "fan-core")]
 pub use trafodiag_fan::{self as fan, Fan};
 pub use trafodiag_features as features;
+#[doc(no_inline)]
+pub use trafodiag_fleet::{self as fleet, AssessOptions, Assessment, Diagnoser, Fleet, assess};
 #[cfg(feature = "fra-core")]
 pub use trafodiag_fra::{self as fra, Fra};
+#[cfg(feature = "gas")]
+pub use trafodiag_gas as gas;
 pub use trafodiag_io as io;
+#[doc(no_inline)]
+pub use trafodiag_learning::{
+    self as learning, Dataset, Example, Model, Simulator, TrainOptions, Trainable, cross_validate,
+};
 pub use trafodiag_models as models;
 #[cfg(feature = "oil")]
 pub use trafodiag_oil::{self as oil, Oil};

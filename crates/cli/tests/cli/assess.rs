@@ -36,8 +36,9 @@ fn one_laboratory_table_serves_the_fleet_and_a_missing_model_is_not_good() {
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn a_real_solid_short_comes_first() {
-    let Some(shared) = shared() else { return };
+    let shared = shared().expect("TRAFODIAG_SHARED is not set");
     let folder = Folder::new();
     let copy = |from: &str, to: &str| {
         folder.write(&format!("fleet/{to}"), std::fs::read(shared.join(from)).unwrap())
