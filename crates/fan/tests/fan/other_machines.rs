@@ -18,7 +18,7 @@ use crate::{RATE_HZ, train, wave};
 const DRAWS: usize = 20;
 
 fn clips(folder: &str) -> Vec<Waveform> {
-    let files = list_files(&data().join(folder), WAVEFORM_EXTENSIONS).unwrap();
+    let files = list_files(data().join(folder), WAVEFORM_EXTENSIONS).unwrap();
     files
         .iter()
         .map(|file| Recording::read(file, &Fan::default().input).unwrap().waveform)
