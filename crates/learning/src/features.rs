@@ -51,7 +51,7 @@ impl<P: Trainable> FeatureSource<P> {
 
     fn of(&self, history: &History<'_, P::Measurement>) -> Result<Vec<f64>> {
         let (extractor, names) = self.settle(history)?;
-        let observation = self.pipeline.observe_latest(extractor, history)?.1;
+        let observation = self.pipeline.observe_named(extractor, history)?;
         let rows = match observation.why_unusable() {
             Some(_) => observation.features,
             None => observation.usable_features(),

@@ -82,6 +82,15 @@ pub trait Trainable: Pipeline + Default {
         Ok((input, observation))
     }
 
+    /// The features for a caller who wants only the named ones, so the other columns may be left out.
+    fn observe_named(
+        &self,
+        extractor: &Self::Extractor,
+        history: &History<'_, Self::Measurement>,
+    ) -> Result<Observation<Self::Details>> {
+        Ok(self.observe_latest(extractor, history)?.1)
+    }
+
     /// Learns from one fold's examples. A healthy-only set may have a single class.
     fn fit(&self, recipe: &Self::Recipe, set: &TrainingSet<'_, Self>) -> Result<Self::Fitted>;
 
