@@ -16,14 +16,18 @@ def wave(shape: tuple[int, ...], phase: int) -> torch.Tensor:
     return (0.5 * torch.sin(0.37 * at**2 + phase)).float().double().reshape(shape)
 
 
-arrays = [wave(shape, number + 1).requires_grad_() for number, shape in enumerate(SHAPES)]
+arrays = [
+    wave(shape, number + 1).requires_grad_() for number, shape in enumerate(SHAPES)
+]
 adam = torch.optim.Adam(arrays)
 losses, gradients = [], []
 for step in range(1, 13):
     values = wave((4, 1, 9, 10), 0)
     for layer in range(3):
         kernel, scale, shift = arrays[3 * layer : 3 * layer + 3]
-        values = f.max_pool2d(f.conv2d(values, kernel, padding=1), 2 if layer < 2 else 1)
+        values = f.max_pool2d(
+            f.conv2d(values, kernel, padding=1), 2 if layer < 2 else 1
+        )
         values = f.relu(f.batch_norm(values, None, None, scale, shift, training=True))
     values = values.flatten(1)
     for layer in range(3):
@@ -33,8 +37,12 @@ for step in range(1, 13):
     adam.zero_grad()
     loss.backward()
     if step == 1:
-        gradients = [[float(f"{g:.7g}") for g in array.grad.flatten()] for array in arrays]
+        gradients = [
+            [float(f"{g:.7g}") for g in array.grad.flatten()] for array in arrays
+        ]
     losses.append(round(loss.item(), 7))
     adam.param_groups[0]["lr"] = 0.05 * step / 20
     adam.step()
-Path(__file__).with_suffix(".json").write_text(json.dumps({"losses": losses, "gradients": gradients}) + "\n")
+Path(__file__).with_suffix(".json").write_text(
+    json.dumps({"losses": losses, "gradients": gradients}) + "\n"
+)

@@ -29,7 +29,7 @@ impl Axes {
         height: f64,
         margin: f64,
     ) -> Self {
-        let left = LINE * wrapped(y_label, height + LINE).len() as f64 + widest_tick(y) + 14.0;
+        let left = LINE * wrapped(y_label, height + LINE).len() as f64 + widest_tick(y) + 18.0;
         let top = canvas.bottom + LINE / 2.0;
         Self { x, y, left, right: WIDTH - margin, top, bottom: top + height }
     }

@@ -10,7 +10,7 @@ use super::style::draw_series;
 const HEIGHT: f64 = 300.0;
 const RULE: &str = "#59616b";
 /// The room for a limit's label, which may take several lines.
-const LIMIT_LABEL: f64 = 140.0;
+const LIMIT_LABEL: f64 = 165.0;
 
 pub(super) fn draw(
     canvas: &mut Canvas,
@@ -28,7 +28,7 @@ pub(super) fn draw(
         {
             let lines = wrapped(label, LIMIT_LABEL)
                 .into_iter()
-                .map(|line| shortened(&line, 1.3 * LIMIT_LABEL));
+                .map(|line| shortened(&line, 1.2 * LIMIT_LABEL));
             limits.push((*y, lines.collect()));
         }
     }

@@ -3,6 +3,9 @@
 use jiff::{SignedDuration, ToSpan};
 use trafodiag_diagnosis::{Chart, Date, rounded};
 
+/// The share of a logarithmic axis that has no other tick when its edge stands for zero.
+const ZERO_ROOM: f64 = 0.09;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Spacing {
     Linear,
@@ -16,6 +19,8 @@ pub(super) struct Scale {
     spacing: Spacing,
     /// At the left or bottom edge and at the other, as logarithms if the spacing is so.
     ends: (f64, f64),
+    /// Whether the low edge of a logarithmic axis stands for zero.
+    has_zero: bool,
 }
 
 /// The lowest and highest finite value, drawn apart where they are too near for an axis.
@@ -43,9 +48,14 @@ pub(super) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
 impl Scale {
     /// An axis that holds these values, with the share `room` to spare at each end.
     pub fn around(spacing: Spacing, values: impl IntoIterator<Item = f64>, room: f64) -> Self {
-        let placed = |value: f64| if spacing == Spacing::Log { value.log10() } else { value };
+        let mut has_zero = false;
+        let placed = |value: f64| {
+            has_zero |= spacing == Spacing::Log && value <= 0.0;
+            if spacing == Spacing::Log { value.log10() } else { value }
+        };
         let (low, high) = extent(values.into_iter().map(placed));
-        Self { spacing, ends: (low - room * (high - low), high + room * (high - low)) }
+        let below = if has_zero { 2.0 * ZERO_ROOM } else { room };
+        Self { spacing, ends: (low - below * (high - low), high + room * (high - low)), has_zero }
     }
 
     /// A linear axis with these edges.
@@ -54,6 +64,7 @@ impl Scale {
         Self {
             spacing: Spacing::Linear,
             ends: if first > last { (high, low) } else { (low, high) },
+            has_zero: false,
         }
     }
 
@@ -68,6 +79,10 @@ impl Scale {
         let (low, high) = (self.ends.0.min(self.ends.1), self.ends.0.max(self.ends.1));
         match self.spacing {
             Spacing::Linear => linear_ticks(low, high, most),
+            Spacing::Log if self.has_zero => {
+                [vec![(0.0, "0".to_owned())], log_ticks(low + ZERO_ROOM * (high - low), high, most)]
+                    .concat()
+            }
             Spacing::Log => log_ticks(low, high, most),
             Spacing::Dates => date_ticks(low, high, most).unwrap_or_default(),
         }
@@ -98,7 +113,7 @@ fn linear_ticks(low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
 fn log_ticks(low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
     let label = |value: f64| match value {
         1e6..1e9 => format!("{}M", rounded(value / 1e6)),
-        1e4..1e6 => format!("{}k", rounded(value / 1e3)),
+        1e3..1e6 => format!("{}k", rounded(value / 1e3)),
         _ => rounded(value),
     };
     let power = |exponent: f64| 10f64.powf(exponent);

@@ -56,8 +56,15 @@ pub(super) fn draw(
     let points: Vec<Point> = stops.iter().map(|stop| stop.0).collect();
     draw_series(canvas, 0, Marks::LineAndPoints, &points, &points);
     for (zone, outline) in zones.iter().zip(&outlines) {
-        if let Some(place) = roomiest(outline, &points) {
-            canvas.styled(place, Anchor::Middle, &zone.0, r##" font-size="22" fill="#3d444d""##);
+        if let Some((room, (x, y))) = roomiest(outline, &points) {
+            // The name of a sliver stands beside it.
+            let aside = if room < 5.0 { width(&zone.0) / 2.0 + 10.0 } else { 0.0 };
+            canvas.styled(
+                (x + aside, y + aside / 6.0),
+                Anchor::Middle,
+                &zone.0,
+                r##" font-size="22" fill="#3d444d""##,
+            );
         }
     }
     // The ends of the path are named below the figure, where they hide no zone.
@@ -101,8 +108,8 @@ fn outside(canvas: &mut Canvas, (x, y): Point, middle: Point, height: f64, label
     }
 }
 
-/// The place in a polygon that is farthest from its edges and from the points to `avoid`.
-fn roomiest(outline: &[Point], avoid: &[Point]) -> Option<Point> {
+/// The place in a polygon that is farthest from its edges and from the points to `avoid`, after that distance.
+fn roomiest(outline: &[Point], avoid: &[Point]) -> Option<(f64, Point)> {
     const STEPS: usize = 12;
     let edges = || outline.iter().zip(outline.iter().cycle().skip(1));
     let room = |&(x, y): &Point| {
@@ -128,5 +135,5 @@ fn roomiest(outline: &[Point], avoid: &[Point]) -> Option<Point> {
         |(low, high): Point, step: usize| low + (high - low) * (step as f64 + 0.5) / STEPS as f64;
     let places = (0..STEPS * STEPS).map(|index| (along(x, index % STEPS), along(y, index / STEPS)));
     let best = places.map(|place| (room(&place), place)).max_by(|a, b| a.0.total_cmp(&b.0));
-    best.filter(|best| best.0 >= 0.0).map(|best| best.1)
+    best.filter(|best| best.0 >= 0.0)
 }
