@@ -10,7 +10,7 @@ use crate::svg::without_caption;
 
 /// One self-contained HTML file.
 #[derive(Clone, Debug)]
-pub struct Html(String);
+pub struct Html(pub(crate) String);
 
 impl Html {
     pub(crate) fn render(template: &impl Template) -> Result<Self> {

@@ -1,5 +1,6 @@
 //! The page that reports on a fleet.
 
+mod dates;
 mod overview;
 mod sections;
 mod time_line;
@@ -54,6 +55,7 @@ impl Html {
         by_urgency.sort_by_key(|ranked| (!ranked.unit.in_service, ranked.rank));
         let sections = Sections::of(assessment, &by_urgency, &models)?;
         let title = format!("Transformer condition report, {}", assessment.as_of);
-        Self::render(&Report { title, assessment, fleet, sections, models })
+        let page = Self::render(&Report { title, assessment, fleet, sections, models })?;
+        Ok(Self(dates::kept_whole(page.as_str())))
     }
 }
