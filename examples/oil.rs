@@ -20,6 +20,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let measured = aged.with(Test::Tension, 34.0);
     println!("The same, with its tension measured\n{}\n", model.diagnose(&measured)?);
 
+    // A history says more than its newest sample: the gases are judged by their rise.
+    let gases = |day: &str, ppm: [f64; 5]| {
+        let results = Test::FAULT_GASES.into_iter().zip(ppm);
+        let mut sample = results.fold(Sample::new(), |sample, (gas, ppm)| sample.with(gas, ppm));
+        sample.date = day.parse().ok();
+        sample
+    };
+    let history = [
+        gases("2025-03-10", [12.0, 6.0, 5.0, 3.0, 0.0]),
+        gases("2025-04-02", [60.0, 15.0, 6.0, 16.0, 14.0]),
+    ];
+    println!("Two samples of one tank\n{}\n", model.settings().diagnose_history(&history));
+
+    // Here each row is judged by itself. `trafodiag::diagnosis::assess` follows every unit of a table.
     let samples: Vec<Sample> = match std::env::args_os().nth(1) {
         None => simulate_fleet(160, 3),
         Some(path) => {

@@ -1,5 +1,9 @@
+use std::hint::black_box;
+use std::ops::ControlFlow;
+
 use criterion::Criterion;
-use trafodiag::diagnosis::{Model, Simulator, TrainOptions};
+use trafodiag::diagnosis::{Diagnoser, Model, Simulator, TrainOptions};
+use trafodiag::gas::{Analysis, Equipment, Gases, date, judge_history};
 use trafodiag::models::Training;
 use trafodiag::models::analysis::{Projection, correlations};
 use trafodiag::ndarray::Array2;
@@ -22,6 +26,25 @@ pub fn benches(criterion: &mut Criterion) {
     group.bench_function("diagnose 10,000 rows", |bencher| {
         let model = Model::<Oil>::built_in().unwrap();
         bencher.iter(|| model.diagnose_all(&samples).unwrap());
+    });
+    group.bench_function("read 10,000 rows and judge each by its history", |bencher| {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = [oil.write_set(folder.path(), ROWS, 1, &Default::default()).unwrap()];
+        let diagnoser = Diagnoser::new(oil.clone(), Default::default()).unwrap();
+        let take = |row| {
+            black_box(row);
+            ControlFlow::<()>::Continue(())
+        };
+        bencher.iter(|| diagnoser.diagnose_files(&paths, take).unwrap());
+    });
+    group.bench_function("judge 10,000 days of one gas monitor", |bencher| {
+        let days = std::iter::successors(Some(date(1995, 1, 1)), |day| day.tomorrow().ok());
+        let analysis = |(day, n)| {
+            let level = 1.0 + n as f64 / 500.0 + 0.1 * (n as f64).sin();
+            Analysis::new(day, Gases::of([20.0, 10.0, 8.0, 5.0, 0.1].map(|ppm| ppm * level)))
+        };
+        let history: Vec<_> = days.zip(0..ROWS).map(analysis).collect();
+        bencher.iter(|| judge_history(&Equipment::default().limits(), &history));
     });
     group.bench_function("fit the default on 10,000 rows", |bencher| {
         bencher.iter(|| TensionModel::fit(&samples).unwrap())

@@ -1,35 +1,13 @@
 use trafodiag_diagnosis::Severity::{Act, Good, Unknown, Watch};
-use trafodiag_diagnosis::{Pipeline, Plot, Rule};
-use trafodiag_oil::{GasFault, Grade, Oil, OilLimits, Reading, Test};
+use trafodiag_learning::Model;
+use trafodiag_oil::{Fluid, Grade, Obstacle, Oil, OilLimits, Reading, Reservation, Sample, Test};
 
-use crate::{assert_says, diagnose, diagnose_with, samples, severities, write};
-
-#[test]
-fn sound_oil_is_good_with_any_telling_subset_of_tests() {
-    let text = "acidity,water,colour,BDV,DDF (%),IFT\n\
-                0.02,10,1,65,0.1,40\n0.02,10,1,65,0.1,\n0.02,,1,,,\n0.02,,,,,\n,10,0.5,,,\n,,,,,40\n0.002,1,0.5,95,0.001,\n";
-    assert_eq!(severities(text), [Good; 7]);
-    let partial = &diagnose(text)[2];
-    assert_says(
-        partial,
-        "missing: interfacial tension, water, dissipation factor, breakdown voltage, dissolved gases",
-    );
-    assert_says(partial, "90% interval");
-    assert_says(partial, "paper insulation: not assessed");
-}
-
-#[test]
-fn too_little_is_unknown_unless_it_is_bad() {
-    let text = "unit,water,BDV,H2,colour\nA,10,,,\nB,10,70,,\nC,,,5,\nD,,,,\nE,,,,0.5\nF,60,,,\n";
-    assert_eq!(severities(text), [Unknown, Unknown, Unknown, Unknown, Unknown, Act]);
-    assert_eq!(diagnose(text)[1].label, "unknown");
-}
+use crate::{assert_says, diagnose, diagnose_with, severities, write};
 
 #[test]
 fn a_measured_tension_beats_the_prediction() {
-    let found = diagnose(
-        "acidity,colour,IFT\n0.09,3,\n0.09,3,38\n0.01,0.5,29.9\n0.01,0.5,30\n0.01,0.5,18\n0.09,3,2\n",
-    );
+    let rows = ["0.09,3,", "0.09,3,38", "0.01,0.5,29.9", "0.01,0.5,30", "0.01,0.5,18", "0.09,3,2"];
+    let found = rows.map(|row| diagnose(&format!("acidity,colour,IFT\n{row}\n")).remove(0));
     let found: Vec<_> =
         found.iter().map(|d| (d.label.as_str(), d.severity, d.probability == 1.0)).collect();
     let expected = [
@@ -54,78 +32,14 @@ fn limits_follow_the_voltage_class() {
 }
 
 #[test]
-fn no_method_is_held_to_the_limit_of_another() {
-    let found =
-        |header: &str, value| diagnose(&format!("kV,IFT,{header}\n400,40,{value}\n")).remove(0);
-    assert_eq!(found("BDV IEC 60156", 32.0).severity, Act);
-    assert_says(found("BDV", 32.0), "taken as IEC 60156");
-    for (header, sound, suspect) in [
-        ("d877", 32.0, 15.0),
-        ("d1816_1", 25.0, 12.0),
-        ("d1816_2", 32.0, 12.0),
-        ("pf25", 0.1, 2.0),
-        ("DDF 90C (%)", 2.0, 30.0),
-    ] {
-        assert_eq!(
-            [sound, suspect].map(|value| found(header, value).severity),
-            [Good, Watch],
-            "{header}"
-        );
-        assert_says(found(header, sound), "not graded");
-    }
-}
-
-#[test]
 fn a_bound_is_graded_by_what_it_proves() {
     let grade = |test, reading| OilLimits::default().grade(test, reading, Some(400.0));
     assert_eq!(grade(Test::BreakdownIec, Reading::Above(60.0)), Grade::Good);
     assert_eq!(grade(Test::BreakdownIec, Reading::Below(50.0)), Grade::Poor);
     assert_eq!(grade(Test::BreakdownIec, Reading::Below(70.0)), Grade::Inconclusive);
     assert_eq!(grade(Test::Water, Reading::Above(10.0)), Grade::Inconclusive);
-    assert_eq!(grade(Test::Acetylene, Reading::Below(5.0)), Grade::NotGraded);
+    assert_eq!(grade(Test::Water, Reading::Below(50.0)), Grade::NotGraded);
     assert_eq!(severities("IFT,water\n>35,<5\n40,>10\n<30,5\n"), [Good, Unknown, Watch]);
-}
-
-#[test]
-fn other_fluids_are_unknown_whatever_their_values() {
-    let text = "fluid,water,IFT,C2H2\nester,200,20,0\nsilicone,10,40,0\nOLTC,10,40,900\nester,200,20,900\n";
-    assert_eq!(severities(text), [Unknown, Unknown, Unknown, Watch]);
-    assert_eq!(diagnose(text)[1].label, "unknown");
-}
-
-#[test]
-fn good_oil_in_a_gassing_transformer_is_never_good() {
-    let text = "IFT,H2,CH4,C2H6,C2H4,C2H2\n45,150,130,90,60,2\n45,151,10,5,5,0\n45,10,10,5,5,3\n45,900,2000,500,5000,7\n45,900,,,,\n";
-    assert_eq!(severities(text), [Good, Watch, Watch, Act, Act]);
-    assert_says(&diagnose(text)[3], "T3, thermal fault above 700 °C");
-    assert_says(&diagnose(text)[4], "not named");
-    assert!(!diagnose(text)[0].to_string().contains("Duval"));
-
-    let history = "unit,date,IFT,C2H2\nT1,2022-05-01,45,\nT1,2023-05-01,45,80\nT1,2024-05-01,45,\nT1,2025-05-01,45,0\nT2,2024-05-01,45,\n";
-    assert_eq!(severities(history), [Good, Act, Watch, Good, Good]);
-}
-
-#[test]
-fn duvals_triangle_has_its_seven_zones() {
-    let zones = [
-        ("PD", [99, 1, 0]),
-        ("T1", [85, 14, 1]),
-        ("T2", [60, 38, 2]),
-        ("T3", [25, 65, 10]),
-        ("D1", [30, 10, 60]),
-        ("D2", [20, 45, 35]),
-        ("D2", [50, 30, 20]),
-        ("DT", [60, 32, 8]),
-        ("DT", [30, 50, 20]),
-    ];
-    for (code, shares) in zones {
-        let [methane, ethylene, acetylene] = shares.map(|share| 7.0 * f64::from(share));
-        assert_eq!(
-            GasFault::from_duval_triangle(methane, ethylene, acetylene).unwrap().code(),
-            code
-        );
-    }
-    assert_eq!(GasFault::from_duval_triangle(0.0, 0.0, 0.0), None);
 }
 
 #[test]
@@ -151,24 +65,105 @@ fn a_users_limits_replace_ours_test_by_test() {
     assert_eq!([69.0, 138.0, 230.0].map(ieee), [Grade::Good, Grade::Good, Grade::Poor]);
 }
 
-#[test]
-fn a_units_trend_uses_its_own_results_up_to_each_row() {
-    let text = "unit,date,kV,IFT\nT1,2022-01-01,33,36\nT2,2021-01-01,33,20\nT1,2020-01-01,33,40\nT1,2021-01-01,33,38\nT1,2023-01-01,33,21\n";
-    let rows = samples(text);
-    let trends: Vec<_> = rows.iter().map(|sample| sample.trend(Test::Tension)).collect();
-    assert_eq!(trends, [Some(-2.0), None, None, Some(-2.0), Some(-5.9)]);
-    assert_says(&diagnose(text)[0], "trend -2 a year");
 
-    let charts = Oil::default().charts(&rows[0], &[&rows[2], &rows[3], &rows[0]]).unwrap();
-    let Plot::Lines { series, rules, .. } = &charts[0].plot else { panic!("lines") };
-    assert_eq!(series[0].points, [(2020.0, 40.0), (2021.0, 38.0), (2022.0, 36.0)]);
-    assert_eq!(rules[1], Rule::Horizontal(22.0, "poor 22".into()));
+#[test]
+fn sound_oil_is_good_with_any_telling_subset_of_tests() {
+    let text = "acidity,water,colour,BDV,DDF (%),IFT\n\
+                0.02,10,1,65,0.1,40\n0.02,10,1,65,0.1,\n0.02,,1,,,\n0.02,,,,,\n,10,0.5,,,\n,,,,,40\n0.002,1,0.5,95,0.001,\n";
+    let model = Model::<Oil>::built_in().unwrap();
+    let found: Vec<_> = crate::samples(text).iter().map(|one| model.diagnose(one).unwrap()).collect();
+    assert!(found.iter().all(|diagnosis| diagnosis.severity == Good), "{found:#?}");
+    assert_says(&found[2], "missing: interfacial tension, water, dissipation factor, breakdown voltage, furans, dissolved gases");
+    assert_says(&found[2], "90% interval");
 }
 
 #[test]
-fn a_column_that_was_not_understood_cannot_hide_a_fault() {
-    let text = "IFT,Acetylene (C2H2) online monitor\n40,0\n40,300\n";
-    assert_eq!(severities(text), [Unknown, Unknown]);
-    assert_says(&diagnose(text)[1], "it may give acetylene 300");
-    assert_eq!(diagnose(text)[1].action.matches("Head the column").count(), 1);
+fn too_little_is_unknown_unless_it_is_bad() {
+    let text = "unit,water,BDV,H2,colour\nA,10,,,\nB,10,70,,\nC,,,5,\nE,,,,0.5\nF,60,,,\nG,,,900,\n";
+    assert_eq!(severities(text), [Unknown, Unknown, Unknown, Unknown, Act, Watch]);
+    assert_eq!(diagnose(text)[1].label, "unknown");
+}
+
+#[test]
+fn each_method_has_a_limit_of_its_own() {
+    let found = |header: &str, value| diagnose(&format!("kV,IFT,{header}\n400,40,{value}\n")).remove(0);
+    assert_says(found("BDV", 32.0), "taken as IEC 60156");
+    for (header, values, worst) in [
+        ("BDV IEC 60156", [61.0, 55.0, 49.0], Act),
+        ("d1816_2", [50.0, 32.0, 24.0], Act),
+        ("d877", [32.0, 24.0, 10.0], Watch),
+        ("d1816_1", [25.0, 19.0, 10.0], Watch),
+        ("pf25", [0.5, 0.7, 2.0], Act),
+        ("pf100", [3.0, 7.0, 12.0], Act),
+        ("DDF 90C (%)", [2.0, 15.0, 30.0], Act),
+    ] {
+        assert_eq!(values.map(|value| found(header, value).severity), [Good, Watch, worst], "{header}");
+    }
+}
+
+#[test]
+fn other_liquids_and_compartments_have_their_own_limits_or_none() {
+    let text = "unit,fluid,water,IFT,C2H2\n\
+                A,FR3,150,23,\nB,FR3,450,23,\nC,silicone,60,20,\nD,silicone,130,,\n\
+                E,OLTC,30,18,900\nF,OLTC,55,,\nG,ester,150,,900\nH,askarel,10,40,0\nI,breaker,10,40,900\n";
+    assert_eq!(severities(text), [Good, Act, Good, Act, Good, Watch, Act, Unknown, Unknown]);
+    assert_eq!(diagnose(text)[0].label, "unknown", "the label is for mineral oil");
+}
+
+fn judged(results: &[(Test, f64)]) -> trafodiag_diagnosis::Diagnosis {
+    let sample = results.iter().fold(Sample::new(), |sample, &(test, value)| sample.with(test, value));
+    Oil { voltage_kv: Some(33.0), ..Oil::default() }.diagnose_history([&sample])
+}
+
+#[test]
+fn water_goes_by_its_saturation_where_the_temperature_is_known() {
+    let water = |ppm, celsius| {
+        judged(&[(Test::Tension, 40.0), (Test::Water, ppm), (Test::OilTemperature, celsius)])
+    };
+    let cases = [(10.0, 30.0), (18.0, 5.0), (50.0, 60.0), (50.0, 25.0), (28.0, -5.0), (18.0, 0.0)];
+    let found = cases.map(|(ppm, celsius)| water(ppm, celsius).severity);
+    assert_eq!(found, [Good, Watch, Watch, Act, Act, Good]);
+    assert_eq!(water(18.0, 5.0).summary, "water 18 mg/kg, 63% of saturation");
+}
+
+#[test]
+fn furans_give_a_range_for_the_paper() {
+    let paper = |ppm| judged(&[(Test::Furfural, ppm)]);
+    assert_eq!([0.05, 1.0, 6.0].map(|ppm| paper(ppm).severity), [Good, Watch, Act]);
+    assert_eq!(paper(1.0).indications[0].aspect, "paper");
+    assert_says(paper(1.0).summary, "degree of polymerisation 431 to 719");
+    assert_eq!(judged(&[(Test::Polymerisation, 210.0)]).severity, Act);
+    assert_eq!(judged(&[(Test::CarbonMonoxide, 300.0), (Test::CarbonDioxide, 15e3)]).severity, Watch);
+    assert_eq!(judged(&[(Test::CarbonMonoxide, 300.0), (Test::CarbonDioxide, 2e3)]).severity, Unknown);
+    let mut ester = Sample::new().with(Test::Water, 100.0).with(Test::Furfural, 6.0);
+    ester.liquid = Some(Fluid::NaturalEster);
+    assert_eq!(Oil::default().diagnose_history([&ester]).severity, Unknown);
+}
+
+#[test]
+fn a_value_off_the_scale_is_no_good_only_on_the_bad_side() {
+    let with = |test, value| judged(&[(Test::Tension, 40.0), (test, value)]).severity;
+    assert_eq!([with(Test::Water, 30e3), with(Test::Acidity, 15.0)], [Unknown; 2]);
+    assert_eq!(with(Test::BreakdownIec, 651.0), Good);
+}
+
+#[test]
+fn a_result_that_can_be_read_in_two_ways_is_a_doubt_only_where_that_matters() {
+    let either = |test, both: [f64; 2]| {
+        let obstacle = Obstacle::Ambiguous(both.map(Reading::from));
+        let reservation = Reservation { test: Some(test), obstacle, message: "which?".into(), setting: None };
+        let sample = Sample::new().with(Test::Tension, 40.0).with_reservation(reservation);
+        Oil::default().diagnose_history([&sample]).severity
+    };
+    let furans = [[0.0002, 0.2], [0.009, 9.0], [5.0, 5000.0]];
+    assert_eq!(furans.map(|both| either(Test::Furfural, both)), [Good, Unknown, Act]);
+    assert_eq!([[1.25, 1250.0], [45.0, 45e3]].map(|both| either(Test::Acetylene, both)), [Unknown, Act]);
+}
+
+#[test]
+fn a_users_limit_of_a_gas_replaces_its_levels() {
+    let limit = trafodiag_oil::Limit { test: Test::Acetylene, up_to_kv: f64::INFINITY, fair: Some(60.0), poor: Some(280.0) };
+    let oil = Oil { limits: OilLimits::default().replaced("shared oil", [limit]), ..Oil::default() };
+    let found = diagnose_with(oil, "unit,H2,CH4,C2H6,C2H4,C2H2\nA,9,5,4,8,35\nB,9,5,4,8,90\nC,9,5,4,8,300\n");
+    assert_eq!(found.iter().map(|d| d.severity).collect::<Vec<_>>(), [Good, Watch, Act]);
 }

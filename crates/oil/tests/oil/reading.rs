@@ -4,7 +4,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use trafodiag_oil::Test::*;
 use trafodiag_oil::{Compartment, Fluid, LabTable, Meaning, Reading, Test};
 
-use crate::{assert_says, diagnoser, samples, try_table, write};
+use crate::{assert_says, diagnose_file, samples, try_table, write};
 
 #[test]
 fn headers_are_read_as_laboratories_spell_them() {
@@ -121,7 +121,7 @@ fn impossible_values_are_flagged_with_their_row_and_extreme_ones_kept() {
 fn a_bad_row_keeps_its_place_and_the_rest_are_read() {
     let folder = tempfile::tempdir().unwrap();
     let text = "unit,date,ift,kV\nT1,2024-01-05,40,33\nT2,2024-01-05,forty,33\nT3,soon,40,33\nT4,2024-01-05,40,11000\nT5,,,\nT6,2024-01-05,4,0,33\nT7,,18,\n";
-    let results = diagnoser().diagnose_file(write(&folder, "lab.csv", text)).unwrap();
+    let results = diagnose_file(Default::default(), Default::default(), &write(&folder, "lab.csv", text));
     let read: Vec<bool> = results.iter().map(|row| row.result.is_ok()).collect();
     assert_eq!(read, [true, false, false, true, true, false, true]);
     assert_says(results[3].result.as_ref().unwrap(), "voltage 11000 kV was treated as missing");
@@ -215,7 +215,7 @@ fn a_workbook_is_read_sheet_by_sheet() {
 fn mutated_tables_never_panic() {
     let text = "Unit;Date;Fluid;Voltage (kV);Acidity (mg KOH/g);H₂O;Color;tan δ 90°C;IFT;C2H2\n\
                 T1;25.03.2023;mineral;132/33;<0,01;12;L1,5;0,004;41;ND\nT1;25.03.2024;ester;>170;0,2;1e3;3;5%;>20;7\n";
-    let model = diagnoser().model().unwrap().clone();
+    let model = trafodiag_learning::Model::<trafodiag_oil::Oil>::built_in().unwrap();
     let (mut random, mut diagnosed) = (Xoshiro256PlusPlus::seed_from_u64(0), 0);
     for _ in 0..3000 {
         let mut bytes = text.as_bytes().to_vec();

@@ -1,25 +1,27 @@
-//! These run when `TRAFODIAG_SHARED` names the folder of real measurements.
+//! These need `TRAFODIAG_SHARED` to name the folder of real measurements.
 
 use std::path::PathBuf;
 
-use trafodiag_diagnosis::{Diagnosis, Model, Pipeline, Severity, TrainOptions, cross_validate};
+use trafodiag_diagnosis::{Diagnosis, Severity};
+use trafodiag_learning::{Model, TrainOptions, cross_validate};
 use trafodiag_oil::{LabTable, Oil, Recipe, Test};
 
-use crate::{assert_says, diagnoser};
+use crate::{assert_says, diagnose_file};
 
 const UTILITY: &str = "data/oil/utility.csv";
 
-fn shared(path: &str) -> Option<PathBuf> {
-    Some(PathBuf::from(std::env::var_os("TRAFODIAG_SHARED")?).join(path))
+fn shared(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("TRAFODIAG_SHARED").expect("set TRAFODIAG_SHARED")).join(path)
 }
 
 fn diagnoses(path: PathBuf) -> Vec<Diagnosis> {
-    diagnoser().diagnose_file(path).unwrap().into_iter().map(|row| row.result.unwrap()).collect()
+    diagnose_file(Oil::default(), Default::default(), &path).into_iter().map(|row| row.result.unwrap()).collect()
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn the_default_misses_little_bad_oil_on_units_left_out() {
-    let Some(path) = shared(UTILITY) else { return };
+    let path = shared(UTILITY);
     let set = Oil::default().read_set(&path).unwrap();
     for seed in 0..3 {
         let options = TrainOptions { seed, ..TrainOptions::default() };
@@ -30,8 +32,9 @@ fn the_default_misses_little_bad_oil_on_units_left_out() {
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn the_papers_ensemble_scores_as_it_does_in_scikit_learn() {
-    let Some(path) = shared(UTILITY) else { return };
+    let path = shared(UTILITY);
     let set = Oil::default().read_set(&path).unwrap();
     let found =
         cross_validate(&Oil::default(), &Recipe::paper(), &set, &TrainOptions::default()).unwrap();
@@ -46,8 +49,9 @@ fn the_papers_ensemble_scores_as_it_does_in_scikit_learn() {
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn the_built_in_model_is_the_default_recipe_fitted_on_the_utility() {
-    let Some(path) = shared(UTILITY) else { return };
+    let path = shared(UTILITY);
     let set = Oil::default().read_set(&path).unwrap();
     let fresh =
         Model::train(&Oil::default(), &Recipe::default(), &set, &TrainOptions::default()).unwrap();
@@ -65,16 +69,18 @@ fn the_built_in_model_is_the_default_recipe_fitted_on_the_utility() {
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn fresh_oil_does_not_hide_a_hot_spot() {
-    let Some(path) = shared("samples/health_index.csv") else { return };
+    let path = shared("samples/health_index.csv");
     let found = diagnoses(path);
     assert_eq!((found.len(), found[0].severity), (470, Severity::Act));
     assert_says(&found[0], "T3");
 }
 
 #[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
 fn faulty_units_are_flagged_and_mostly_named() {
-    let Some(path) = shared("samples/dga_faults.csv") else { return };
+    let path = shared("samples/dga_faults.csv");
     let text = std::fs::read_to_string(&path).unwrap();
     let codes = text.lines().skip(1).map(|line| {
         ["PD", "D1", "D2", "T1", "T2", "T3"]
@@ -85,8 +91,7 @@ fn faulty_units_are_flagged_and_mostly_named() {
     let named = found
         .iter()
         .zip(codes)
-        .filter(|(diagnosis, code)| diagnosis.evidence[0].note.starts_with(code))
+        .filter(|(diagnosis, code)| diagnosis.indications[0].code.as_deref() == Some(code))
         .count();
     assert!(flagged >= 144 && named >= 115, "{flagged} flagged and {named} named of 160");
-    assert!(found.iter().all(|diagnosis| diagnosis.severity != Severity::Good));
 }

@@ -1,9 +1,8 @@
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trafodiag_diagnosis::{
-    Dataset, Model, Pipeline, Severity, Simulator, TrainOptions, cross_validate,
-};
+use trafodiag_diagnosis::Severity;
+use trafodiag_learning::{Dataset, Model, Simulator, TrainOptions, cross_validate};
 use trafodiag_models::analysis::Resampling;
 use trafodiag_oil::{
     Ensemble, Member, Oil, Recipe, Reduction, Sample, TensionModel, Test, simulate_fleet,
