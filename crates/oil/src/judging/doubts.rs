@@ -5,8 +5,10 @@ use trafodiag_diagnosis::Indication;
 use trafodiag_gas::days_between;
 
 use super::aspect::Aspect;
+use super::gas_results::{is_low, leaves_a_fault_possible};
 use super::grading::slot;
-use super::service::Entry;
+use super::service::{Entry, Service};
+use crate::limit::Grade;
 use crate::reading::Reading;
 use crate::reservation::{Obstacle, Reservation};
 use crate::test::Test;
@@ -15,6 +17,8 @@ use crate::test::Test;
 enum Cause<'a> {
     Unread(&'a Reservation),
     OffScale(Reading),
+    /// A bound on a gas that leaves a fault possible.
+    Bound(Reading),
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +43,9 @@ impl Doubt<'_> {
                     .doubts(message, self.date)
                     .advising("Correct the table, or repeat the test.")
             },
+            Cause::Bound(reading) => aspect
+                .doubts(format!("{} {reading} ppm leaves a fault possible", self.test?), self.date)
+                .advising("Ask the laboratory for the value that it gave as a bound."),
             Cause::OffScale(reading) => {
                 let summary = format!("{} {reading} is off the scale, on the bad side", self.test?);
                 aspect.doubts(summary, self.date).advising(
@@ -55,8 +62,13 @@ pub(crate) struct Doubts<'a>(Vec<Doubt<'a>>);
 
 impl<'a> Doubts<'a> {
     /// Takes the samples of the next day. A doubt ends when its test is repeated, or when the
-    /// result would have expired anyway. `passes` says whether a reading is within its limit.
-    pub fn update(&mut self, day: &[Entry<'a>], passes: impl Fn(Test, Reading) -> bool) {
+    /// result would have expired anyway.
+    pub fn update(&mut self, day: &[Entry<'a>], service: &Service<'_>) {
+        let gas_limits = || Some(service.gas_limits(service.equipment()?));
+        let passes = |test: Test, reading| match test.is_gas() {
+            true => gas_limits().is_none_or(|limits| is_low(test, reading, &limits)),
+            false => service.limits().grade(test, reading, service.kv) <= Grade::Good,
+        };
         let Some(&(today, _)) = day.first() else { return };
         self.0.retain(|doubt| {
             let is_repeated = day.iter().filter(|(_, sample)| !sample.hidden).any(|(_, sample)| {
@@ -78,7 +90,16 @@ impl<'a> Doubts<'a> {
             let unread = sample.reservations().iter().filter(matters);
             let unread = unread.map(|reservation| (reservation.test, Cause::Unread(reservation)));
             let off_scale = sample.off_scale().map(|(test, r)| (Some(test), Cause::OffScale(r)));
-            for (test, cause) in unread.chain(off_scale) {
+            let is_open = |&(test, reading): &(Test, Reading)| {
+                !matches!(reading, Reading::Exactly(_))
+                    && gas_limits().is_some_and(|limits| {
+                        !limits.equipment().switches()
+                            && leaves_a_fault_possible(test, reading, &limits)
+                    })
+            };
+            let bounds =
+                sample.readings().filter(is_open).map(|(test, r)| (Some(test), Cause::Bound(r)));
+            for (test, cause) in unread.chain(off_scale).chain(bounds) {
                 self.0.retain(|older| older.test != test);
                 self.0.push(Doubt { test, date, cause });
             }

@@ -9,50 +9,10 @@ use trafodiag_gas::{
 
 use super::aspect::Aspect;
 use super::facts::{Short, add};
-use super::grading::results;
+use super::gas_results::gases_of;
 use super::service::Entry;
 use crate::origin::SamplingPoint;
-use crate::reading::Reading;
 use crate::sample::Sample;
-use crate::test::Test;
-
-/// The gas that a test measures.
-pub(crate) fn gas_of(test: Test) -> Option<Gas> {
-    Some(match test {
-        Test::Hydrogen => Gas::Hydrogen,
-        Test::Methane => Gas::Methane,
-        Test::Ethane => Gas::Ethane,
-        Test::Ethylene => Gas::Ethylene,
-        Test::Acetylene => Gas::Acetylene,
-        Test::CarbonMonoxide => Gas::CarbonMonoxide,
-        Test::CarbonDioxide => Gas::CarbonDioxide,
-        Test::Oxygen => Gas::Oxygen,
-        Test::Nitrogen => Gas::Nitrogen,
-        _ => return None,
-    })
-}
-
-/// Whether a reading proves that its gas is too low to matter by its level.
-pub(crate) fn is_low(test: Test, reading: Reading, limits: &GasLimits) -> bool {
-    const LOW_OXIDES: [(Test, f64); 2] = [(Test::CarbonMonoxide, 1e3), (Test::CarbonDioxide, 1e4)];
-    let key = gas_of(test).and_then(|gas| limits.get(gas)).map(|limit| limit.notable);
-    let oxide = LOW_OXIDES.into_iter().find(|&(oxide, _)| oxide == test).map(|(_, ppm)| ppm);
-    key.or(oxide).is_none_or(|level| reading.span()[1] <= level)
-}
-
-/// A sample's gases. A low bound is "not detected", and a bound that proves nothing is left out.
-fn gases_of(sample: &Sample, limits: &GasLimits) -> Gases {
-    let value = |(test, reading): (Test, Reading)| {
-        let gas = gas_of(test)?;
-        let is_high = |ppm| limits.get(gas).is_none_or(|limit| ppm >= limit.notable);
-        match reading {
-            Reading::Exactly(ppm) => Some((gas, ppm)),
-            Reading::Below(_) => is_low(test, reading, limits).then_some((gas, 0.0)),
-            Reading::Above(ppm) => is_high(ppm).then_some((gas, ppm.next_up())),
-        }
-    };
-    results(sample, |test, reading| is_low(test, reading, limits)).filter_map(value).collect()
-}
 
 /// The analyses of one body of gas, with the verdict as of each.
 struct Stream {
@@ -63,6 +23,8 @@ struct Stream {
     verdicts: Vec<GasVerdict>,
     /// The places of the verdicts that are not incomplete.
     whole: Vec<usize>,
+    /// The places of the analyses that have a carbon oxide.
+    with_oxides: Vec<usize>,
 }
 
 /// One body of gas as of one day.
@@ -78,18 +40,21 @@ pub(crate) struct Seen<'a> {
 }
 
 impl Stream {
-    fn new<'a>(limits: GasLimits, entries: impl Iterator<Item = &'a Entry<'a>>) -> Option<Self> {
-        let (mut analyses, mut is_dated) = (Vec::<Analysis>::new(), true);
-        for &(date, sample) in entries {
-            let gases = gases_of(sample, &limits);
-            if Gas::LIMITED.iter().all(|&gas| gases.get(gas).is_none()) {
-                continue;
-            }
-            is_dated &= date.is_some();
-            let date = date.unwrap_or_default();
-            match analyses.last_mut().filter(|last| last.date == date) {
-                Some(last) => last.gases = last.gases.highest(&gases),
-                None => analyses.push(Analysis::new(date, gases)),
+    fn new(
+        limits: GasLimits,
+        entries: &[Entry<'_>],
+        is_taken: impl Fn(&Sample) -> bool,
+    ) -> Option<Self> {
+        let (mut analyses, mut known) = (Vec::new(), Gases::new());
+        let is_dated = entries.iter().all(|(date, _)| date.is_some());
+        for day in entries.chunk_by(|a, b| a.0 == b.0) {
+            let taken = day.iter().filter(|(_, sample)| is_taken(sample));
+            let each = taken.map(|(_, sample)| gases_of(sample, &known, &limits));
+            let gases = each.reduce(|a, b| a.highest(&b)).unwrap_or_default();
+            let measured = Gas::LIMITED.into_iter().filter_map(|gas| Some((gas, gases.get(gas)?)));
+            if measured.clone().next().is_some() {
+                known = measured.fold(known, |known, (gas, ppm)| known.with(gas, ppm));
+                analyses.push(Analysis::new(day[0].0.unwrap_or_default(), gases));
             }
         }
         let first = analyses.first()?;
@@ -99,7 +64,13 @@ impl Stream {
         };
         let is_whole = |&at: &usize| !matches!(verdicts[at].concern, Concern::Incomplete(_));
         let whole = (0..verdicts.len()).filter(is_whole).collect();
-        Some(Self { limits, is_dated, analyses, verdicts, whole })
+        let has_oxides = |&at: &usize| {
+            [Gas::CarbonMonoxide, Gas::CarbonDioxide]
+                .iter()
+                .any(|&gas| analyses[at].gases.get(gas).is_some())
+        };
+        let with_oxides = (0..analyses.len()).filter(has_oxides).collect();
+        Some(Self { limits, is_dated, analyses, verdicts, whole, with_oxides })
     }
 
     fn as_of(&self, day: Option<Date>) -> Option<Seen<'_>> {
@@ -146,21 +117,25 @@ impl Gassing {
                 false => limits,
             };
             let stream = |with_hidden: bool| {
-                let is_taken = |(_, s): &&Entry<'_>| is_ours(s) && (with_hidden || !s.hidden);
-                Stream::new(limits, entries.iter().filter(is_taken))
+                Stream::new(limits, entries, |sample| {
+                    is_ours(sample) && (with_hidden || !sample.hidden)
+                })
             };
             stream(true).into_iter().chain(has_hidden.then(|| stream(false)).flatten()).collect()
         });
         Self { limits, streams }
     }
 
-    /// The liquid's gases and then the relay's, as far as there are any by that day.
+    /// The liquid's gases and then the relay's, as far as there are any by that day. Harmless gas
+    /// in the relay adds nothing to an analysis of the liquid.
     pub fn as_of(&self, day: Option<Date>) -> impl Iterator<Item = Seen<'_>> {
         let rank =
             |seen: &Seen<'_>| (seen.verdict.concern, std::cmp::Reverse(seen.verdict.within_days));
-        self.streams.iter().filter_map(move |streams| {
-            streams.iter().filter_map(|stream| stream.as_of(day)).max_by_key(rank)
-        })
+        let [liquid, relay] = self
+            .streams
+            .each_ref()
+            .map(|streams| streams.iter().filter_map(|stream| stream.as_of(day)).max_by_key(rank));
+        liquid.into_iter().chain(relay.filter(|gas| liquid.is_none() || gas.verdict.sign.is_some()))
     }
 }
 
@@ -171,9 +146,17 @@ impl Seen<'_> {
 
     /// The last analysis that had all the gases, if it was good.
     pub fn last_good(&self) -> Option<Seen<'_>> {
-        let count = self.stream.whole.partition_point(|&at| at < self.analyses.len());
-        let seen = self.stream.at(self.stream.whole[count.checked_sub(1)?]);
-        (seen.verdict.concern == Concern::Good).then_some(seen)
+        self.last_of(&self.stream.whole).filter(|seen| seen.verdict.concern == Concern::Good)
+    }
+
+    /// The last analysis that had a carbon oxide.
+    pub fn last_with_oxides(&self) -> Option<Seen<'_>> {
+        self.last_of(&self.stream.with_oxides)
+    }
+
+    fn last_of(&self, places: &[usize]) -> Option<Seen<'_>> {
+        let count = places.partition_point(|&at| at < self.analyses.len());
+        Some(self.stream.at(places[count.checked_sub(1)?]))
     }
 
     /// What the gases say.

@@ -5,6 +5,7 @@ mod doubts;
 pub(crate) mod estimate;
 mod facts;
 mod gas_facts;
+mod gas_results;
 pub(crate) mod gassing;
 pub(crate) mod grading;
 mod quality;

@@ -3,10 +3,11 @@
 use jiff::civil::Date;
 use trafodiag_diagnosis::{Basis, Evidence, Indication, Severity};
 use trafodiag_gas::paper::{self, CarbonOxides, Polymerisation};
-use trafodiag_gas::{Equipment, Gas, Gases};
+use trafodiag_gas::{Gas, Vessel};
 
 use super::aspect::Aspect;
 use super::facts::{Short, add};
+use super::gassing::Seen;
 use super::grading::Graded;
 use super::quality::flag;
 use super::service::Service;
@@ -73,14 +74,11 @@ fn without_a_rule(result: &Graded, service: &Service<'_>) -> Option<Indication> 
     })
 }
 
-/// What the carbon oxides of one sample say. Usual levels vouch for nothing.
-pub(crate) fn carbon_oxides(
-    gases: &Gases,
-    equipment: Equipment,
-    is_gassing: bool,
-    date: Option<Date>,
-) -> Option<Indication> {
+/// What the carbon oxides in a tank's analysis say. Usual levels vouch for nothing.
+pub(crate) fn carbon_oxides(seen: &Seen<'_>) -> Option<Indication> {
     const COOL: &str = "Test furans, and check the unit's loading and cooling.";
+    let equipment = Some(seen.limits.equipment()).filter(|tank| tank.vessel == Vessel::Tank)?;
+    let (gases, is_gassing) = (seen.newest(), seen.verdict.sign.is_some());
     let (meaning, gas, days, action) = match paper::carbon_oxides(gases, equipment)? {
         CarbonOxides::InFault if is_gassing => (
             "paper may be in the fault",
@@ -98,6 +96,6 @@ pub(crate) fn carbon_oxides(
     {
         add(&mut summary, format_args!(", CO2/CO {}", Short(ratio)));
     }
-    let said = Aspect::Paper.says(Severity::Watch, Basis::Limit, summary, date);
+    let said = Aspect::Paper.says(Severity::Watch, Basis::Limit, summary, seen.date);
     Some(said.within_days(days).advising(action))
 }

@@ -2,12 +2,12 @@
 
 use jiff::civil::Date;
 use trafodiag_diagnosis::{Classification, Evidence, Indication};
-use trafodiag_gas::{Concern, Gas, Vessel};
+use trafodiag_gas::{Concern, Gas};
 
 use super::aspect::Aspect;
 use super::doubts::Doubts;
 use super::estimate::Estimate;
-use super::gassing::{Gassing, Seen, is_low};
+use super::gassing::{Gassing, Seen};
 use super::service::{Entry, Service};
 use super::standing::Standing;
 use super::{facts, gas_facts, quality, solid};
@@ -53,13 +53,7 @@ impl<'a> Walk<'a> {
         for day in self.entries[self.walked..count].chunk_by(|a, b| a.0 == b.0) {
             self.service.update(day);
             self.standing.update(day, &self.service);
-            let service = self.service;
-            self.doubts.update(day, |test, reading| match service.equipment() {
-                Some(equipment) if test.is_gas() => {
-                    is_low(test, reading, &service.gas_limits(equipment))
-                }
-                _ => service.limits().grade(test, reading, service.kv) <= Grade::Good,
-            });
+            self.doubts.update(day, &self.service);
             self.follow_ageing(day);
         }
         self.walked = count;
@@ -163,10 +157,7 @@ impl<'a> Walk<'a> {
                 }
                 _ => all.push(said),
             }
-            let (equipment, is_gassing) = (seen.limits.equipment(), seen.verdict.sign.is_some());
-            if equipment.vessel == Vessel::Tank {
-                all.extend(solid::carbon_oxides(seen.newest(), equipment, is_gassing, seen.date));
-            }
+            all.extend(seen.last_with_oxides().as_ref().and_then(solid::carbon_oxides));
         }
         match partial {
             Some(doubt) if all.is_empty() => all.push(doubt),

@@ -16,11 +16,19 @@ fn titles(charts: &[Chart]) -> Vec<&str> {
 #[test]
 fn the_rising_gas_comes_first_and_then_its_figure() {
     let found = charts("T1,2024-05-01,33,40,9,50,40,10,0\nT1,2025-05-01,33,38,9,100,50,300,0\n");
-    assert_eq!(titles(&found), ["Ethylene", "Duval's triangle", "The five fault gases", "Interfacial tension"]);
+    assert_eq!(
+        titles(&found),
+        ["Ethylene", "Duval's triangle", "The five fault gases", "Interfacial tension"]
+    );
     let Plot::Zones { path, zones, .. } = &found[1].plot else { panic!("zones") };
     // Three quarters ethylene and a quarter methane lie on the right side, a quarter of the way up.
     let (x, y, label) = &path[1];
-    assert!((x - 87.5).abs() < 1e-9 && (y - 21.65).abs() < 0.01 && label == "2025-05-01" && zones.len() == 7);
+    assert!(
+        (x - 87.5).abs() < 1e-9
+            && (y - 21.65).abs() < 0.01
+            && label == "2025-05-01"
+            && zones.len() == 7
+    );
 
     let found = charts("T1,2024-05-01,33,,9,5,4,3,0\nT1,2025-05-01,33,,900,50,9,3,0\n");
     assert_eq!(titles(&found)[..2], ["Hydrogen", "Duval's pentagon"]);

@@ -65,28 +65,33 @@ fn a_users_limits_replace_ours_test_by_test() {
     assert_eq!([69.0, 138.0, 230.0].map(ieee), [Grade::Good, Grade::Good, Grade::Poor]);
 }
 
-
 #[test]
 fn sound_oil_is_good_with_any_telling_subset_of_tests() {
     let text = "acidity,water,colour,BDV,DDF (%),IFT\n\
                 0.02,10,1,65,0.1,40\n0.02,10,1,65,0.1,\n0.02,,1,,,\n0.02,,,,,\n,10,0.5,,,\n,,,,,40\n0.002,1,0.5,95,0.001,\n";
     let model = Model::<Oil>::built_in().unwrap();
-    let found: Vec<_> = crate::samples(text).iter().map(|one| model.diagnose(one).unwrap()).collect();
+    let found: Vec<_> =
+        crate::samples(text).iter().map(|one| model.diagnose(one).unwrap()).collect();
     assert!(found.iter().all(|diagnosis| diagnosis.severity == Good), "{found:#?}");
-    assert_says(&found[2], "missing: interfacial tension, water, dissipation factor, breakdown voltage, furans, dissolved gases");
+    assert_says(
+        &found[2],
+        "missing: interfacial tension, water, dissipation factor, breakdown voltage, furans, dissolved gases",
+    );
     assert_says(&found[2], "90% interval");
 }
 
 #[test]
 fn too_little_is_unknown_unless_it_is_bad() {
-    let text = "unit,water,BDV,H2,colour\nA,10,,,\nB,10,70,,\nC,,,5,\nE,,,,0.5\nF,60,,,\nG,,,900,\n";
+    let text =
+        "unit,water,BDV,H2,colour\nA,10,,,\nB,10,70,,\nC,,,5,\nE,,,,0.5\nF,60,,,\nG,,,900,\n";
     assert_eq!(severities(text), [Unknown, Unknown, Unknown, Unknown, Act, Watch]);
     assert_eq!(diagnose(text)[1].label, "unknown");
 }
 
 #[test]
 fn each_method_has_a_limit_of_its_own() {
-    let found = |header: &str, value| diagnose(&format!("kV,IFT,{header}\n400,40,{value}\n")).remove(0);
+    let found =
+        |header: &str, value| diagnose(&format!("kV,IFT,{header}\n400,40,{value}\n")).remove(0);
     assert_says(found("BDV", 32.0), "taken as IEC 60156");
     for (header, values, worst) in [
         ("BDV IEC 60156", [61.0, 55.0, 49.0], Act),
@@ -97,7 +102,11 @@ fn each_method_has_a_limit_of_its_own() {
         ("pf100", [3.0, 7.0, 12.0], Act),
         ("DDF 90C (%)", [2.0, 15.0, 30.0], Act),
     ] {
-        assert_eq!(values.map(|value| found(header, value).severity), [Good, Watch, worst], "{header}");
+        assert_eq!(
+            values.map(|value| found(header, value).severity),
+            [Good, Watch, worst],
+            "{header}"
+        );
     }
 }
 
@@ -111,7 +120,8 @@ fn other_liquids_and_compartments_have_their_own_limits_or_none() {
 }
 
 fn judged(results: &[(Test, f64)]) -> trafodiag_diagnosis::Diagnosis {
-    let sample = results.iter().fold(Sample::new(), |sample, &(test, value)| sample.with(test, value));
+    let sample =
+        results.iter().fold(Sample::new(), |sample, &(test, value)| sample.with(test, value));
     Oil { voltage_kv: Some(33.0), ..Oil::default() }.diagnose_history([&sample])
 }
 
@@ -133,8 +143,14 @@ fn furans_give_a_range_for_the_paper() {
     assert_eq!(paper(1.0).indications[0].aspect, "paper");
     assert_says(paper(1.0).summary, "degree of polymerisation 431 to 719");
     assert_eq!(judged(&[(Test::Polymerisation, 210.0)]).severity, Act);
-    assert_eq!(judged(&[(Test::CarbonMonoxide, 300.0), (Test::CarbonDioxide, 15e3)]).severity, Watch);
-    assert_eq!(judged(&[(Test::CarbonMonoxide, 300.0), (Test::CarbonDioxide, 2e3)]).severity, Unknown);
+    assert_eq!(
+        judged(&[(Test::CarbonMonoxide, 300.0), (Test::CarbonDioxide, 15e3)]).severity,
+        Watch
+    );
+    assert_eq!(
+        judged(&[(Test::CarbonMonoxide, 300.0), (Test::CarbonDioxide, 2e3)]).severity,
+        Unknown
+    );
     let mut ester = Sample::new().with(Test::Water, 100.0).with(Test::Furfural, 6.0);
     ester.liquid = Some(Fluid::NaturalEster);
     assert_eq!(Oil::default().diagnose_history([&ester]).severity, Unknown);
@@ -151,19 +167,32 @@ fn a_value_off_the_scale_is_no_good_only_on_the_bad_side() {
 fn a_result_that_can_be_read_in_two_ways_is_a_doubt_only_where_that_matters() {
     let either = |test, both: [f64; 2]| {
         let obstacle = Obstacle::Ambiguous(both.map(Reading::from));
-        let reservation = Reservation { test: Some(test), obstacle, message: "which?".into(), setting: None };
+        let reservation =
+            Reservation { test: Some(test), obstacle, message: "which?".into(), setting: None };
         let sample = Sample::new().with(Test::Tension, 40.0).with_reservation(reservation);
         Oil::default().diagnose_history([&sample]).severity
     };
     let furans = [[0.0002, 0.2], [0.009, 9.0], [5.0, 5000.0]];
     assert_eq!(furans.map(|both| either(Test::Furfural, both)), [Good, Unknown, Act]);
-    assert_eq!([[1.25, 1250.0], [45.0, 45e3]].map(|both| either(Test::Acetylene, both)), [Unknown, Act]);
+    assert_eq!(
+        [[1.25, 1250.0], [45.0, 45e3]].map(|both| either(Test::Acetylene, both)),
+        [Unknown, Act]
+    );
 }
 
 #[test]
 fn a_users_limit_of_a_gas_replaces_its_levels() {
-    let limit = trafodiag_oil::Limit { test: Test::Acetylene, up_to_kv: f64::INFINITY, fair: Some(60.0), poor: Some(280.0) };
-    let oil = Oil { limits: OilLimits::default().replaced("shared oil", [limit]), ..Oil::default() };
-    let found = diagnose_with(oil, "unit,H2,CH4,C2H6,C2H4,C2H2\nA,9,5,4,8,35\nB,9,5,4,8,90\nC,9,5,4,8,300\n");
+    let limit = trafodiag_oil::Limit {
+        test: Test::Acetylene,
+        up_to_kv: f64::INFINITY,
+        fair: Some(60.0),
+        poor: Some(280.0),
+    };
+    let oil =
+        Oil { limits: OilLimits::default().replaced("shared oil", [limit]), ..Oil::default() };
+    let found = diagnose_with(
+        oil,
+        "unit,H2,CH4,C2H6,C2H4,C2H2\nA,9,5,4,8,35\nB,9,5,4,8,90\nC,9,5,4,8,300\n",
+    );
     assert_eq!(found.iter().map(|d| d.severity).collect::<Vec<_>>(), [Good, Watch, Act]);
 }

@@ -63,16 +63,23 @@ fn an_estimate_clears_no_measurement_but_a_measurement_clears_an_estimate() {
                 A,2020-01-01,0.01,0.5,17,\nA,2021-01-01,0.01,0.5,,\n\
                 B,2020-01-01,0.14,6,,\nB,2021-01-01,,,,8\nB,2022-01-01,0.14,6,35,\n";
     assert_eq!(severities(text), [Act, Act, Watch, Watch, Good]);
-    assert_says(&diagnose(text)[1].summary, "interfacial tension 17 mN/m, below the limit of 22 (2020-01-01)");
+    assert_says(
+        &diagnose(text)[1].summary,
+        "interfacial tension 17 mN/m, below the limit of 22 (2020-01-01)",
+    );
 
     let (folder, oil) = (tempfile::tempdir().unwrap(), Oil::default());
     let options = TrainOptions { validate: false, ..TrainOptions::default() };
-    let model = Model::train(&oil, &Recipe::default(), &oil.simulated_set(400, 1), &options).unwrap();
+    let model =
+        Model::train(&oil, &Recipe::default(), &oil.simulated_set(400, 1), &options).unwrap();
     let path = write(&folder, "oil.model", model.to_bytes().unwrap());
     let options = DiagnoseOptions { model: Some(path), ..DiagnoseOptions::default() };
     let rows = diagnose_file(oil, options, &write(&folder, "lab.csv", text));
     let found: Vec<_> = rows.into_iter().map(|row| row.result.unwrap()).collect();
-    assert_eq!(Vec::from_iter(found.iter().map(|one| one.severity)), [Act, Act, Watch, Watch, Good]);
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|one| one.severity)),
+        [Act, Act, Watch, Watch, Good]
+    );
     let own = model.probabilities(&samples(text)[2]).unwrap()[0];
     assert_eq!(found[2].probability, own, "a user's model learns nothing from the table");
 }
@@ -107,7 +114,8 @@ fn wet_warm_oil_is_act_only_when_it_was_wet_before() {
 #[test]
 fn a_liquid_or_voltage_that_was_stated_once_holds_for_later_rows() {
     let (mut first, mut later) = (on(0), on(300).with(Test::Water, 120.0));
-    (first.liquid, first.voltage_kv, later.voltage_kv) = (Some(Fluid::NaturalEster), Some(400.0), None);
+    (first.liquid, first.voltage_kv, later.voltage_kv) =
+        (Some(Fluid::NaturalEster), Some(400.0), None);
     assert_eq!(after(&[first, later]), Watch, "good in an ester at 33 kV, and poor in mineral oil");
 }
 
@@ -117,7 +125,11 @@ fn the_evidence_gives_the_last_change_the_rate_and_the_time_until_a_limit() {
     assert_says(&diagnose(text)[0], "-2 a year over 2 years, which reaches 28 in about 4 years");
 
     let acetylene = |day, ppm| gases(day, [60.0, 40.0, 30.0, 30.0, ppm]);
-    let found = Oil::default().diagnose_history(&[acetylene(0, 25.0), acetylene(320, 2.0), acetylene(380, 29.0)]);
+    let found = Oil::default().diagnose_history(&[
+        acetylene(0, 25.0),
+        acetylene(320, 2.0),
+        acetylene(380, 29.0),
+    ]);
     assert_says(&found.summary, "arcing: acetylene 2 → 29 ppm in 60 days");
     assert_says(&found, "acetylene: 29 ppm (was 2 on 2020-11-16; ");
     assert_says(&found, "a year over 12 months");
@@ -154,7 +166,10 @@ fn random_rows(rng: &mut impl Rng) -> Vec<String> {
 fn a_rows_verdict_is_that_of_its_own_units_past_in_any_order() {
     const HEADER: &str = "unit,date,IFT,water,oil temperature,BDV,H2,CH4,C2H4,C2H2\n";
     let measured = |diagnosis: &Diagnosis| -> Vec<_> {
-        let flags = diagnosis.indications.iter().filter(|one| one.severity >= Watch && one.basis != Basis::Model);
+        let flags = diagnosis
+            .indications
+            .iter()
+            .filter(|one| one.severity >= Watch && one.basis != Basis::Model);
         flags.map(|one| (one.severity, one.within_days, one.summary.clone())).collect()
     };
     for seed in 0..40 {
@@ -162,12 +177,48 @@ fn a_rows_verdict_is_that_of_its_own_units_past_in_any_order() {
         let text = HEADER.to_owned() + &random_rows(&mut rng).concat();
         let all = samples(&text);
         for (sample, diagnosis) in all.iter().zip(diagnose(&text)) {
-            let mut own: Vec<_> = all.iter().filter(|s| s.unit == sample.unit && s.date <= sample.date).collect();
+            let mut own: Vec<_> =
+                all.iter().filter(|s| s.unit == sample.unit && s.date <= sample.date).collect();
             own.shuffle(&mut rng);
-            assert_eq!(measured(&diagnosis), measured(&Oil::default().diagnose_history(own)), "{text}");
+            assert_eq!(
+                measured(&diagnosis),
+                measured(&Oil::default().diagnose_history(own)),
+                "{text}"
+            );
             for (_, within_days, summary) in measured(&diagnosis) {
                 assert!(within_days.is_some() && summary.contains("-03-01"), "{summary}");
             }
         }
     }
+}
+
+#[test]
+fn a_bound_on_a_gas_counts_for_what_it_proves() {
+    let with = |day, acetylene: Reading| {
+        let others = Test::FAULT_GASES.into_iter().zip(SOUND).take(4);
+        others
+            .fold(on(day), |sample, (gas, ppm)| sample.with(gas, ppm))
+            .with(Test::Acetylene, acetylene)
+    };
+    let bounds = [
+        Reading::Below(1.0),
+        Reading::Below(5.0),
+        Reading::Below(100.0),
+        Reading::Above(1.0),
+        Reading::Above(50.0),
+    ];
+    assert_eq!(bounds.map(|bound| after(&[with(0, bound)])), [Good, Good, Unknown, Unknown, Act]);
+    assert_eq!(
+        bounds.map(|bound| after(&[with(0, 4.0.into()), with(800, bound)])),
+        [Good, Watch, Watch, Watch, Act]
+    );
+}
+
+#[test]
+fn high_carbon_oxides_stand_until_they_are_measured_again() {
+    let oxides = |day, ppm| {
+        gases(day, SOUND).with(Test::CarbonMonoxide, 400.0).with(Test::CarbonDioxide, ppm)
+    };
+    assert_eq!(after(&[oxides(0, 15e3), gases(300, SOUND)]), Watch);
+    assert_eq!(after(&[oxides(0, 15e3), oxides(300, 3e3)]), Good);
 }

@@ -121,7 +121,8 @@ fn impossible_values_are_flagged_with_their_row_and_extreme_ones_kept() {
 fn a_bad_row_keeps_its_place_and_the_rest_are_read() {
     let folder = tempfile::tempdir().unwrap();
     let text = "unit,date,ift,kV\nT1,2024-01-05,40,33\nT2,2024-01-05,forty,33\nT3,soon,40,33\nT4,2024-01-05,40,11000\nT5,,,\nT6,2024-01-05,4,0,33\nT7,,18,\n";
-    let results = diagnose_file(Default::default(), Default::default(), &write(&folder, "lab.csv", text));
+    let results =
+        diagnose_file(Default::default(), Default::default(), &write(&folder, "lab.csv", text));
     let read: Vec<bool> = results.iter().map(|row| row.result.is_ok()).collect();
     assert_eq!(read, [true, false, false, true, true, false, true]);
     assert_says(results[3].result.as_ref().unwrap(), "voltage 11000 kV was treated as missing");

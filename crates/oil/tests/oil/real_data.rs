@@ -15,7 +15,10 @@ fn shared(path: &str) -> PathBuf {
 }
 
 fn diagnoses(path: PathBuf) -> Vec<Diagnosis> {
-    diagnose_file(Oil::default(), Default::default(), &path).into_iter().map(|row| row.result.unwrap()).collect()
+    diagnose_file(Oil::default(), Default::default(), &path)
+        .into_iter()
+        .map(|row| row.result.unwrap())
+        .collect()
 }
 
 #[test]
