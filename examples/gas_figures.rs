@@ -25,7 +25,8 @@ struct Figure {
 
 impl Figure {
     fn new(name: &str, target: (f64, f64), cases: impl IntoIterator<Item = bool>) -> Self {
-        let (hits, cases) = cases.into_iter().fold((0, 0), |(hits, n), hit| (hits + usize::from(hit), n + 1));
+        let (hits, cases) =
+            cases.into_iter().fold((0, 0), |(hits, n), hit| (hits + usize::from(hit), n + 1));
         Self { name: name.to_owned(), hits, cases, target }
     }
 
@@ -51,7 +52,8 @@ fn answers(path: &Path, key: &str) -> Result<HashMap<u32, String>> {
     let table = Table::read(path, &Default::default())?;
     let records = table.records(key, |column| column.key() == key)?;
     let column = records.require(&[key])?.index();
-    let cells = records.rows().flatten().map(|row| (row.line() as u32, row.cell(column).text().to_owned()));
+    let cells =
+        records.rows().flatten().map(|row| (row.line() as u32, row.cell(column).text().to_owned()));
     Ok(cells.collect())
 }
 
@@ -62,9 +64,11 @@ fn answer<'a>(answers: &'a HashMap<u32, String>, record: &Record<Sample>) -> &'a
 /// The main tanks' rows that have gases, without their other tests.
 fn gases_alone(path: &Path) -> Result<Vec<Record<Sample>>> {
     let strip = |record: Record<Sample>| {
-        let sample = record.value.as_ref().ok().filter(|s| s.compartment == Compartment::MainTank)?;
+        let sample =
+            record.value.as_ref().ok().filter(|s| s.compartment == Compartment::MainTank)?;
         let is_gas = |&(test, _): &(Test, _)| (Test::Hydrogen..=Test::Nitrogen).contains(&test);
-        let mut gases = sample.readings().filter(is_gas).fold(Sample::new(), |s, (t, r)| s.with(t, r));
+        let mut gases =
+            sample.readings().filter(is_gas).fold(Sample::new(), |s, (t, r)| s.with(t, r));
         gases.readings().next()?;
         gases.date = record.taken;
         Some(Record { value: Ok(gases), ..record })
@@ -82,13 +86,16 @@ fn by_unit(records: &[Record<Sample>]) -> Vec<Vec<(&Record<Sample>, Severity)>> 
     let judged = units.into_values().map(|mut unit| {
         unit.sort_by_key(|record| record.taken);
         let as_of = |day| unit.iter().filter(move |r| r.taken <= day).flat_map(|r| &r.value);
-        unit.iter().map(|&record| (record, oil.diagnose_history(as_of(record.taken)).severity)).collect()
+        unit.iter()
+            .map(|&record| (record, oil.diagnose_history(as_of(record.taken)).severity))
+            .collect()
     });
     judged.collect()
 }
 
 fn newest_samples(fleet: &str, records: &[Record<Sample>]) -> [Figure; 2] {
-    let newest: Vec<Severity> = by_unit(records).iter().filter_map(|unit| Some(unit.last()?.1)).collect();
+    let newest: Vec<Severity> =
+        by_unit(records).iter().filter_map(|unit| Some(unit.last()?.1)).collect();
     [(Severity::Good, at_least(75.0)), (Severity::Act, at_most(7.0))].map(|(severity, target)| {
         let name = format!("{fleet}: units whose newest sample is {severity}");
         Figure::new(&name, target, newest.iter().map(|&found| found == severity))
@@ -111,14 +118,23 @@ fn known_faults(data: &Path) -> Result<Vec<Figure>> {
         found.indications[0].fault == Some(family)
     };
     let histories = gases_alone(&data.join("gas/histories.csv"))?;
-    let ends_in_act = |unit: &Vec<(_, Severity)>| unit.last().is_some_and(|last| last.1 == Severity::Act);
+    let ends_in_act =
+        |unit: &Vec<(_, Severity)>| unit.last().is_some_and(|last| last.1 == Severity::Act);
     let is_good = |(_, found): &(&str, Diagnosis)| found.severity == Severity::Good;
     let flagged = faulty.iter().filter(|case| is_flagged(case));
     Ok(vec![
         Figure::new("china: faults flagged", at_least(88.0), faulty.iter().map(is_flagged)),
         Figure::new("china: normal rows good", at_least(90.0), normal.iter().map(is_good)),
-        Figure::new("china: flagged faults in the right family", at_least(87.0), flagged.map(is_named)),
-        Figure::new("histories that end in act", at_least(100.0), by_unit(&histories).iter().map(ends_in_act)),
+        Figure::new(
+            "china: flagged faults in the right family",
+            at_least(87.0),
+            flagged.map(is_named),
+        ),
+        Figure::new(
+            "histories that end in act",
+            at_least(100.0),
+            by_unit(&histories).iter().map(ends_in_act),
+        ),
     ])
 }
 
@@ -132,9 +148,14 @@ fn ranking(
     let mut fleet = Fleet::new(&[PipelineAssessor::boxed(Oil::default())]);
     fleet.add::<Oil>(contents.clone())?;
     let as_of = Some(Date::new(year, 12, 31)?);
-    let units = fleet.assess(&AssessOptions { as_of, charts: false, ..Default::default() })?.transformers;
+    let units =
+        fleet.assess(&AssessOptions { as_of, charts: false, ..Default::default() })?.transformers;
     let with_level = |unit: Transformer| {
-        let rows = unit.findings.iter().flat_map(|finding| &finding.inputs).filter_map(|row| levels.get(row));
+        let rows = unit
+            .findings
+            .iter()
+            .flat_map(|finding| &finding.inputs)
+            .filter_map(|row| levels.get(row));
         let (_, level) = rows.filter(|(day, _)| day.is_some_and(|day| day.year() == year)).max()?;
         Some((unit, *level == "4"))
     };
@@ -146,15 +167,27 @@ fn us_fleet(folder: &Path) -> Result<Vec<Figure>> {
     let (results, tanks) = (answers(&path, "dgaresult")?, gases_alone(&path)?);
     let rows: Vec<_> = by_unit(&tanks).concat();
     let at = |levels: &'static [&str]| {
-        rows.iter().filter(|(record, _)| levels.contains(&answer(&results, record))).map(|row| row.1)
+        rows.iter()
+            .filter(|(record, _)| levels.contains(&answer(&results, record)))
+            .map(|row| row.1)
     };
     let mut figures = vec![
-        Figure::new("us: samples at levels 3 and 4 flagged", at_least(95.0), at(&["3", "4"]).map(|s| s >= Severity::Watch)),
-        Figure::new("us: samples at level 1 good", at_least(85.0), at(&["1"]).map(|s| s == Severity::Good)),
+        Figure::new(
+            "us: samples at levels 3 and 4 flagged",
+            at_least(95.0),
+            at(&["3", "4"]).map(|s| s >= Severity::Watch),
+        ),
+        Figure::new(
+            "us: samples at level 1 good",
+            at_least(85.0),
+            at(&["1"]).map(|s| s == Severity::Good),
+        ),
     ];
     figures.extend(newest_samples("us", &tanks));
 
-    let level = |record: &Record<Sample>| (record.source.to_string(), (record.taken, answer(&results, record)));
+    let level = |record: &Record<Sample>| {
+        (record.source.to_string(), (record.taken, answer(&results, record)))
+    };
     let levels: HashMap<_, _> = tanks.iter().map(level).collect();
     let mut everything = Oil::default().read(&path)?;
     everything.register.extend(Oil::default().read(&folder.join("equipment.csv"))?.register);

@@ -110,7 +110,7 @@ impl Follower<'_> {
         let day = days_between(self.analyses[0].date, date);
         let is_degassed = self.is_degassed(&gases);
         if is_degassed {
-            self.since = Since { degassing: sample, watch: sample, act: sample, ..self.since };
+            self.since = Since { degassing: sample, watch: sample, act: sample };
         }
         let accumulates = matches!(self.limits.equipment().vessel, Vessel::Tank | Vessel::Bushing);
         let mut alarm =
@@ -120,7 +120,6 @@ impl Follower<'_> {
             self.known = self.known.with(gas, ppm);
         }
         self.most_acetylene = self.most_acetylene.max(gases.get(Gas::Acetylene).unwrap_or(0.0));
-        self.since.was_rising = alarm.is_some() && sample > 0;
 
         self.step_down(&gases, day, is_degassed, alarm.is_some());
         if let Some(alarm) = &mut alarm {

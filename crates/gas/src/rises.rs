@@ -6,9 +6,9 @@ use crate::signs::Alarm;
 use crate::trend::DAYS_A_YEAR;
 use crate::verdict::{Cause, Concern};
 
-/// A new result is compared with the newest that is at least this many days older. The long
-/// periods catch a rise that is too slow, or sampled too often, to show from one to the next.
-const LOOK_BACK_DAYS: [i32; 4] = [0, 30, 365, 1095];
+/// A new result is compared with the last two, and with the newest that is at least this many
+/// days older. That catches a rise too slow, or sampled too often, to show from one to the next.
+const LOOK_BACK_DAYS: [i32; 3] = [30, 365, 1095];
 
 /// A rise is measured from the highest of three results within this many days, so that one leaky
 /// syringe does not make the next sample look like a rise.
@@ -35,8 +35,6 @@ pub(crate) struct Since {
     pub degassing: usize,
     pub watch: usize,
     pub act: usize,
-    /// Whether the sample before this one showed a rise.
-    pub was_rising: bool,
 }
 
 /// The worst rise of `gas` from `earlier` to `now`, with the sample at which it began.
@@ -50,13 +48,14 @@ pub(crate) fn worst_rise(
     let last = earlier.len().checked_sub(1).filter(|_| now.ppm > limit.step)?;
     for (concern, first) in [(Concern::Act, since.act), (Concern::Watch, since.watch)] {
         let first = earlier.partition_point(|point| point.sample < first).min(last);
+        let older =
+            |back| first + earlier[first..].partition_point(|one| now.day - one.day >= back);
+        let ends = [last + 1, last].into_iter().chain(LOOK_BACK_DAYS.into_iter().map(older));
         // The shortest period that shows the rise describes it best.
-        for back in LOOK_BACK_DAYS {
-            let older = earlier[first..].partition_point(|point| now.day - point.day >= back);
-            let base = base(gas, &earlier[..first + older.max(1)], since.degassing);
-            let days = now.day - base.day;
-            if counts(concern, gas, base.ppm, now.ppm, days, limit, since.was_rising) {
-                let cause = Cause::Rise { from: base.ppm, days };
+        for end in ends {
+            let base = base(gas, &earlier[..end.max(first + 1)], since.degassing);
+            if counts(concern, gas, [base, earlier[last], now], limit) {
+                let cause = Cause::Rise { from: base.ppm, days: now.day - base.day };
                 return Some((Alarm::new(concern, gas, now.ppm, cause, limit), base.sample));
             }
         }
@@ -74,27 +73,20 @@ fn base(gas: Gas, points: &[Point], degassing: usize) -> Point {
     Point { ppm: before.fold(last.ppm, |highest, point| highest.max(point.ppm)), ..last }
 }
 
-fn counts(
-    concern: Concern,
-    gas: Gas,
-    from: f64,
-    to: f64,
-    days: i32,
-    limit: &GasLimit,
-    was_rising: bool,
-) -> bool {
+/// Whether the rise from `base` to `now` gives this concern. `last` is the result before `now`.
+fn counts(concern: Concern, gas: Gas, [base, last, now]: [Point; 3], limit: &GasLimit) -> bool {
+    let (from, to, days) = (base.ppm, now.ppm, now.day - base.day);
     let years = f64::from(days) / DAYS_A_YEAR;
-    let beyond_scatter = to - from * (1.0 + REPEATABILITY);
+    let beyond_scatter = |ppm: f64| ppm - from * (1.0 + REPEATABILITY);
     // Age makes the other gases slowly, but no time excuses acetylene.
     let is_acetylene = gas == Gas::Acetylene;
-    let rise = beyond_scatter / if is_acetylene { 1.0 } else { (years / FULL_YEARS).max(1.0) };
+    let rise = beyond_scatter(to) / if is_acetylene { 1.0 } else { (years / FULL_YEARS).max(1.0) };
     let is_leap = rise > 2.0 * limit.step;
     if concern == Concern::Watch {
         return is_leap || (rise > limit.step && to > limit.notable);
     }
     let is_sudden = is_acetylene && days <= SUDDEN_DAYS && to > limit.notable;
     let is_serious = rise > limit.serious_rise && (to > limit.serious_level || is_sudden);
-    let is_confirmed_and_fast =
-        was_rising && is_leap && to - from > 2.0 * limit.serious_rise * years;
-    is_serious || is_confirmed_and_fast
+    let is_confirmed = beyond_scatter(last.ppm) > limit.step / 2.0 && to > last.ppm;
+    is_serious || (is_leap && is_confirmed && to - from > 2.0 * limit.serious_rise * years)
 }

@@ -55,6 +55,9 @@ fn acetylene_that_returns_is_a_new_rise() {
 fn a_fast_rise_under_every_level_is_act_once_confirmed() {
     let rows = [(0, SOUND), (25, [30., 25., 9., 26., 0.]), (50, [60., 55., 18., 57., 0.])];
     assert_eq!(concerns(&rows), [Good, Watch, Act]);
+    assert_eq!(concerns(&[rows[0], rows[2]]), [Good, Watch], "one sample may be wrong");
+    let quiet_start = [rows[0], (25, [25., 15., 7., 16., 0.]), rows[2]];
+    assert_eq!(concerns(&quiet_start), [Good, Good, Act]);
 }
 
 #[test]

@@ -2,7 +2,9 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use trafodiag_diagnosis::Severity;
-use trafodiag_learning::{Dataset, Model, Simulator, TrainOptions, cross_validate};
+use trafodiag_learning::{
+    Dataset, Model, NamedRecipe, Simulator, TrainOptions, Trainable, cross_validate,
+};
 use trafodiag_models::analysis::Resampling;
 use trafodiag_oil::{
     Ensemble, Member, Oil, Recipe, Reduction, Sample, TensionModel, Test, simulate_fleet,
@@ -140,7 +142,7 @@ fn good_oil_alone_trains_and_too_little_is_refused() {
     let good =
         simulate_fleet(400, 1).into_iter().filter(|sample| sample.measured_bad() == Some(false));
     let set: Dataset<_> = good.filter_map(Sample::into_example).collect();
-    for (_, recipe) in Oil::named_recipes() {
+    for recipe in Recipe::all() {
         let model = Model::train(&Oil::default(), &recipe, &set, &options()).unwrap();
         let dark = model
             .diagnose(&Sample::new().with(Test::Acidity, 0.09).with(Test::Colour, 7.0))
@@ -170,7 +172,7 @@ fn a_constant_column_is_harmless() {
             .with(Test::Tension, 42.0 - 200.0 * acidity)
     };
     let set: Dataset<_> = (0..60).map(sample).filter_map(Sample::into_example).collect();
-    for (_, recipe) in Oil::named_recipes() {
+    for recipe in Recipe::all() {
         assert!(
             cross_validate(&Oil::default(), &recipe, &set, &options()).unwrap().score.accuracy
                 > 0.8
