@@ -80,5 +80,5 @@ fn a_new_arc_ranks_above_wet_oil_and_old_gas() {
     let ranked = assessment(folder.path()).transformers;
     let found: Vec<_> = ranked.iter().map(|unit| (&*unit.name, unit.within_days)).collect();
     assert_eq!(found, [("C arc", Some(0)), ("A wet", Some(180)), ("B old", Some(180))]);
-    assert_eq!(ranked[0].summary, "arcing: acetylene 0 → 17 ppm in 4 days, on 2025-12-05");
+    assert_eq!(ranked[0].summary, "oil: arcing: acetylene 0 → 17 ppm in 4 days, on 2025-12-05");
 }

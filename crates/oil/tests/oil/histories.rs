@@ -61,7 +61,7 @@ fn only_a_pass_of_the_same_test_clears_a_failure() {
 fn an_estimate_clears_no_measurement_but_a_measurement_clears_an_estimate() {
     let text = "unit,date,acidity,colour,IFT,water\n\
                 A,2020-01-01,0.01,0.5,17,\nA,2021-01-01,0.01,0.5,,\n\
-                B,2020-01-01,0.14,6,,\nB,2021-01-01,,,,8\nB,2022-01-01,0.14,6,35,\n";
+                B,2020-01-01,0.14,6,,\nB,2021-01-01,,,,8\nB,2022-01-01,0.01,0.5,35,\n";
     assert_eq!(severities(text), [Act, Act, Watch, Watch, Good]);
     assert_says(
         &diagnose(text)[1].summary,
