@@ -1,5 +1,8 @@
 use std::fmt::Display;
 
+/// The largest magnitude of a sample.
+pub(crate) const MAX_AMPLITUDE: f32 = 1e12;
+
 /// Why a signal or a parameter was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -11,10 +14,7 @@ pub enum Error {
         position: usize,
     },
     /// A sample is so large that its spectrum would overflow.
-    #[error(
-        "sample {position} is {value:e}, but must be within ±{:e}",
-        crate::Waveform::MAX_AMPLITUDE
-    )]
+    #[error("sample {position} is {value:e}, but must be within ±{MAX_AMPLITUDE:e}")]
     OutOfRange {
         /// Index of the first such sample, from 0.
         position: usize,

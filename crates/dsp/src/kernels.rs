@@ -5,8 +5,7 @@ use std::hint::black_box;
 use std::ops::{Add, Mul};
 
 use multiversion::multiversion;
-
-use crate::Complex32;
+use rustfft::num_complex::Complex32;
 
 /// Partial sums that a reduction keeps, so that the compiler may use vectors without reordering.
 pub(crate) const LANES: usize = 32;

@@ -1,4 +1,4 @@
-//! Signal processing: STFT, wavelets, FIR filters, resampling and augmentation.
+//! Signal processing: STFT, wavelets, FIR and Butterworth filters, resampling and augmentation.
 //!
 //! | to | use |
 //! |---|---|
@@ -6,6 +6,7 @@
 //! | take spectra frame by frame, and go back | [`Stft`], [`Window`] |
 //! | split a signal into octaves, and go back | [`Dwt`], [`Wavelet`] |
 //! | filter, or undo a sensor's response | [`Fir`] |
+//! | keep a band of frequencies, with or without delay | [`Iir`], [`Pass`] |
 //! | smooth a curve | [`GaussianSmoother`] |
 //! | change the sample rate | [`Resampler`] |
 //! | summarise samples | [`Moments`], [`mean_square`] |
@@ -13,6 +14,7 @@
 //!
 //! A transform is planned once, by `new`, and can then be shared between threads. Its plain methods
 //! allocate their result; those that end in `_into` or `_with` reuse buffers that the caller owns.
+//! `stream` starts on a signal that arrives in pieces, and gives what the whole signal would.
 //! Vector instructions are chosen at run time, and no result depends on the number of threads.
 //!
 //! ```
@@ -33,10 +35,12 @@ pub mod augment;
 mod dwt;
 mod error;
 mod fir;
+mod iir;
 mod kernels;
 mod moments;
 pub mod noise;
 mod resample;
+mod samples;
 mod smooth;
 mod stft;
 mod waveform;
@@ -44,11 +48,13 @@ mod window;
 
 pub use dwt::{Decomposition, Dwt, Wavelet};
 pub use error::{Error, Result};
-pub use fir::Fir;
+pub use fir::{Fir, FirStream};
+pub use iir::{Iir, IirStream, Pass};
 pub use moments::{Moments, clipped_share, mean_square};
 pub use resample::{Resampler, ResamplerStream};
 pub use rustfft::num_complex::Complex32;
+pub use samples::check_samples;
 pub use smooth::GaussianSmoother;
-pub use stft::{Frame, Stft, StftBuffers};
-pub use waveform::{Waveform, check_samples};
+pub use stft::{Frame, Stft, StftBuffers, StftStream};
+pub use waveform::Waveform;
 pub use window::Window;

@@ -10,9 +10,16 @@ const RUN: usize = 4096;
 pub fn mean_square(samples: &[f32]) -> f64 {
     let mut sum = 0.0;
     for run in samples.chunks(RUN) {
-        sum += f64::from(dot(run, run));
+        let quick = dot(run, run);
+        sum += if quick.is_finite() { f64::from(quick) } else { slow_sum(run, 0.0, 2) };
     }
     sum / samples.len().max(1) as f64
+}
+
+/// Σ(x − centre)^power in `f64` throughout, for samples so large that `f32` sums overflow.
+#[cold]
+fn slow_sum(samples: &[f32], centre: f64, power: i32) -> f64 {
+    samples.iter().map(|&sample| (f64::from(sample) - centre).powi(power)).sum()
 }
 
 /// The share of samples, from 0 to 1, that sit at the lowest or the highest value. It is tiny unless
@@ -55,6 +62,11 @@ impl Moments {
         let (minimum, maximum) = range(samples);
         let (low, high) = (f64::from(minimum), f64::from(maximum));
         let count = samples.len() as f64;
+        if high - low > f64::from(f32::MAX) / RUN as f64 {
+            let mean = slow_sum(samples, 0.0, 1) / count;
+            let [variance, fourth] = [2, 4].map(|power| slow_sum(samples, mean, power) / count);
+            return Self { minimum: low, maximum: high, mean, variance, fourth };
+        }
         // Summing differences from the first sample keeps the mean precise under a large offset.
         let first = samples[0];
         let sum: f64 = samples.chunks(RUN).map(|run| f64::from(sum_above(run, first))).sum();

@@ -4,8 +4,9 @@ use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use realfft::RealFftPlanner;
+use rustfft::num_complex::Complex32;
 
-use crate::{Complex32, mean_square};
+use crate::moments::mean_square;
 
 /// `len` independent samples of mean 0 and variance 1.
 pub fn white(len: usize, seed: u64) -> Vec<f32> {

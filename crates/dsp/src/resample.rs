@@ -3,9 +3,9 @@ use std::sync::Arc;
 
 use multiversion::multiversion;
 
-use crate::error::{require, require_rate};
+use crate::error::{Result, require, require_rate};
 use crate::kernels::{LANES, dot};
-use crate::{Result, check_samples};
+use crate::samples::check_samples;
 
 /// Half the filter's length, in samples of the lower rate.
 const ZERO_CROSSINGS: f64 = 32.0;

@@ -1,6 +1,5 @@
-use crate::error::require;
+use crate::error::{Error, Result, require};
 use crate::kernels::{add_correlation, mirrored};
-use crate::{Error, Result};
 
 /// Smooths a curve with a Gaussian kernel, as SciPy's `gaussian_filter1d` does by default:
 /// the kernel is cut at four standard deviations and the curve is mirrored at its ends.
@@ -27,7 +26,7 @@ impl GaussianSmoother {
     /// The smoothed curve, as long as `values`.
     ///
     /// # Errors
-    /// A value that is NaN or infinite.
+    /// A value that is NaN, infinite or beyond ±10³⁰⁰, where the sums could overflow.
     pub fn smooth(&self, values: &[f64]) -> Result<Vec<f64>> {
         let mut smoothed = Vec::new();
         self.smooth_into(values, &mut smoothed)?;
@@ -37,8 +36,16 @@ impl GaussianSmoother {
     /// As [`smooth`](Self::smooth), replacing the contents of `smoothed` and reusing its memory.
     pub fn smooth_into(&self, values: &[f64], smoothed: &mut Vec<f64>) -> Result<()> {
         smoothed.clear();
-        if !values.iter().fold(true, |all, value| all & value.is_finite()) {
-            let position = values.iter().take_while(|value| value.is_finite()).count();
+        let in_range = |value: f64| value.abs() <= 1e300;
+        if !values.iter().fold(true, |all, &value| all & in_range(value)) {
+            let position = values.iter().take_while(|&&value| in_range(value)).count();
+            let value = values[position];
+            require(
+                !value.is_finite(),
+                "a value of the curve",
+                format_args!("{value:e}"),
+                "within ±1e300",
+            )?;
             return Err(Error::NotFinite { position });
         }
         if values.is_empty() {

@@ -1,18 +1,34 @@
-use multiversion::multiversion;
+use serde::{Deserialize, Serialize};
 
-use crate::error::{require_length, require_rate};
-use crate::{Error, Resampler, Result};
+use crate::error::{Error, MAX_AMPLITUDE, Result, require_length, require_rate};
+use crate::resample::Resampler;
+use crate::samples::check_samples;
 
 /// One channel of samples with their rate. It is never empty, and every sample is finite.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Waveform {
     samples: Vec<f32>,
     rate_hz: f64,
 }
 
+#[derive(Deserialize)]
+struct Unchecked {
+    samples: Vec<f32>,
+    rate_hz: f64,
+}
+
+impl TryFrom<Unchecked> for Waveform {
+    type Error = Error;
+
+    fn try_from(Unchecked { samples, rate_hz }: Unchecked) -> Result<Self> {
+        Self::new(samples, rate_hz)
+    }
+}
+
 impl Waveform {
     /// The largest magnitude of a sample. Beyond it a power spectrum could overflow `f32`.
-    pub const MAX_AMPLITUDE: f32 = 1e12;
+    pub const MAX_AMPLITUDE: f32 = MAX_AMPLITUDE;
 
     /// Takes samples, in any unit, and their rate in Hz.
     ///
@@ -49,26 +65,4 @@ impl Waveform {
     pub fn resampled(&self, rate_hz: f64) -> Result<Self> {
         Self::new(Resampler::new(self.rate_hz, rate_hz)?.resample(&self.samples)?, rate_hz)
     }
-}
-
-/// Refuses NaN, infinity and magnitudes above [`Waveform::MAX_AMPLITUDE`], naming the first position.
-pub fn check_samples(samples: &[f32]) -> Result<()> {
-    if all_in_range(samples) {
-        return Ok(());
-    }
-    match samples.iter().copied().enumerate().find(|&(_, value)| !in_range(value)) {
-        Some((position, value)) if value.is_finite() => Err(Error::OutOfRange { position, value }),
-        Some((position, _)) => Err(Error::NotFinite { position }),
-        None => Ok(()),
-    }
-}
-
-fn in_range(sample: f32) -> bool {
-    sample.abs() <= Waveform::MAX_AMPLITUDE
-}
-
-/// Magnitudes order as their bits do, with NaN above all, so one integer maximum settles it.
-#[multiversion(targets = "simd")]
-fn all_in_range(samples: &[f32]) -> bool {
-    in_range(f32::from_bits(samples.iter().fold(0, |most, x| most.max(x.abs().to_bits()))))
 }

@@ -4,13 +4,17 @@ use std::sync::Arc;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
 
-use super::{add_noise, looped, shift, time_stretch};
-use crate::error::require;
-use crate::{Resampler, Result, Waveform, noise};
+use super::mix::{add_noise, looped, shift};
+use super::stretch::time_stretch;
+use crate::error::{Result, require};
+use crate::noise;
+use crate::resample::Resampler;
+use crate::waveform::Waveform;
 
 /// A random change to a clip, or a composition of such changes. Ranges are drawn from uniformly.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Augmentation {
     /// [`time_stretch`].

@@ -1,9 +1,11 @@
 use ndarray::{ArrayViewMut2, Axis};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
 
 /// SpecAugment's frequency and time masks (Park et al. 2019): random stripes of a spectrogram are set to 0.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SpecAugment {
     /// How many bands are masked.
     pub frequency_masks: usize,

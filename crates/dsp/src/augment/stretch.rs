@@ -4,10 +4,11 @@
 //! phases held as unit complex numbers, that is two multiplications, and nothing needs unwrapping.
 
 use multiversion::multiversion;
+use rustfft::num_complex::Complex32;
 
-use crate::error::require;
-use crate::stft::{Analysis, Synthesis};
-use crate::{Complex32, Result, Stft, Window};
+use crate::error::{Result, require};
+use crate::stft::{Analysis, Stft, Synthesis};
+use crate::window::Window;
 
 /// Plays a signal `speed` times as fast at the same pitch, with frames of 2,048 samples.
 /// See [`TimeStretch`].

@@ -7,9 +7,9 @@ use std::fmt;
 use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{require, require_length};
+use crate::error::{Result, require, require_length};
 use crate::kernels::{add_correlation, mirrored};
-use crate::{Result, check_samples};
+use crate::samples::check_samples;
 
 const MAX_LEVELS: usize = 24;
 const MAX_ORDER: usize = coefficients::DAUBECHIES.len();

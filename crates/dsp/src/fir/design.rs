@@ -1,10 +1,11 @@
 //! Filters from a wanted frequency response.
 
 use realfft::RealFftPlanner;
+use rustfft::num_complex::Complex32;
 
-use super::{Fir, require_taps};
-use crate::error::{require, require_rate};
-use crate::{Complex32, Result, Window};
+use super::plan::{Fir, require_taps};
+use crate::error::{Result, require, require_rate};
+use crate::window::Window;
 
 impl Fir {
     /// A symmetric filter whose amplitude gain at each frequency in Hz is about `gain(hz)`, by

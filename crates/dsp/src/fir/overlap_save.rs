@@ -6,9 +6,9 @@
 use std::sync::Arc;
 
 use multiversion::multiversion;
+use rustfft::num_complex::Complex32;
 use rustfft::{Fft, FftPlanner};
 
-use crate::Complex32;
 use crate::kernels::FftSpace;
 
 #[derive(Clone)]

@@ -1,21 +1,13 @@
 //! The transform with its phases, and the way back to samples.
 
-use std::sync::{Arc, OnceLock};
-
 use multiversion::multiversion;
 use ndarray::{Array2, ArrayView2, aview1};
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
+use rustfft::num_complex::Complex32;
 
-use super::Stft;
-use crate::error::require;
-use crate::{Complex32, Result};
-
-/// Planned on first use, as most callers only want powers.
-#[derive(Clone, Default)]
-pub(super) struct ComplexFft {
-    forward: OnceLock<Arc<dyn RealToComplex<f32>>>,
-    inverse: OnceLock<Arc<dyn ComplexToReal<f32>>>,
-}
+use super::plan::Stft;
+use crate::error::{Result, require};
+use crate::samples::check_result;
 
 impl Stft {
     /// The complex spectra: a row per frame and a column per bin.
@@ -30,6 +22,9 @@ impl Stft {
 
     /// The `len` samples whose transform is nearest to `spectra`, by weighted overlap-add.
     /// Samples that no window gives any weight are 0.
+    ///
+    /// # Errors
+    /// Spectra of another shape than a signal of that length has, or that are not finite.
     pub fn inverse(&self, spectra: ArrayView2<'_, Complex32>, len: usize) -> Result<Vec<f32>> {
         let shape = (self.frame_count(len)?, self.bins());
         let (found, needed) = (format!("{:?}", spectra.dim()), format!("{shape:?}"));
@@ -39,7 +34,8 @@ impl Stft {
             synthesis
                 .add(|spectrum| spectrum.iter_mut().zip(row).for_each(|(to, from)| *to = *from));
         }
-        Ok(synthesis.finish())
+        let samples = synthesis.finish();
+        check_result(&samples).map(|()| samples)
     }
 }
 

@@ -7,9 +7,9 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use multiversion::multiversion;
+use rustfft::num_complex::Complex32;
 use rustfft::{Fft, FftPlanner};
 
-use crate::Complex32;
 use crate::kernels::FftSpace;
 
 #[derive(Clone)]

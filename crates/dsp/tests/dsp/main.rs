@@ -1,11 +1,14 @@
 //! The transforms against SciPy, PyWavelets and librosa, and against their obvious forms.
 
 mod augment;
+mod degenerate;
 mod dwt;
 mod fir;
+mod iir;
 mod resample;
 mod samples;
 mod stft;
+mod streams;
 
 use std::f64::consts::TAU;
 
@@ -32,4 +35,14 @@ fn tone(hz: f64, rate_hz: f64, len: usize) -> Vec<f32> {
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

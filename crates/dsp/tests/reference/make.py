@@ -38,5 +38,17 @@ values = {
     "stretch_1.2": rounded(librosa.effects.time_stretch(x, rate=1.2, n_fft=32)),
     "stretch_0.8": rounded(librosa.effects.time_stretch(x, rate=0.8, n_fft=32)),
 }
+for kind, edges in {
+    "low": 900,
+    "high": 60,
+    "bandpass": [30, 3500],
+    "bandstop": [700, 1100],
+}.items():
+    for order in (1, 2, 5):
+        sections = signal.butter(order, edges, kind, fs=8000, output="sos")
+        both = [
+            apply(sections, x[:45]) for apply in (signal.sosfilt, signal.sosfiltfilt)
+        ]
+        values[f"butter_{kind}_{order}"] = rounded(both)
 lines = ",\n".join(f"{json.dumps(k)}:{json.dumps(v)}" for k, v in values.items())
 Path(__file__).with_name("values.json").write_text("{\n" + lines + "\n}\n")
