@@ -17,3 +17,11 @@ pub enum Error {
 
 /// A result with this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
+
+pub(crate) fn require_rate(rate_hz: f64) -> Result<()> {
+    if rate_hz.is_normal() && rate_hz > 0.0 {
+        return Ok(());
+    }
+    let found = format!("a sample rate of {rate_hz} Hz");
+    Err(Error::Unsuitable { found, needed: "a positive one".into() })
+}

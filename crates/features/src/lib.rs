@@ -2,7 +2,7 @@
 //!
 //! | module | describes |
 //! |---|---|
-//! | [`acoustic`] | sound, frame by frame and in frequency bands |
+//! | [`acoustic`] | sound, frame by frame, in frequency bands and on the mel scale |
 //! | [`wavelet`] | the levels of a wavelet decomposition |
 //! | [`fra`] | how two frequency responses differ |
 //! | [`image`] | a picture's rows, and its pattern of heat |

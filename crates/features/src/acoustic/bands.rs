@@ -4,8 +4,7 @@ use multiversion::multiversion;
 use ndarray::Array2;
 use trafodiag_dsp::Stft;
 
-use super::require_rate;
-use crate::{Error, Result};
+use crate::error::{Error, Result, require_rate};
 
 /// No band is reported more than 120 dB below the strongest: there only rounding error is left.
 const FLOOR: f64 = 1e-12;

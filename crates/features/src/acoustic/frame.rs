@@ -3,9 +3,8 @@ use ndarray::Array2;
 use rayon::prelude::*;
 use trafodiag_dsp::{Moments, Stft, Window, check_samples};
 
-use super::require_rate;
 use super::spectrum::{Descriptors, SpectrumDescriber};
-use crate::Result;
+use crate::error::{Result, require_rate};
 
 const COUNT: usize = 15;
 /// Frames that are worth handing to another thread. Each task repeats one frame, for the flux.

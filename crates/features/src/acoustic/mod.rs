@@ -1,4 +1,4 @@
-//! Features of sound: fifteen statistics of each frame, and levels in frequency bands.
+//! Features of sound: fifteen statistics of each frame, levels in frequency bands, mel spectra and MFCCs.
 //!
 //! ```
 //! use trafodiag_dsp::noise;
@@ -13,16 +13,11 @@
 
 mod bands;
 mod frame;
+mod mel;
+mod mfcc;
 mod spectrum;
 
 pub use self::bands::BandLevels;
 pub use self::frame::FrameFeatures;
-use crate::{Error, Result};
-
-fn require_rate(rate_hz: f64) -> Result<()> {
-    if rate_hz.is_normal() && rate_hz > 0.0 {
-        return Ok(());
-    }
-    let found = format!("a sample rate of {rate_hz} Hz");
-    Err(Error::Unsuitable { found, needed: "a positive one".into() })
-}
+pub use self::mel::{MelBank, MelParams, MelScale};
+pub use self::mfcc::Mfcc;

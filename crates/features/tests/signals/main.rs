@@ -1,7 +1,9 @@
 //! Sound and wavelet features against librosa, SciPy and PyWavelets, and against their formulas.
 
 mod bands;
+mod degenerate;
 mod frames;
+mod mel;
 mod wavelets;
 
 use serde_json::Value;

@@ -18,7 +18,16 @@ energies = np.array([np.sum(detail**2) for detail in details[::-1]])
 _, welch = signal.welch(x, nperseg=128, detrend=False, return_onesided=False)
 window_energy = np.sum(signal.get_window("hann", 128) ** 2)
 
+plan = {"sr": RATE, "n_fft": 128, "hop_length": 64, "n_mels": 10}
+htk = {"htk": True, "norm": None, "fmin": 200, "fmax": 3000}
+# The second half is so quiet that it meets the floor, 80 dB below the loudest band.
+fading = x * np.where(np.arange(256) < 128, 1, 1e-4)
+
 values = {
+    "mel": librosa.feature.melspectrogram(y=x, **plan).T,
+    "mel_htk": librosa.feature.melspectrogram(y=x, **plan, **htk).T,
+    "mfcc": librosa.feature.mfcc(y=fading, n_mfcc=6, **plan).T,
+    "mfcc_wide": librosa.feature.mfcc(y=x[:60], n_mfcc=35, **{**plan, "n_mels": 36}).T,
     "signal": x,
     "rms": librosa.feature.rms(y=x, frame_length=128, hop_length=64, center=False),
     "spectral_centroid": librosa.feature.spectral_centroid(S=magnitude, sr=RATE),
