@@ -2,8 +2,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
 
-use crate::{Error, best_of};
+use crate::error::{Error, within};
+use crate::search::best_of;
 
 /// Ant colony search for the subset of a given size with the highest fitness (the ant-cycle form
 /// of Dorigo's ant system).
@@ -24,7 +26,8 @@ use crate::{Error, best_of};
 /// assert_eq!(found.subset, useful);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct AntColony {
     /// Ants per tour; 30 by default.
     pub ants: usize,
@@ -172,7 +175,8 @@ impl AntColony {
         std::iter::once(0.0).chain(edges).collect()
     }
 
-    fn check(&self, items: usize, size: usize) -> crate::Result<()> {
+    fn check(&self, items: usize, size: usize) -> crate::error::Result<()> {
+        within("number of items", items as f64, 1.0, 1e8)?;
         within("subset size", size as f64, 1.0, items as f64)?;
         within("ants", self.ants as f64, 1.0, 1e6)?;
         within("elite", self.elite as f64, 0.0, 1e6)?;
@@ -189,13 +193,6 @@ impl AntColony {
         }
         desirability.iter().try_for_each(|&value| within("desirability", value, 1e-9, 1e9))
     }
-}
-
-fn within(what: &str, value: f64, low: f64, high: f64) -> crate::Result<()> {
-    if (low..=high).contains(&value) {
-        return Ok(());
-    }
-    Err(Error::invalid(what, value, format!("{low} to {high}")))
 }
 
 /// Draws `size` distinct items, each from the wheel with the stretches already taken cut out.

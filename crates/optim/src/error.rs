@@ -30,3 +30,11 @@ impl Error {
         }
     }
 }
+
+/// Refuses a value outside `low..=high`.
+pub(crate) fn within(what: &str, value: f64, low: f64, high: f64) -> Result<()> {
+    if (low..=high).contains(&value) {
+        return Ok(());
+    }
+    Err(Error::invalid(what, value, format!("{low} to {high}")))
+}

@@ -1,5 +1,8 @@
-use crate::space::Domain;
-use crate::{Error, Point, Search, Space, best_of};
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::search::{Search, best_of};
+use crate::space::{Domain, Point, Space};
 
 /// More combinations than this are a slip rather than a plan.
 const MOST_POINTS: usize = 1_000_000;
@@ -17,7 +20,8 @@ const MOST_POINTS: usize = 1_000_000;
 /// assert_eq!(search.best().candidate.to_string(), "c = 0.1, depth = 4");
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct GridSearch {
     /// How many evenly spread values, ends included, stand for a real, logarithmic or integer
     /// range: at least 2, by default 5. Listed values and categories are all tried.
@@ -43,7 +47,7 @@ impl GridSearch {
         best_of(self.points(space)?, objective)
     }
 
-    fn points(&self, space: &Space) -> crate::Result<Vec<Point>> {
+    fn points(&self, space: &Space) -> crate::error::Result<Vec<Point>> {
         space.check()?;
         if self.steps < 2 {
             return Err(Error::invalid("grid steps", self.steps, "at least 2"));

@@ -1,4 +1,4 @@
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// One way to cut the scores: a case is called positive when its score is at least `threshold`.
 #[derive(Debug, Clone, Copy, PartialEq)]

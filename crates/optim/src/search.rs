@@ -1,9 +1,11 @@
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::{Error, Point};
+use crate::error::Error;
+use crate::space::Point;
 
 /// A candidate and the score that the closure gave it.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Trial<T = Point> {
     /// What was tried.
     pub candidate: T,
@@ -12,7 +14,7 @@ pub struct Trial<T = Point> {
 }
 
 impl<T> Trial<T> {
-    pub(crate) fn new(candidate: T, score: f64) -> crate::Result<Self> {
+    pub(crate) fn new(candidate: T, score: f64) -> crate::error::Result<Self> {
         if !score.is_finite() {
             return Err(Error::invalid("a candidate's score", score, "a finite number"));
         }
@@ -21,14 +23,29 @@ impl<T> Trial<T> {
 }
 
 /// Everything that a search tried: at least one trial.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked<T>")]
 pub struct Search<T = Point> {
     trials: Vec<Trial<T>>,
+    #[serde(skip_serializing)]
     best: usize,
 }
 
+#[derive(Deserialize)]
+struct Unchecked<T> {
+    trials: Vec<Trial<T>>,
+}
+
+impl<T> TryFrom<Unchecked<T>> for Search<T> {
+    type Error = Error;
+
+    fn try_from(Unchecked { trials }: Unchecked<T>) -> crate::error::Result<Self> {
+        Self::new(trials)
+    }
+}
+
 impl<T> Search<T> {
-    pub(crate) fn new(trials: Vec<Trial<T>>) -> crate::Result<Self> {
+    pub(crate) fn new(trials: Vec<Trial<T>>) -> crate::error::Result<Self> {
         let best = (0..trials.len())
             .reduce(|best, next| if trials[next].score > trials[best].score { next } else { best })
             .ok_or_else(|| Error::invalid("search", "no candidates", "at least one"))?;

@@ -1,10 +1,13 @@
 use std::fmt;
 
-use crate::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
 
 /// The named parameters that a search may vary. Ranges include both ends, and are checked when a
 /// search begins.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Space {
     parameters: Vec<(String, Domain)>,
 }
@@ -73,7 +76,7 @@ impl Space {
 }
 
 /// The values of one parameter, laid along the unit interval. Discrete ones get equal cells.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Domain {
     Real(f64, f64),
     Log(f64, f64),
@@ -137,7 +140,7 @@ impl Domain {
 }
 
 /// The value of one parameter.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Value {
     /// Of a real, logarithmic or listed parameter.
     Real(f64),
@@ -161,7 +164,7 @@ impl fmt::Display for Value {
 /// A value for every parameter of a [`Space`]. It displays as `depth = 3, rate = 0.1`.
 ///
 /// The getters fail when the space has no such parameter of that type.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Point(Vec<(String, Value)>);
 
 impl Point {

@@ -6,10 +6,12 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
 
 use self::process::{GaussianProcess, Kernel};
-use crate::space::Domain;
-use crate::{Error, Point, Search, Space, Trial};
+use crate::error::{Error, within};
+use crate::search::{Search, Trial};
+use crate::space::{Domain, Point, Space};
 
 /// Random positions at which the expected improvement is first looked at.
 const SCATTERED: usize = 256;
@@ -24,7 +26,8 @@ const SPREADS: [f64; 6] = [0.2, 0.1, 0.05, 0.02, 0.01, 0.003];
 ///
 /// It suits closures that cost far more than a millisecond. Its own work per point grows with the
 /// cube of the number of points so far. The [crate's page](crate) has an example.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct BayesianSearch {
     /// How often the closure is called; fewer times if the space runs out of new points.
     pub evaluations: usize,
@@ -48,7 +51,8 @@ impl BayesianSearch {
     /// Calls `objective` on one point after another, never twice on the same.
     ///
     /// # Errors
-    /// When the space is not valid, `evaluations` is 0, or `objective` fails or is not finite.
+    /// When the space is not valid, `evaluations` is 0 or above a million, or `objective` fails or
+    /// is not finite.
     pub fn maximise<E: From<Error>>(
         &self,
         space: &Space,
@@ -56,6 +60,7 @@ impl BayesianSearch {
         mut objective: impl FnMut(&Point) -> Result<f64, E>,
     ) -> Result<Search, E> {
         space.check()?;
+        within("evaluations", self.evaluations as f64, 0.0, 1e6)?;
         let domains: Vec<&Domain> = space.domains().collect();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut planned =

@@ -4,7 +4,7 @@ use linfa_linalg::cholesky::Cholesky;
 use linfa_linalg::triangular::{SolveTriangularInplace, UPLO};
 use ndarray::{Array1, Array2};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Normal priors, as (mean, deviation), on the logarithms of the kernel's parameters. They keep a
 /// fit to a handful of standardised scores sensible.

@@ -2,6 +2,7 @@
 
 mod bayesian;
 mod colony;
+mod degenerate;
 mod grid;
 mod roc;
 
