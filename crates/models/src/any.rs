@@ -1,16 +1,29 @@
 //! Any of the classifiers, chosen at run time.
+//!
+//! This module, `vote` and `chain` use each other because those classifiers hold any others.
 
 use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    AdaBoostParams, Classifier, Foreign, ForeignParams, ForestParams, GradientBoostingParams, Knn,
-    KnnParams, Learner, Logistic, LogisticParams, NaiveBayes, NaiveBayesParams, Result, Scaler,
-    Scaling, Shap, Svm, SvmParams, Training, TreeEnsemble, TreeParams, Vote, VoteParams,
+use crate::bayes::{NaiveBayes, NaiveBayesParams};
+use crate::chain::{Chain, ChainParams};
+use crate::classifier::{Classifier, Learner};
+use crate::error::Result;
+use crate::foreign::{Foreign, ForeignParams};
+use crate::logistic::{Logistic, LogisticParams};
+use crate::neighbours::{Knn, KnnParams};
+use crate::scale::{Scaler, Scaling};
+use crate::svm::{Svm, SvmParams};
+use crate::training::Training;
+use crate::trees::{
+    AdaBoostParams, ForestParams, GradientBoostingParams, Shap, TreeEnsemble, TreeParams,
 };
+use crate::vote::{Vote, VoteParams};
 
 /// The parameters of any classifier. Each kind converts into this with `into`.
-#[derive(Clone, Debug)]
+///
+/// Loading them with serde refuses unknown fields; their values are checked in `train`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum AnyParams {
     /// A single tree.
@@ -30,9 +43,11 @@ pub enum AnyParams {
     /// Logistic regression.
     Logistic(LogisticParams),
     /// A soft vote.
-    Vote(VoteParams),
+    Vote(#[serde(deserialize_with = "nested")] VoteParams),
     /// A classifier that sees scaled features.
-    Scaled(Scaling, Box<AnyParams>),
+    Scaled(Scaling, #[serde(deserialize_with = "nested")] Box<AnyParams>),
+    /// A classifier behind steps that prepare its rows.
+    Chain(#[serde(deserialize_with = "nested")] ChainParams),
     /// Another linfa classifier.
     Foreign(ForeignParams),
 }
@@ -55,6 +70,8 @@ pub enum AnyModel {
     Vote(#[serde(deserialize_with = "nested")] Vote),
     /// A classifier that sees scaled features.
     Scaled(Scaler, #[serde(deserialize_with = "nested")] Box<AnyModel>),
+    /// A classifier behind steps that prepare its rows.
+    Chain(#[serde(deserialize_with = "nested")] Chain),
     /// Another linfa classifier. Saving it is an error.
     #[serde(skip_deserializing, serialize_with = "crate::foreign::refuse_to_save")]
     Foreign(Foreign),
@@ -91,9 +108,9 @@ macro_rules! convert {
 convert!(AnyParams: Tree(TreeParams), Forest(ForestParams), AdaBoost(AdaBoostParams));
 convert!(AnyParams: GradientBoosting(GradientBoostingParams), Svm(SvmParams), Knn(KnnParams));
 convert!(AnyParams: NaiveBayes(NaiveBayesParams), Logistic(LogisticParams));
-convert!(AnyParams: Vote(VoteParams), Foreign(ForeignParams));
+convert!(AnyParams: Vote(VoteParams), Chain(ChainParams), Foreign(ForeignParams));
 convert!(AnyModel: Trees(TreeEnsemble), Svm(Svm), Knn(Knn), NaiveBayes(NaiveBayes));
-convert!(AnyModel: Logistic(Logistic), Vote(Vote), Foreign(Foreign));
+convert!(AnyModel: Logistic(Logistic), Vote(Vote), Chain(Chain), Foreign(Foreign));
 
 impl AnyParams {
     /// Scales the features first. The scaler is fitted in `train`, so it never sees test rows.
@@ -117,6 +134,7 @@ impl Learner for AnyParams {
             Self::NaiveBayes(params) => params.train(data, seed)?.into(),
             Self::Logistic(params) => params.train(data, seed)?.into(),
             Self::Vote(params) => params.train(data, seed)?.into(),
+            Self::Chain(params) => params.train(data, seed)?.into(),
             Self::Foreign(params) => params.train(data, seed)?.into(),
             Self::Scaled(scaling, params) => {
                 let scaler = Scaler::fit(data.x(), *scaling)?;
@@ -130,8 +148,8 @@ impl Learner for AnyParams {
 }
 
 impl AnyModel {
-    /// Exact Shapley values of a model made of trees, scaled or not, or of a vote among trees and
-    /// forests. Any other model gives `None`.
+    /// Exact Shapley values of a model made of trees, whose features may be scaled or selected, or
+    /// of a vote among trees and forests. Any other model gives `None`.
     ///
     /// # Errors
     /// If `x` has the wrong number of columns, or holds NaN or infinity.
@@ -164,6 +182,7 @@ impl AnyModel {
         match self {
             Self::Trees(trees) => trees.explain(x, wanted).map(Some),
             Self::Vote(vote) => vote.explain(x, wanted),
+            Self::Chain(chain) => chain.explain(x, wanted),
             Self::Scaled(scaler, model) => model.explain(scaler.transform(x)?.view(), wanted),
             _ => crate::check::input(x, self.feature_count()).map(|()| None),
         }
@@ -178,6 +197,7 @@ impl AnyModel {
             Self::NaiveBayes(model) => model,
             Self::Logistic(model) => model,
             Self::Vote(model) => model,
+            Self::Chain(model) => model,
             Self::Foreign(model) => model,
             Self::Scaled(_, model) => model.inner(),
         }

@@ -7,12 +7,15 @@ use ndarray::{Array1, Array2, ArrayView2, Axis, Zip};
 use serde::{Deserialize, Serialize};
 
 use crate::check::{self, Validate};
+use crate::classifier::{Classifier, Learner};
+use crate::error::{Error, Result};
 use crate::math::{ABSENT_SCORE, softmax};
 use crate::replicate::replicate;
-use crate::{ClassWeights, Classifier, Error, Learner, Result, Training};
+use crate::training::{ClassWeights, Training};
 
 /// Gaussian naive Bayes: within a class, features are taken to be normal and independent.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct NaiveBayesParams {
     /// The share of the largest variance of any feature that is added to every variance.
     pub smoothing: f64,

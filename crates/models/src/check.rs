@@ -1,10 +1,10 @@
 //! Checks of input, parameters and saved models.
 
 use multiversion::multiversion;
-use ndarray::ArrayView2;
+use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The most classes that a model can have.
 pub const MAX_CLASSES: usize = 4096;
@@ -37,21 +37,37 @@ pub(crate) fn all_finite(values: &[f64]) -> bool {
 
 /// A table to fit on: at least one row and one column, all finite.
 pub(crate) fn table(x: ArrayView2<f64>) -> Result<()> {
-    shape(x)?;
+    shape(x.dim())?;
     finite(x)
 }
 
-pub(crate) fn shape(x: ArrayView2<f64>) -> Result<()> {
-    at_least("the number of rows", x.nrows(), 1)?;
-    at_least("the number of features", x.ncols(), 1)?;
-    at_most("the number of rows", x.nrows(), i32::MAX as usize)?;
-    at_most("the number of features", x.ncols(), MAX_FEATURES)
+pub(crate) fn shape((rows, features): (usize, usize)) -> Result<()> {
+    at_least("the number of rows", rows, 1)?;
+    at_least("the number of features", features, 1)?;
+    at_most("the number of rows", rows, i32::MAX as usize)?;
+    at_most("the number of features", features, MAX_FEATURES)
 }
 
 /// Rows given to a fitted model: `features` columns, all finite.
 pub(crate) fn input(x: ArrayView2<f64>, features: usize) -> Result<()> {
     count("features", x.ncols(), features)?;
     finite(x)
+}
+
+/// A result with a row for each row of some input, unless it has overflowed.
+pub(crate) fn no_overflow(result: Array2<f64>) -> Result<Array2<f64>> {
+    match finite(result.view()) {
+        Err(Error::NotFinite { row, .. }) => Err(Error::Unsuitable(format!(
+            "row {row} (counted from 0) lies too far from the training data: its result overflows"
+        ))),
+        _ => Ok(result),
+    }
+}
+
+/// The number of trees or rounds of an ensemble.
+pub(crate) fn ensemble_size(name: &str, found: usize) -> Result<()> {
+    at_least(name, found, 1)?;
+    at_most(name, found, 1_000_000)
 }
 
 pub(crate) fn count(what: &'static str, found: usize, needed: usize) -> Result<()> {

@@ -1,6 +1,7 @@
 use ndarray::{Array2, ArrayView2};
 
-use crate::{Result, Training};
+use crate::error::Result;
+use crate::training::Training;
 
 /// Parameters from which a classifier can be trained.
 pub trait Learner {
@@ -33,8 +34,12 @@ pub trait Classifier {
     /// # Errors
     /// As [`probabilities`](Self::probabilities).
     fn classify(&self, x: ArrayView2<f64>) -> Result<Vec<usize>> {
-        Ok(self.probabilities(x)?.outer_iter().map(|row| argmax(row.iter().copied())).collect())
+        Ok(most_probable(self.probabilities(x)?.view()))
     }
+}
+
+pub(crate) fn most_probable(probabilities: ArrayView2<f64>) -> Vec<usize> {
+    probabilities.outer_iter().map(|row| argmax(row.iter().copied())).collect()
 }
 
 /// The position of the largest value, the first of ties. NaN never wins, and no values give 0.

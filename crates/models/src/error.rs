@@ -42,6 +42,9 @@ pub enum Error {
     /// A saved model contradicts itself.
     #[error("the saved model is damaged: {0}")]
     Damaged(&'static str),
+    /// A search for parameters, or a ROC curve, could not be made.
+    #[error(transparent)]
+    Search(#[from] trafodiag_optim::Error),
     /// A linfa algorithm failed.
     #[error("linfa could not fit the model: {0}")]
     Linfa(String),

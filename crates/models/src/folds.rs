@@ -2,12 +2,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
 
+use crate::check::{self, MAX_CLASSES};
+use crate::error::Result;
 use crate::random::seeded;
-use crate::{MAX_CLASSES, Result, check};
 
 /// One round of cross-validation, as rising row numbers.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Fold {
     /// The rows to train on.
     pub train: Vec<usize>,

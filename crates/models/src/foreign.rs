@@ -6,8 +6,12 @@ use std::sync::Arc;
 use linfa::DatasetBase;
 use linfa::traits::{Fit, PredictInplace};
 use ndarray::{Array1, Array2, ArrayView2, Axis};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Classifier, Error, Learner, Result, Training, check};
+use crate::check;
+use crate::classifier::{Classifier, Learner};
+use crate::error::{Error, Result};
+use crate::training::Training;
 
 type Dataset = DatasetBase<Array2<f64>, Array1<usize>>;
 type Predictor = Arc<dyn PredictInplace<Array2<f64>, Array1<usize>> + Send + Sync>;
@@ -16,7 +20,8 @@ type Fitter = Arc<dyn Fn(&Dataset) -> Result<Predictor> + Send + Sync>;
 /// Any linfa classifier of `usize` labels, made fit to be validated and to vote beside ours.
 ///
 /// Its model gives probability 1 to the class that it predicts. It cannot be saved, takes no seed,
-/// and heeds weights only if the linfa algorithm does.
+/// and heeds weights only if the linfa algorithm does. The parameters are serialised as the name of
+/// their type, which tells a reader what they were but cannot be loaded.
 ///
 /// ```
 /// use trafodiag_models::{Classifier, ForeignParams, ForestParams, Learner, Training, VoteParams};
@@ -48,6 +53,28 @@ impl ForeignParams {
             Ok(Arc::new(params.fit(data).map_err(Error::linfa)?) as Predictor)
         };
         Self { name: std::any::type_name::<P>(), fit: Arc::new(fit) }
+    }
+}
+
+/// linfa's parameters cannot be compared, so these equal only their own clones.
+impl PartialEq for ForeignParams {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.fit, &other.fit)
+    }
+}
+
+impl Serialize for ForeignParams {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        to.serialize_str(self.name)
+    }
+}
+
+impl<'de> Deserialize<'de> for ForeignParams {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+        let name = String::deserialize(from)?;
+        Err(serde::de::Error::custom(format_args!(
+            "parameters of {name} cannot be loaded; only this crate's own can"
+        )))
     }
 }
 
@@ -113,7 +140,7 @@ impl fmt::Debug for Foreign {
 }
 
 /// Says why, where serde would only say that it cannot.
-pub(crate) fn refuse_to_save<S: serde::Serializer>(
+pub(crate) fn refuse_to_save<S: Serializer>(
     model: &Foreign,
     _: S,
 ) -> std::result::Result<S::Ok, S::Error> {

@@ -1,53 +1,110 @@
 //! Our classifiers as linfa's.
 
-use linfa::DatasetBase;
+use std::any::Any;
+
 use linfa::dataset::AsSingleTargets;
 use linfa::traits::{Fit, PredictInplace};
-use ndarray::{Array1, ArrayBase, Data, Ix2};
+use linfa::{DatasetBase, Label};
+use ndarray::{ArcArray2, Array1, ArrayBase, Data, Ix2};
+use trafodiag_optim::Point;
 
-use crate::{
-    AdaBoostParams, AnyModel, AnyParams, Classifier, Error, ForestParams, GradientBoostingParams,
-    Knn, KnnParams, Learner, Logistic, LogisticParams, NaiveBayes, NaiveBayesParams, Result, Svm,
-    SvmParams, Training, TreeEnsemble, TreeParams, Vote, VoteParams,
+use crate::any::{AnyModel, AnyParams};
+use crate::bayes::{NaiveBayes, NaiveBayesParams};
+use crate::chain::{Chain, ChainParams};
+use crate::classifier::{Classifier, Learner};
+use crate::error::{Error, Result};
+use crate::labelled::{LabelledModel, LabelledRows, number};
+use crate::logistic::{Logistic, LogisticParams};
+use crate::neighbours::{Knn, KnnParams};
+use crate::real::Real;
+use crate::svm::{Svm, SvmParams};
+use crate::trees::{
+    AdaBoostParams, ForestParams, GradientBoostingParams, TreeEnsemble, TreeParams,
 };
+use crate::tuning::Tuning;
+use crate::vote::{Vote, VoteParams};
 
-fn fit<L: Learner, D, T>(
-    learner: &L,
+fn fit<P: Learner, D: Data<Elem: Real>, T: AsSingleTargets<Elem: Label>>(
+    learner: &P,
     dataset: &DatasetBase<ArrayBase<D, Ix2>, T>,
-) -> Result<L::Model>
-where
-    D: Data<Elem = f64>,
-    T: AsSingleTargets<Elem = usize>,
-{
-    let y = dataset.targets.as_single_targets().to_vec();
-    let classes = y.iter().max().map_or(1, |last| last.saturating_add(1));
-    let mut data = Training::new(dataset.records.view(), &y, classes)?;
+) -> Result<LabelledModel<P::Model, T::Elem>> {
+    let mut rows =
+        LabelledRows::new(&dataset.records, dataset.targets.as_single_targets().to_vec())?;
     if !dataset.weights.is_empty() {
-        data = data.with_weights(&dataset.weights.mapv(f64::from).to_vec())?;
+        rows = rows.with_weights(dataset.weights.mapv(f64::from))?;
     }
-    learner.train(&data, 0)
+    rows.train(learner, 0)
+}
+
+/// Neighbours are searched in single precision, so such rows are kept as they are given.
+fn fit_neighbours<D: Data<Elem: Real>, T: AsSingleTargets<Elem: Label>>(
+    params: &KnnParams,
+    dataset: &DatasetBase<ArrayBase<D, Ix2>, T>,
+) -> Result<LabelledModel<Knn, T::Elem>> {
+    if size_of::<D::Elem>() == size_of::<f32>() && dataset.weights.is_empty() {
+        let rows: Box<dyn Any> = Box::new(dataset.records.to_shared());
+        if let Ok(rows) = rows.downcast::<ArcArray2<f32>>() {
+            let (labels, y) = number(dataset.targets.as_single_targets().to_vec());
+            return LabelledModel::new(params.train_on_f32(*rows, &y, labels.len())?, labels);
+        }
+    }
+    fit(params, dataset)
 }
 
 macro_rules! implement_fit {
-    ($($params:ty),+) => {$(
-        /// Trains with seed 0 and the dataset's weights, for the classes up to its largest label.
-        impl<D: Data<Elem = f64>, T: AsSingleTargets<Elem = usize>> Fit<ArrayBase<D, Ix2>, T, Error> for $params {
-            type Object = <Self as Learner>::Model;
+    ($fit:ident: $($params:ty),+) => {$(
+        /// Trains with seed 0 and the dataset's weights. [`LabelledRows::train`] takes a seed.
+        impl<D: Data<Elem: Real>, T: AsSingleTargets<Elem: Label>> Fit<ArrayBase<D, Ix2>, T, Error> for $params {
+            type Object = LabelledModel<<Self as Learner>::Model, T::Elem>;
 
             fn fit(&self, dataset: &DatasetBase<ArrayBase<D, Ix2>, T>) -> Result<Self::Object> {
-                fit(self, dataset)
+                $fit(self, dataset)
             }
         }
     )+};
+}
+
+implement_fit!(fit: TreeParams, ForestParams, AdaBoostParams, GradientBoostingParams, SvmParams);
+implement_fit!(fit: NaiveBayesParams, LogisticParams, VoteParams, ChainParams, AnyParams);
+implement_fit!(fit_neighbours: KnnParams);
+
+/// Trains with seed 0 and the dataset's weights.
+impl<P, F, D, T> Fit<ArrayBase<D, Ix2>, T, Error> for Tuning<F>
+where
+    P: Learner + Sync,
+    F: Fn(&Point) -> Result<P> + Sync,
+    D: Data<Elem: Real>,
+    T: AsSingleTargets<Elem: Label>,
+{
+    type Object = LabelledModel<<Self as Learner>::Model, T::Elem>;
+
+    fn fit(&self, dataset: &DatasetBase<ArrayBase<D, Ix2>, T>) -> Result<Self::Object> {
+        fit(self, dataset)
+    }
+}
+
+/// # Panics
+/// linfa's trait cannot fail, so this panics where [`LabelledModel::classify`] gives an error.
+impl<M: Classifier, L: Label, D: Data<Elem: Real>> PredictInplace<ArrayBase<D, Ix2>, Array1<L>>
+    for LabelledModel<M, L>
+{
+    fn predict_inplace(&self, x: &ArrayBase<D, Ix2>, y: &mut Array1<L>) {
+        *y = self.classify(x).unwrap_or_else(|error| panic!("{error}")).into();
+    }
+
+    fn default_target(&self, x: &ArrayBase<D, Ix2>) -> Array1<L> {
+        Array1::default(x.nrows())
+    }
 }
 
 macro_rules! implement_predict {
     ($($model:ty),+) => {$(
         /// # Panics
         /// linfa's trait cannot fail, so this panics where [`Classifier::classify`] gives an error.
-        impl<D: Data<Elem = f64>> PredictInplace<ArrayBase<D, Ix2>, Array1<usize>> for $model {
+        impl<D: Data<Elem: Real>> PredictInplace<ArrayBase<D, Ix2>, Array1<usize>> for $model {
             fn predict_inplace(&self, x: &ArrayBase<D, Ix2>, y: &mut Array1<usize>) {
-                *y = self.classify(x.view()).unwrap_or_else(|error| panic!("{error}")).into();
+                let classes = self.classify(Real::widen(x.view()).view());
+                *y = classes.unwrap_or_else(|error| panic!("{error}")).into();
             }
 
             fn default_target(&self, x: &ArrayBase<D, Ix2>) -> Array1<usize> {
@@ -57,6 +114,4 @@ macro_rules! implement_predict {
     )+};
 }
 
-implement_fit!(TreeParams, ForestParams, AdaBoostParams, GradientBoostingParams);
-implement_fit!(SvmParams, KnnParams, NaiveBayesParams, LogisticParams, VoteParams, AnyParams);
-implement_predict!(TreeEnsemble, Svm, Knn, NaiveBayes, Logistic, Vote, AnyModel);
+implement_predict!(TreeEnsemble, Svm, Knn, NaiveBayes, Logistic, Vote, Chain, AnyModel);

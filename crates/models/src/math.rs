@@ -2,13 +2,14 @@
 
 use ndarray::Array2;
 
-use crate::{Result, check};
+use crate::check;
+use crate::error::Result;
 
 /// The score of a class that was absent from training: finite, yet of probability 0.
 pub(crate) const ABSENT_SCORE: f64 = -1e300;
 
 /// Adding this, 1.5 × 2²³, rounds a number to a whole one and leaves that in the low bits.
-pub(crate) const ROUNDER: f32 = 12_582_912.0;
+const ROUNDER: f32 = 12_582_912.0;
 
 /// The arithmetic mean, and 0 for no values.
 ///
@@ -17,7 +18,12 @@ pub(crate) const ROUNDER: f32 = 12_582_912.0;
 /// ```
 pub fn mean(values: &[f64]) -> f64 {
     // Unlike `sum`, this gives no −0.
-    values.iter().fold(0.0, |sum, value| sum + value) / values.len().max(1) as f64
+    let (sum, count) =
+        (values.iter().fold(0.0, |sum, value| sum + value), values.len().max(1) as f64);
+    if sum.is_infinite() && check::all_finite(values) {
+        return values.iter().map(|value| value / count).sum::<f64>().clamp(f64::MIN, f64::MAX);
+    }
+    sum / count
 }
 
 /// The value of nearest rank to `share` (0 to 1) among `values`, which are reordered. 0 for no values.

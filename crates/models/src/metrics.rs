@@ -1,7 +1,8 @@
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, check};
+use crate::check;
+use crate::error::Result;
 
 /// How often each class was taken for each other, and the scores that follow from that.
 ///
@@ -58,17 +59,25 @@ impl Confusion {
             .filter(|(_, row)| row.sum() > 0)
             .map(|(class, row)| ratio(row[class], row.sum()))
             .collect();
-        crate::mean(&recalls)
+        crate::math::mean(&recalls)
     }
 
-    /// The scores of one class.
-    ///
-    /// # Panics
-    /// If there is no such class.
+    /// The mean F1 of the classes that occur in the truth or the predictions.
+    pub fn macro_f1(&self) -> f64 {
+        let sizes = self.counts.sum_axis(Axis(0)) + self.counts.sum_axis(Axis(1));
+        let scores: Vec<f64> = (self.counts.diag().iter().zip(sizes))
+            .filter(|&(_, size)| size > 0)
+            .map(|(hits, size)| ratio(2 * hits, size))
+            .collect();
+        crate::math::mean(&scores)
+    }
+
+    /// The scores of one class. A class beyond the last is one that never occurs.
     pub fn class(&self, class: usize) -> ClassScores {
-        let hits = self.counts[[class, class]];
-        let support = self.counts.row(class).sum();
-        let called = self.counts.column(class).sum();
+        let (hits, support, called) = match self.counts.get([class, class]) {
+            Some(&hits) => (hits, self.counts.row(class).sum(), self.counts.column(class).sum()),
+            None => (0, 0, 0),
+        };
         let others = self.counts.sum() - support;
         ClassScores {
             support,

@@ -1,8 +1,8 @@
 use ndarray::{Array2, ArrayView2, Zip};
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
 use crate::check::{self, Validate};
+use crate::error::Result;
 
 /// A way to bring features to a common scale. A constant column is shifted to 0 and not stretched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

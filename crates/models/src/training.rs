@@ -1,6 +1,8 @@
-use ndarray::ArrayView2;
+use ndarray::{Array2, ArrayView2};
+use serde::{Deserialize, Serialize};
 
-use crate::{Result, check};
+use crate::check;
+use crate::error::Result;
 
 /// Checked training data: a row of features, a label and a weight for each example.
 #[derive(Clone, Debug)]
@@ -9,6 +11,7 @@ pub struct Training<'a> {
     y: Vec<usize>,
     weights: Vec<f64>,
     classes: usize,
+    groups: Option<Vec<usize>>,
 }
 
 impl<'a> Training<'a> {
@@ -20,7 +23,7 @@ impl<'a> Training<'a> {
         check::table(x)?;
         check::count("labels", y.len(), x.nrows())?;
         check::labels(y, classes)?;
-        Ok(Self { x, y: y.to_vec(), weights: vec![1.0; y.len()], classes })
+        Ok(Self { x, y: y.to_vec(), weights: vec![1.0; y.len()], classes, groups: None })
     }
 
     /// Gives each row a weight. Only their ratios matter, and a row of weight 0 is not learned.
@@ -34,6 +37,33 @@ impl<'a> Training<'a> {
         let sum: f64 = weights.iter().sum();
         self.weights = weights.iter().map(|weight| weight / sum * used).collect();
         Ok(self)
+    }
+
+    /// Gives each row a group, such as the machine that it was measured on. Cross-validation and
+    /// tuning then keep a group's rows in one fold.
+    ///
+    /// # Errors
+    /// Unless there is one group per row.
+    pub fn with_groups(self, groups: &[usize]) -> Result<Self> {
+        check::count("groups", groups.len(), self.y.len())?;
+        Ok(Self { groups: Some(groups.to_vec()), ..self })
+    }
+
+    /// The group of each row, if they were given any.
+    pub fn groups(&self) -> Option<&[usize]> {
+        self.groups.as_deref()
+    }
+
+    /// Some of the rows, with `x` as their features.
+    pub(crate) fn rows_as<'b>(
+        &self,
+        rows: &[usize],
+        x: ArrayView2<'b, f64>,
+    ) -> Result<Training<'b>> {
+        let pick = |values: &[usize]| rows.iter().map(|&row| values[row]).collect::<Vec<_>>();
+        let weights: Vec<f64> = rows.iter().map(|&row| self.weights[row]).collect();
+        let some = Training::new(x, &pick(&self.y), self.classes)?.with_weights(&weights)?;
+        Ok(Training { groups: self.groups().map(pick), ..some })
     }
 
     /// The features, a row per example.
@@ -63,6 +93,15 @@ impl<'a> Training<'a> {
             totals[label] += weight;
         }
         totals
+    }
+
+    /// The weighted mean of each class's rows of `x`, which stands in for the features; 0 for none.
+    pub(crate) fn class_means(&self, x: ArrayView2<f64>) -> Array2<f64> {
+        let (totals, mut means) = (self.class_totals(), Array2::zeros((self.classes, x.ncols())));
+        for ((row, &label), weight) in x.outer_iter().zip(&self.y).zip(&self.weights) {
+            means.row_mut(label).scaled_add(weight / totals[label].max(f64::MIN_POSITIVE), &row);
+        }
+        means
     }
 
     /// The rows that have any weight.
@@ -107,7 +146,7 @@ impl<'a> Training<'a> {
 }
 
 /// How much the rows of each class count, on top of the rows' own weights.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum ClassWeights {
     /// Every row counts the same, so a common class counts for more than a rare one.
     #[default]

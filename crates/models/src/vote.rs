@@ -1,15 +1,23 @@
+//! Soft votes.
+//!
+//! This module and `any` use each other because a vote is a classifier that holds classifiers.
+
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::any::{AnyModel, AnyParams};
 use crate::check::{self, Validate};
+use crate::classifier::{Classifier, Learner};
+use crate::error::Result;
 use crate::math::normalise;
-use crate::{
-    AnyModel, AnyParams, Classifier, Learner, Result, Shap, ShapScale, Training, derive_seed,
-};
+use crate::random::derive_seed;
+use crate::training::Training;
+use crate::trees::{Shap, ShapScale};
 
 /// A soft vote: the weighted mean of its members' probabilities. A member may itself be a vote.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct VoteParams {
     /// Each member with its weight. Only the weights' ratios matter.
     pub members: Vec<(AnyParams, f64)>,

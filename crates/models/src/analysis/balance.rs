@@ -1,11 +1,12 @@
 use std::collections::BTreeMap;
 
 use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
 
 use crate::random::seeded;
 
 /// A way to give every class the same number of rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Resampling {
     /// Keeps every row, and adds rows drawn with replacement until each class is as large as the largest.
     Up,

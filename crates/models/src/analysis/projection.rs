@@ -3,7 +3,10 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 use serde::{Deserialize, Serialize};
 
 use crate::check::{self, Validate};
-use crate::{Error, Result, Scaler, Scaling, Training, argmax};
+use crate::classifier::argmax;
+use crate::error::{Error, Result};
+use crate::scale::{Scaler, Scaling};
+use crate::training::Training;
 
 /// The work grows with the cube of the number of columns.
 const MOST_COLUMNS: usize = 4096;
@@ -45,6 +48,15 @@ impl Projection {
         check_sizes(x.ncols(), count, x.ncols())?;
         let centre = x.sum_axis(Axis(0)) / x.nrows() as f64;
         let centred = &x - &centre;
+        if count < x.nrows() && x.nrows() < x.ncols() {
+            // The rows' products have the same eigenvalues as the columns', and are far fewer.
+            let (variances, mixtures) = eigen(centred.dot(&centred.t()))?;
+            if variances[count - 1] > 1e-6 * variances[0] {
+                let axes = centred.t().dot(&mixtures.slice(s![.., ..count]))
+                    / variances.slice(s![..count]).sqrt();
+                return Ok(Self::new(centre, axes, variances, count));
+            }
+        }
         let (variances, axes) = eigen(centred.t().dot(&centred))?;
         Ok(Self::new(centre, axes, variances, count))
     }
@@ -66,10 +78,7 @@ impl Projection {
             (ArrayView1::from(data.weights()), Array1::from(data.class_totals()));
         let total = totals.sum();
 
-        let mut means = Array2::zeros((data.class_count(), x.ncols()));
-        for ((row, &label), &weight) in within.outer_iter().zip(data.y()).zip(weights) {
-            means.row_mut(label).scaled_add(weight / totals[label].max(f64::MIN_POSITIVE), &row);
-        }
+        let means = data.class_means(within.view());
         for ((mut row, &label), weight) in within.outer_iter_mut().zip(data.y()).zip(weights) {
             row -= &means.row(label);
             row *= (weight / total).sqrt();
@@ -120,10 +129,10 @@ impl Projection {
     /// The rows of `x` along the axes.
     ///
     /// # Errors
-    /// If `x` has the wrong number of columns or is not finite.
+    /// If `x` has the wrong number of columns, is not finite, or is so large that the result overflows.
     pub fn transform(&self, x: ArrayView2<f64>) -> Result<Array2<f64>> {
         check::input(x, self.0.centre.len())?;
-        Ok((&x - &ArrayView1::from(&self.0.centre)).dot(&self.axes()))
+        check::no_overflow((&x - &ArrayView1::from(&self.0.centre)).dot(&self.axes()))
     }
 }
 

@@ -1,8 +1,12 @@
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView2, Axis, aview1};
 use serde::{Deserialize, Serialize};
 
 use crate::check::{self, Validate};
-use crate::{ForestParams, Learner, Result, Training};
+use crate::classifier::Learner;
+use crate::error::Result;
+use crate::scale::{Scaler, Scaling};
+use crate::training::Training;
+use crate::trees::ForestParams;
 
 /// As in scikit-learn's `ExtraTreesClassifier`.
 const TREES: usize = 100;
@@ -32,13 +36,37 @@ impl Selection {
     /// # Errors
     /// If `count` is 0 or more than the number of columns.
     pub fn by_extra_trees(data: &Training, count: usize, seed: u64) -> Result<Self> {
-        check::at_least("the number of columns to keep", count, 1)?;
-        check::at_most("the number of columns to keep", count, data.x().ncols())?;
-        let importances = ForestParams::extra_trees(TREES).train(data, seed)?.feature_importances();
+        check_count(data, count)?;
+        Ok(Self::best(
+            ForestParams::extra_trees(TREES).train(data, seed)?.feature_importances(),
+            count,
+        ))
+    }
+
+    /// Keeps the `count` columns whose class means differ most, against their spread within the
+    /// classes: scikit-learn's `SelectKBest` by the F value. Rows count by their weights. It is far
+    /// quicker than trees, but blind to columns that matter only together.
+    ///
+    /// # Errors
+    /// If `count` is 0 or more than the number of columns.
+    pub fn by_anova(data: &Training, count: usize) -> Result<Self> {
+        check_count(data, count)?;
+        let mut x = Scaler::fit(data.x(), Scaling::MinMax)?.transform(data.x())?;
+        let means = data.class_means(x.view());
+        let totals = Array1::from(data.class_totals());
+        let between = totals.dot(&(&means - totals.dot(&means) / totals.sum()).pow2());
+        x -= &means.select(Axis(0), data.y());
+        let within = aview1(data.weights()).dot(&x.pow2());
+        // The F value is this ratio times a constant. The floor keeps a perfect column's finite.
+        let ratios = between / (within + f64::EPSILON);
+        Ok(Self::best((&ratios / ratios.sum().max(f64::MIN_POSITIVE)).to_vec(), count))
+    }
+
+    fn best(importances: Vec<f64>, count: usize) -> Self {
         let mut columns: Vec<usize> = (0..importances.len()).collect();
         columns.sort_by(|&a, &b| importances[b].total_cmp(&importances[a]));
         columns.truncate(count);
-        Ok(Self(Ranking { importances, columns }))
+        Self(Ranking { importances, columns })
     }
 
     /// The numbers of the columns that are kept, the most important first.
@@ -59,4 +87,9 @@ impl Selection {
         check::input(x, self.0.importances.len())?;
         Ok(x.select(Axis(1), &self.0.columns))
     }
+}
+
+fn check_count(data: &Training, count: usize) -> Result<()> {
+    check::at_least("the number of columns to keep", count, 1)?;
+    check::at_most("the number of columns to keep", count, data.x().ncols())
 }

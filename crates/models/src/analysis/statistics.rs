@@ -1,6 +1,8 @@
 use ndarray::{Array2, ArrayView2};
 
-use crate::{Result, Scaler, Scaling, check};
+use crate::check;
+use crate::error::Result;
+use crate::scale::{Scaler, Scaling};
 
 /// Pearson's correlation between every two columns.
 ///

@@ -9,13 +9,16 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 use serde::{Deserialize, Serialize};
 
 use crate::check::{self, Validate};
+use crate::classifier::{Classifier, Learner};
+use crate::error::{Error, Result};
 use crate::math::{ABSENT_SCORE, softmax};
-use crate::{ClassWeights, Classifier, Error, Learner, Result, Training};
+use crate::training::{ClassWeights, Training};
 use refine::Loss;
 
 /// Logistic regression with a squared penalty, multinomial for more than two classes. Scale the
 /// features first, since the penalty treats them alike.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct LogisticParams {
     /// The inverse strength of the penalty: the fit minimises C Σ loss + ½ Σ coefficient².
     pub c: f64,

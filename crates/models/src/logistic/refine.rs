@@ -5,7 +5,7 @@
 
 use ndarray::{Array1, Array2, ArrayView1, Axis, s};
 
-use crate::Result;
+use crate::error::Result;
 use crate::math::softmax;
 
 /// Σ weight × log loss + ½ `penalty` Σ coefficient², over a table whose last column is all ones.

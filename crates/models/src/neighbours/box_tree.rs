@@ -48,7 +48,7 @@ fn arrange(points: &Points, order: &mut [(f32, u32)]) {
     if order.len() <= LANES {
         return;
     }
-    let widest = crate::argmax((0..points.features()).map(|feature| {
+    let widest = crate::classifier::argmax((0..points.features()).map(|feature| {
         let sample = order
             .iter()
             .step_by(order.len() / LANES)

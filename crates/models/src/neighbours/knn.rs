@@ -1,14 +1,21 @@
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{ArcArray2, Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
-use super::{Distance, Neighbours};
+use super::index::Neighbours;
+use super::metric::Distance;
 use crate::check::{self, Validate};
+use crate::classifier::{Classifier, Learner};
+use crate::error::Result;
 use crate::math::normalise;
-use crate::{Classifier, Learner, Result, Training};
+use crate::training::Training;
 
 /// The vote of the `k` nearest training rows, each with its weight. The default is the thermal
 /// paper's: five, by Euclidean distance.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// linfa's `fit` on an `ArcArray2<f32>` shares wide rows and copies nothing: see
+/// [`Neighbours::from_f32`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct KnnParams {
     /// The number of rows that vote; at most the number of training rows.
     pub k: usize,
@@ -26,6 +33,29 @@ impl KnnParams {
     /// The `k` nearest by Euclidean distance.
     pub fn new(k: usize) -> Self {
         Self { k, distance: Distance::Euclidean }
+    }
+
+    /// As `train` with equal weights, on rows that [`Neighbours::from_f32`] may keep as they are.
+    pub(crate) fn train_on_f32(
+        &self,
+        x: ArcArray2<f32>,
+        y: &[usize],
+        classes: usize,
+    ) -> Result<Knn> {
+        let rows = Neighbours::from_f32(x)?;
+        check::count("labels", y.len(), rows.row_count())?;
+        check::labels(y, classes)?;
+        self.with_voters(rows, y.iter().map(|&label| (label, 1.0)).collect(), classes)
+    }
+
+    fn with_voters(
+        &self,
+        rows: Neighbours,
+        votes: Vec<(usize, f32)>,
+        classes: usize,
+    ) -> Result<Knn> {
+        rows.check_search(self.k, self.distance)?;
+        Ok(Knn(Voters { k: self.k, distance: self.distance, classes, rows, votes }))
     }
 }
 
@@ -66,17 +96,9 @@ impl Learner for KnnParams {
         } else {
             Neighbours::new(data.x().select(Axis(0), &used).view())?
         };
-        rows.check_search(self.k, self.distance)?;
         let vote =
             |&row: &usize| (data.y()[row], (data.weights()[row] as f32).max(f32::MIN_POSITIVE));
-        let votes = used.iter().map(vote).collect();
-        Ok(Knn(Voters {
-            k: self.k,
-            distance: self.distance,
-            classes: data.class_count(),
-            rows,
-            votes,
-        }))
+        self.with_voters(rows, used.iter().map(vote).collect(), data.class_count())
     }
 }
 

@@ -2,8 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Neighbour;
-use crate::{Result, check};
+use crate::check;
+use crate::error::Result;
+
+/// One of the rows nearest to a query.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Neighbour {
+    /// Its row number.
+    pub index: usize,
+    /// Its distance from the query, in the units of the features.
+    pub distance: f64,
+}
 
 /// How far apart two rows are, from the differences d of their features.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,12 +1,12 @@
 //! Rows in single precision.
 
 use multiversion::multiversion;
-use ndarray::{Array1, ArrayView1, ArrayView2, Zip};
+use ndarray::{ArcArray1, ArcArray2, Array1, ArrayView1, ArrayView2, Zip};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Result;
 use crate::check::{self, VALUES_PER_TASK, Validate};
+use crate::error::Result;
 
 /// No stored value is larger, so that no sum of squares overflows.
 const FARTHEST: f32 = 1e14;
@@ -18,7 +18,19 @@ pub(super) struct Points {
     /// A power of two, so that dividing by it rounds nothing.
     unit: f64,
     /// Row-major.
-    values: Vec<f32>,
+    #[serde(serialize_with = "save_list", deserialize_with = "load_list")]
+    values: ArcArray1<f32>,
+}
+
+fn save_list<S: Serializer>(
+    values: &ArcArray1<f32>,
+    to: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    to.collect_seq(values)
+}
+
+fn load_list<'de, D: Deserializer<'de>>(from: D) -> std::result::Result<ArcArray1<f32>, D::Error> {
+    Vec::deserialize(from).map(ArcArray1::from)
 }
 
 impl Validate for Points {
@@ -41,9 +53,21 @@ impl Points {
         spreads.sort_by(f64::total_cmp);
         let typical = spreads.get(spreads.len().saturating_sub(1) / 2).copied().unwrap_or(1.0);
         let unit = typical.log2().round().clamp(-1000.0, 1000.0).exp2();
-        let mut points = Self { origin: origin.to_vec(), unit, values: Vec::new() };
-        points.values = points.place(rows)?;
+        let mut points = Self { origin: origin.to_vec(), unit, values: ArcArray1::zeros(0) };
+        points.values = points.place(rows)?.into();
         Ok(points)
+    }
+
+    /// Shares row-major rows of these squared lengths, if they are finite, far from overflow and
+    /// underflow, and not much further from 0 than from one another.
+    pub fn as_given(rows: &ArcArray2<f32>, squares: &[f32]) -> Option<Self> {
+        let is_spread = |fifth: usize| {
+            let [a, b] = [fifth, fifth + 1].map(|fifth| fifth * rows.nrows() / 5);
+            (&rows.row(a) - &rows.row(b)).pow2().sum() >= (0.05 * squares[a]).max(1e-10)
+        };
+        let suits = squares.iter().all(|&square| square <= 1e20) && (0..4).all(is_spread);
+        let values = rows.clone().into_shape_with_order(rows.len()).ok().filter(|_| suits)?;
+        Some(Self { origin: vec![0.0; rows.ncols()], unit: 1.0, values })
     }
 
     /// Other rows of the same width, in the form of the stored ones.
@@ -75,12 +99,12 @@ impl Points {
     }
 
     pub fn values(&self) -> &[f32] {
-        &self.values
+        self.values.as_slice().expect("the values are contiguous")
     }
 
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[f32] {
-        &self.values[row * self.features()..][..self.features()]
+        &self.values()[row * self.features()..][..self.features()]
     }
 }
 

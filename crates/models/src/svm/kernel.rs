@@ -1,9 +1,13 @@
 use multiversion::multiversion;
-use ndarray::{Array2, ArrayView1};
+use ndarray::{Array2, ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
 
+use crate::check;
+use crate::error::Result;
 use crate::math::precise_exp_of_negative;
-use crate::{Result, check};
+
+/// By how much a row may fall short of its margin; libsvm's default.
+pub(super) const TOLERANCE: f64 = 1e-3;
 
 /// The likeness of two rows a and b.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +37,7 @@ impl Kernel {
     /// multiplied by √γ instead.
     pub(super) fn solver<T>(self) -> linfa_svm::SvmParams<f64, T> {
         // linfa's shrinking panics, and its own tolerance of 1e-7 takes far longer for the same model.
-        let params = linfa_svm::Svm::params().eps(super::pair::TOLERANCE).shrinking(false);
+        let params = linfa_svm::Svm::params().eps(TOLERANCE).shrinking(false);
         match self {
             Self::Linear => params.linear_kernel(),
             Self::Polynomial { degree, constant } => {
@@ -75,4 +79,20 @@ pub(super) fn likeness(
 /// Rows laid out for [`likeness`].
 pub(super) fn as_columns(rows: ndarray::ArrayView2<f64>) -> Array2<f64> {
     rows.t().as_standard_layout().into_owned()
+}
+
+/// The rows of a pair of classes.
+pub(super) struct Rows {
+    pub x: Array2<f64>,
+    /// The same rows, laid out for [`likeness`].
+    pub blocks: Vec<Array2<f64>>,
+}
+
+impl Rows {
+    /// Rows whose sums stay in the first-level cache while every vector passes by.
+    pub const PER_BLOCK: usize = 256;
+
+    pub fn new(x: Array2<f64>) -> Self {
+        Self { blocks: x.axis_chunks_iter(Axis(0), Self::PER_BLOCK).map(as_columns).collect(), x }
+    }
 }

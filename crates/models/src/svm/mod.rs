@@ -3,6 +3,7 @@
 mod kernel;
 mod pair;
 mod probability;
+mod scout;
 mod working_set;
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
@@ -10,9 +11,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{self, Validate};
+use crate::classifier::{Classifier, Learner};
+use crate::error::Result;
 use crate::math::normalise;
 use crate::replicate::{Copies, replicate};
-use crate::{ClassWeights, Classifier, Learner, Result, Training};
+use crate::training::{ClassWeights, Training};
 pub use kernel::Kernel;
 use kernel::{as_columns, likeness};
 
@@ -20,12 +23,14 @@ use kernel::{as_columns, likeness};
 /// Scale the features first.
 ///
 /// Time grows with the rows times the support vectors. A pair of classes is refused if more than
-/// about 7,000 support vectors lie on its margin, or with unequal weights, on or inside it.
+/// about 7,000 support vectors lie on its margin, or with unequal weights, on or inside it. So
+/// is one on which linfa's solver gives up, as it may with unscaled features or a huge C.
 ///
 /// Probabilities come from a sigmoid fitted to each pair's training margins, and so are on the
 /// confident side. Class weights are exact; weights that differ within a class are met by repeating
 /// rows, to the nearest third of their mean.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SvmParams {
     /// The likeness of two rows.
     pub kernel: Kernel,
@@ -164,7 +169,7 @@ impl Svm {
     /// in the order (0, 1), (0, 2), … (1, 2), …. It is positive for the first of the pair.
     ///
     /// # Errors
-    /// If `x` has the wrong number of columns, or holds NaN or infinity.
+    /// If `x` has the wrong number of columns, or holds NaN, infinity or values that overflow the kernel.
     pub fn decisions(&self, x: ArrayView2<f64>) -> Result<Array2<f64>> {
         check::input(x, self.feature_count())?;
         let Machines { kernel, factor, vectors, machines, .. } = &self.0;
@@ -183,8 +188,8 @@ impl Svm {
                 }
             },
         );
-        Ok(Array2::from_shape_vec((x.nrows(), machines.len()), decisions)
-            .expect("one for each row and pair"))
+        let decisions = Array2::from_shape_vec((x.nrows(), machines.len()), decisions);
+        check::no_overflow(decisions.expect("one for each row and pair"))
     }
 }
 

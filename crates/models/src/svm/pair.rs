@@ -5,18 +5,15 @@ use linfa::traits::Fit;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 
-use super::kernel::{Kernel, as_columns, likeness};
+use super::kernel::{Kernel, Rows, as_columns, likeness};
+use super::scout::scout;
 use super::working_set::{MOST_ROWS, WorkingSet};
-use crate::check::VALUES_PER_TASK;
+use crate::check::{self, VALUES_PER_TASK};
+use crate::error::{Error, Result};
 use crate::replicate::Copies;
-use crate::{Error, Result, check};
 
-/// By how much a row may fall short of its margin; libsvm's default.
-pub(super) const TOLERANCE: f64 = 1e-3;
 /// Wider than any margin, yet narrow enough that targets keep their precision beside it.
 const TUBE: f64 = 1e9;
-/// Rows whose sums stay in the first-level cache while every vector passes by.
-const ROWS_PER_BLOCK: usize = 256;
 
 pub(super) struct Solution {
     /// The row and the signed coefficient of each support vector.
@@ -29,9 +26,7 @@ pub(super) struct Solution {
 /// The rows of two classes, and a solution so far.
 struct Problem {
     kernel: Kernel,
-    x: Array2<f64>,
-    /// The same rows, laid out for [`likeness`].
-    blocks: Vec<Array2<f64>>,
+    rows: Rows,
     /// The rows below this are of the first class.
     firsts: usize,
     /// The bound on the coefficients of each class.
@@ -49,13 +44,13 @@ pub(super) fn solve(
     c: f64,
 ) -> Result<Solution> {
     let rows = [&classes[0].rows[..], &classes[1].rows[..]].concat();
-    let (x, firsts) = (x.select(Axis(0), &rows), classes[0].rows.len());
-    let blocks = x.axis_chunks_iter(Axis(0), ROWS_PER_BLOCK).map(as_columns).collect();
+    let (own, firsts) = (Rows::new(x.select(Axis(0), &rows)), classes[0].rows.len());
     let (bounds, zeros) = (classes.map(|class| c * class.weight), vec![0.0; rows.len()]);
+    let [alphas, margins] = scout(kernel, &own, firsts, bounds);
     let mut problem =
-        Problem { kernel, x, blocks, firsts, bounds, alphas: zeros.clone(), sums: zeros };
+        Problem { kernel, rows: own, firsts, bounds, alphas: zeros.clone(), sums: zeros };
     let common_bound = (bounds[0] == bounds[1]).then_some(bounds[0]);
-    let mut working = WorkingSet::new(firsts, rows.len() - firsts, common_bound);
+    let mut working = WorkingSet::new(&alphas, &margins, firsts, common_bound);
     loop {
         let bias = problem.improve(&working)?;
         let margin = |(row, sum): (usize, &f64)| problem.side(row) * (sum + bias);
@@ -89,27 +84,27 @@ impl Problem {
                 rows.len()
             )
         })?;
-        let x = self.x.select(Axis(0), rows);
+        let x = self.rows.x.select(Axis(0), rows);
         let (alphas, rho) = if working.held.is_empty() {
             let targets: Array1<bool> = rows.iter().map(|&row| row < self.firsts).collect();
             let solver =
                 self.kernel.solver::<bool>().pos_neg_weights(self.bounds[0], self.bounds[1]);
-            let model = solver.fit(&DatasetBase::new(x, targets)).map_err(Error::linfa)?;
-            (model.alpha, model.rho)
+            converged(solver.fit(&DatasetBase::new(x, targets)))?
         } else {
             let targets = self.targets_beside_held(rows, x.view());
             let solver = self.kernel.solver::<f64>().c_svr(self.bounds[0], Some(TUBE));
-            let model = solver.fit(&DatasetBase::new(x, targets)).map_err(Error::linfa)?;
-            (model.alpha, model.rho)
+            converged(solver.fit(&DatasetBase::new(x, targets)))?
         };
         let mut changes = Vec::new();
         for (&row, alpha) in rows.iter().zip(alphas) {
             changes.push((row, alpha - std::mem::replace(&mut self.alphas[row], alpha)));
         }
         changes.retain(|&(_, change)| change != 0.0);
-        (self.sums.par_chunks_mut(ROWS_PER_BLOCK).zip(&self.blocks))
-            .with_min_len(VALUES_PER_TASK / ROWS_PER_BLOCK / (changes.len() + 1))
-            .for_each(|(sums, block)| add_vectors(self.kernel, &self.x, &changes, block, sums));
+        (self.sums.par_chunks_mut(Rows::PER_BLOCK).zip(&self.rows.blocks))
+            .with_min_len(VALUES_PER_TASK / Rows::PER_BLOCK / (changes.len() + 1))
+            .for_each(|(sums, block)| {
+                add_vectors(self.kernel, &self.rows.x, &changes, block, sums)
+            });
         Ok(-rho)
     }
 
@@ -119,9 +114,19 @@ impl Problem {
         let mut held: Vec<f64> = rows.iter().map(|&row| self.sums[row]).collect();
         let undone = rows.iter().map(|&row| (row, -self.alphas[row]));
         let undone: Vec<_> = undone.filter(|&(_, alpha)| alpha != 0.0).collect();
-        add_vectors(self.kernel, &self.x, &undone, &as_columns(x), &mut held);
+        add_vectors(self.kernel, &self.rows.x, &undone, &as_columns(x), &mut held);
         rows.iter().zip(held).map(|(&row, held)| self.side(row) * (1.0 + TUBE) - held).collect()
     }
+}
+
+/// The coefficients and the offset of a solution. linfa gives `Ok` when its steps run out too, and
+/// only its description of the model tells the two apart.
+fn converged<T>(outcome: linfa_svm::Result<linfa_svm::Svm<f64, T>>) -> Result<(Vec<f64>, f64)> {
+    let model = outcome.map_err(Error::linfa)?;
+    check::require(model.to_string().starts_with("Exited after"), || {
+        "the SVM's solver gave up before it reached the optimum; scale the features first, or lower C".into()
+    })?;
+    Ok((model.alpha, model.rho))
 }
 
 /// Adds to each of `sums` its column's likeness to some rows of `x`, each times its factor.

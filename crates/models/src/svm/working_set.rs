@@ -3,11 +3,14 @@
 //! linfa-svm holds the kernel of every pair of the rows that it is given. So it gets only those
 //! whose coefficients may still change: the rest are held at 0 or, deep inside the margin, at their bound.
 
-use super::pair::TOLERANCE;
+use super::kernel::TOLERANCE;
 
 /// The kernel of this many rows takes 800 MB.
 pub(super) const MOST_ROWS: usize = 10_000;
-const FIRST_ROWS_PER_CLASS: usize = 8;
+/// A round may always add this many violators.
+const LEAST_ROOM: usize = 16;
+/// A round also takes this many of the rows just outside the margin, and more with more support vectors.
+const NEAR_ROWS: usize = 4;
 /// A round may add this many violators however few support vectors are not held.
 const NEW_ROWS: usize = 64;
 /// After this many rounds no row leaves the working set, so the search must end.
@@ -40,9 +43,16 @@ fn keep_lowest(rows: &mut Vec<usize>, count: usize, margins: &[f64]) {
 }
 
 impl WorkingSet {
-    pub fn new(firsts: usize, seconds: usize, bound: Option<f64>) -> Self {
-        let others = spread(seconds, FIRST_ROWS_PER_CLASS).map(|at| firsts + at);
-        let rows = spread(firsts, FIRST_ROWS_PER_CLASS).chain(others).collect();
+    /// Starts from a guess at each row's coefficient and margin.
+    pub fn new(alphas: &[f64], margins: &[f64], firsts: usize, bound: Option<f64>) -> Self {
+        let mut rows = Vec::new();
+        for class in [0..firsts, firsts..alphas.len()] {
+            let (support, mut outside): (Vec<usize>, _) =
+                class.partition(|&row| alphas[row] != 0.0);
+            keep_lowest(&mut outside, 1 + support.len() / 8, margins);
+            rows.extend(support.into_iter().chain(outside));
+        }
+        rows.sort_unstable();
         Self { rows, held: Vec::new(), firsts, bound, round: 0 }
     }
 
@@ -74,9 +84,9 @@ impl WorkingSet {
 
         // A fair sample of the violators steers better than the worst, which are mostly outliers.
         let free = MOST_ROWS.saturating_sub(3 * support.len() / 2);
-        let room = all.min(support.len().max(NEW_ROWS)).min(free).max(2 * FIRST_ROWS_PER_CLASS);
+        let room = all.min(support.len().max(NEW_ROWS)).min(free).max(LEAST_ROOM);
         // Rows just outside the margin are the likeliest to violate it next.
-        keep_lowest(&mut outside, FIRST_ROWS_PER_CLASS / 2 + support.len() / 5, margins);
+        keep_lowest(&mut outside, NEAR_ROWS + support.len() / 5, margins);
         if may_drop {
             self.rows.clear();
         }

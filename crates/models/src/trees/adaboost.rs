@@ -1,15 +1,22 @@
+use serde::{Deserialize, Serialize};
+
 use super::class_split::ClassTrees;
-use super::ensemble::Sum;
+use super::ensemble::TreeEnsemble;
+use super::params::TreeParams;
+use super::sum::{ShapScale, Sum};
 use super::walk::Walkers;
-use super::{ShapScale, TreeEnsemble, TreeParams};
+use crate::check;
+use crate::classifier::Learner;
+use crate::error::Result;
 use crate::math::ABSENT_SCORE;
-use crate::random::seeded;
-use crate::{Learner, Result, Training, check, derive_seed};
+use crate::random::{derive_seed, seeded};
+use crate::training::Training;
 
 /// AdaBoost for any number of classes (SAMME; Zhu and others, 2009). The default is 50 stumps.
 ///
 /// Probabilities are scikit-learn's, a softmax of the shares of the vote, and so stay near even.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct AdaBoostParams {
     /// The most trees. Boosting ends early at a tree that is perfect, or no better than chance.
     pub rounds: usize,
@@ -30,7 +37,7 @@ impl Learner for AdaBoostParams {
     type Model = TreeEnsemble;
 
     fn train(&self, data: &Training, seed: u64) -> Result<TreeEnsemble> {
-        check::at_least("the number of rounds", self.rounds, 1)?;
+        check::ensemble_size("the number of rounds", self.rounds)?;
         check::share("the learning rate", self.learning_rate, 10.0)?;
         let data = data.weighted_by(&self.tree.class_weights)?;
         let trees = ClassTrees::new(&self.tree, &data)?;
@@ -70,7 +77,7 @@ impl Learner for AdaBoostParams {
         for member in &mut sum.members {
             member.weight *= (rivals + 1.0) / (rivals * rivals) / total;
         }
-        Ok(sum.finish())
+        Ok(TreeEnsemble(sum))
     }
 }
 
@@ -80,6 +87,6 @@ fn reweigh(weights: &mut [f64], wrong: &[bool], say: f64) {
     for (weight, &wrong) in weights.iter_mut().zip(wrong) {
         *weight *= if wrong { 1.0 } else { factor };
     }
-    let mean = crate::mean(weights);
+    let mean = crate::math::mean(weights);
     weights.iter_mut().for_each(|weight| *weight /= mean);
 }

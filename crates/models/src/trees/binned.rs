@@ -57,7 +57,7 @@ fn cuts(sorted: &[f32]) -> Vec<usize> {
     // Cutting each stretch at its widest gap keeps clusters apart, which fixed quantiles would not.
     let widest = |stretch: &[usize]| {
         let gaps = stretch.iter().map(|&at| f64::from(sorted[at] - sorted[at - 1]));
-        stretch[crate::argmax(gaps)]
+        stretch[crate::classifier::argmax(gaps)]
     };
     let edge = |cut: usize| cut * steps.len() / (BINS - 1);
     (0..BINS - 1).map(|cut| widest(&steps[edge(cut)..edge(cut + 1)])).collect()

@@ -1,19 +1,25 @@
 use multiversion::multiversion;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::binned::bin_columns;
-use super::ensemble::Sum;
+use super::ensemble::TreeEnsemble;
 use super::gradient_split::{Cell, GradientSplitter, GradientTrees};
 use super::grow::{Grown, ROWS_PER_TASK, grow};
-use super::{ShapScale, TreeEnsemble, TreeParams};
+use super::params::TreeParams;
+use super::sum::{ShapScale, Sum};
+use crate::check;
+use crate::classifier::Learner;
+use crate::error::Result;
 use crate::math::{ABSENT_SCORE, exp_of_negative};
-use crate::{ClassWeights, Learner, Result, Training, check};
+use crate::training::{ClassWeights, Training};
 
 /// Gradient-boosted trees on the log loss, with Newton steps. The default is 100 rounds of depth 3
 /// at a rate of 0.1.
 ///
 /// Two classes take one tree a round, and more take one each. Features are binned as for [`TreeParams`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct GradientBoostingParams {
     /// The number of rounds.
     pub rounds: usize,
@@ -49,7 +55,7 @@ impl Learner for GradientBoostingParams {
     type Model = TreeEnsemble;
 
     fn train(&self, data: &Training, _seed: u64) -> Result<TreeEnsemble> {
-        check::at_least("the number of rounds", self.rounds, 1)?;
+        check::ensemble_size("the number of rounds", self.rounds)?;
         check::share("the learning rate", self.learning_rate, 10.0)?;
         check::not_negative("l2", self.l2)?;
         // Beyond this a count of rows is no longer exact in the histograms.
@@ -109,7 +115,7 @@ impl GradientBoostingParams {
                 sum.push(tree, 1.0, first, gain);
             }
         }
-        Ok(sum.finish())
+        Ok(TreeEnsemble(sum))
     }
 }
 

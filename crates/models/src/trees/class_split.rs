@@ -6,10 +6,11 @@ use rand::Rng;
 use super::binned::{BINS, Column};
 use super::grow::{Grown, Limits, Split, Splitter, grow};
 use super::impurity::{Running, best_cut, node_purity};
-use super::{Criterion, Thresholds, TreeParams};
+use super::params::{Criterion, Thresholds, TreeParams};
+use crate::error::Result;
 use crate::math::x_ln_x;
 use crate::random::Random;
-use crate::{Result, Training};
+use crate::training::Training;
 
 /// What all the classification trees of one model share.
 pub(super) struct ClassTrees<'a> {
@@ -193,7 +194,7 @@ fn choose(criterion: Criterion, candidates: &[Candidate]) -> Option<Split> {
             -1.0
         }
     });
-    candidates.get(crate::argmax(merits)).map(|candidate| candidate.split)
+    candidates.get(crate::classifier::argmax(merits)).map(|candidate| candidate.split)
 }
 
 /// A threshold drawn evenly over the node's range, and the position of the last bin below it. One

@@ -1,19 +1,25 @@
 use rand::Rng;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::class_split::ClassTrees;
-use super::ensemble::Sum;
-use super::{Criterion, MaxFeatures, ShapScale, Thresholds, TreeEnsemble, TreeParams};
-use crate::random::{Random, seeded};
-use crate::{ClassWeights, Learner, Result, Training, check, derive_seed};
+use super::ensemble::TreeEnsemble;
+use super::params::{Criterion, MaxFeatures, Thresholds, TreeParams};
+use super::sum::{ShapScale, Sum};
+use crate::check;
+use crate::classifier::Learner;
+use crate::error::Result;
+use crate::random::{Random, derive_seed, seeded};
+use crate::training::{ClassWeights, Training};
 
 /// Trees grown independently, whose probabilities are averaged: a random forest, extra trees or bagging.
 ///
 /// The default is the fan paper's forest: 200 trees, entropy, depth 50, 20 rows to split and
 /// balanced classes. The constructors give the textbook methods, with trees grown until pure.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct ForestParams {
-    /// The number of trees.
+    /// The number of trees, at most a million.
     pub trees: usize,
     /// Whether each tree sees its own draw of the rows, with replacement, and not all of them.
     pub bootstrap: bool,
@@ -58,7 +64,7 @@ impl Learner for ForestParams {
     type Model = TreeEnsemble;
 
     fn train(&self, data: &Training, seed: u64) -> Result<TreeEnsemble> {
-        check::at_least("the number of trees", self.trees, 1)?;
+        check::ensemble_size("the number of trees", self.trees)?;
         let data = data.weighted_by(&self.tree.class_weights)?;
         let trees = ClassTrees::new(&self.tree, &data)?;
         let grown = (0..self.trees).into_par_iter().with_max_len(1).map(|index| {
@@ -74,7 +80,7 @@ impl Learner for ForestParams {
         for tree in grown.collect::<Vec<_>>() {
             sum.push(tree, 1.0 / self.trees as f64, 0, 1.0);
         }
-        Ok(sum.finish())
+        Ok(TreeEnsemble(sum))
     }
 }
 

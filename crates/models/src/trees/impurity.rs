@@ -1,7 +1,7 @@
 //! The gain of every cut of one feature, computed for many cuts at once.
 
-use super::Criterion;
 use super::binned::BINS;
+use super::params::Criterion;
 use crate::math::x_ln_x;
 
 /// Cuts that are scored together.

@@ -14,8 +14,11 @@ mod grow;
 mod impurity;
 mod key;
 mod params;
+mod quadrature;
 mod saved;
 mod shap;
+mod shap_walk;
+mod sum;
 mod tree;
 mod walk;
 
@@ -24,4 +27,5 @@ pub use boosting::GradientBoostingParams;
 pub use ensemble::TreeEnsemble;
 pub use forest::ForestParams;
 pub use params::{Criterion, MaxFeatures, Thresholds, TreeParams};
-pub use shap::{Shap, ShapScale};
+pub use shap::Shap;
+pub use sum::ShapScale;

@@ -1,9 +1,13 @@
+use serde::{Deserialize, Serialize};
+
 use super::grow::Limits;
 use super::tree::MAX_DEPTH;
-use crate::{ClassWeights, Result, check};
+use crate::check;
+use crate::error::Result;
+use crate::training::ClassWeights;
 
 /// What makes one split better than another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Criterion {
     /// The fall in Gini impurity, 1 − Σp² (CART).
     Gini,
@@ -16,7 +20,7 @@ pub enum Criterion {
 
 /// How many features, drawn afresh at each node, compete for the split. Features that are constant
 /// in the node do not count.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum MaxFeatures {
     /// All of them.
     All,
@@ -45,7 +49,7 @@ impl MaxFeatures {
 }
 
 /// Which thresholds of a feature are tried.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Thresholds {
     /// All, and the best is set midway between the values on its two sides.
     Best,
@@ -57,7 +61,8 @@ pub enum Thresholds {
 ///
 /// Trees compare features as `f32`. A feature with more than 256 distinct values is first cut into
 /// 256 bins of about equal count, each cut at the widest gap nearby.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct TreeParams {
     /// What a split is judged by.
     pub criterion: Criterion,

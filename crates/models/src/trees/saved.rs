@@ -1,14 +1,15 @@
 //! The form in which a tree is saved, and the checks on loading it.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::key::from_key;
 use super::tree::{MAX_DEPTH, Node, Tree, TreeBuilder};
-use crate::{Error, Result, check};
+use crate::check;
+use crate::error::{Error, Result};
 
 /// A tree without what can be worked out again. It holds no node numbers, so it cannot hold a loop.
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedTree {
+struct SavedTree {
     width: usize,
     /// For each node: a split's feature, `MIXED_LEAF`, or `MIXED_LEAF - 1 - class` for a pure leaf.
     nodes: Vec<i32>,
@@ -20,8 +21,20 @@ pub(super) struct SavedTree {
 
 const MIXED_LEAF: i32 = -1;
 
-impl From<Tree> for SavedTree {
-    fn from(tree: Tree) -> Self {
+impl Serialize for Tree {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        SavedTree::from(self).serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Tree {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+        SavedTree::deserialize(from)?.try_into().map_err(serde::de::Error::custom)
+    }
+}
+
+impl From<&Tree> for SavedTree {
+    fn from(tree: &Tree) -> Self {
         let describe = |(index, node): (usize, &Node)| {
             if !tree.is_leaf(index) {
                 return (node.feature as i32, from_key(node.threshold));

@@ -1,10 +1,7 @@
 //! One fitted tree: a flat list of nodes.
 
-use serde::{Deserialize, Serialize};
-
 use super::key::{from_key, key_of};
-use super::saved::SavedTree;
-use crate::MAX_CLASSES;
+use crate::check::MAX_CLASSES;
 
 pub(super) const MAX_DEPTH: usize = 1000;
 
@@ -27,8 +24,7 @@ static PURE: [f32; 2 * MAX_CLASSES] = {
 };
 
 /// Nodes are in breadth-first order.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "SavedTree", into = "SavedTree")]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Tree {
     pub nodes: Vec<Node>,
     /// The training weight that reached each node.
@@ -60,6 +56,13 @@ impl Tree {
         Some(self.nodes[leaf].values as usize).filter(|&class| class < self.width)
     }
 
+    /// The share of a split's weight that goes to `child`, one of `left` and the node after it.
+    #[inline(always)]
+    pub fn share(&self, left: usize, child: usize) -> f64 {
+        f64::from(self.covers[child])
+            / (f64::from(self.covers[left]) + f64::from(self.covers[left + 1]))
+    }
+
     /// The values of all leaves that are not pure, in order.
     pub fn mixed_values(&self) -> &[f32] {
         &self.mixed
@@ -70,7 +73,8 @@ impl Tree {
         let mut builder = TreeBuilder::new(self.nodes.len(), self.width);
         for (index, node) in self.nodes.iter().enumerate() {
             if self.is_leaf(index) {
-                let class = crate::argmax(self.values(index).iter().map(|&share| share.into()));
+                let class =
+                    crate::classifier::argmax(self.values(index).iter().map(|&share| share.into()));
                 builder.pure_leaf(self.covers[index], class);
             } else {
                 builder.split(node.feature, from_key(node.threshold));

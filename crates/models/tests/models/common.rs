@@ -87,6 +87,11 @@ pub fn learners() -> Vec<AnyParams> {
         KnnParams { k: 3, distance: Distance::Minkowski(3.0) }.into(),
         NaiveBayesParams::default().into(),
         LogisticParams::default().into(),
+        ChainParams::new(
+            [Step::Scale(Scaling::MinMax), Step::Resample(analysis::Resampling::Up)],
+            ForestParams::extra_trees(12),
+        )
+        .into(),
         VoteParams::weighted([(block.into(), 2.0), (ForestParams::extra_trees(5).into(), 1.0)])
             .into(),
     ]);

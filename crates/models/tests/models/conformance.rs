@@ -230,3 +230,19 @@ fn refuses_parameters_out_of_range() {
     assert_refused(Training::new(x.slice(s![..0, ..]), &[], 2), &["rows is 0"]);
     assert_refused(data.with_weights(&[0.0; 8]), &["sum of the weights"]);
 }
+
+#[test]
+fn parameters_are_saved_and_loaded_whole() {
+    let all = learners();
+    for (index, params) in all.iter().enumerate() {
+        let json: AnyParams =
+            serde_json::from_str(&serde_json::to_string(params).unwrap()).unwrap();
+        let packed: AnyParams = rmp_serde::from_slice(&rmp_serde::to_vec(params).unwrap()).unwrap();
+        for loaded in [json, packed] {
+            assert_eq!(all.iter().position(|params| *params == loaded), Some(index));
+        }
+    }
+    let slip =
+        serde_json::from_str::<AnyParams>(r#"{"Knn": {"k": 3, "distance": "Euclidean", "p": 1}}"#);
+    assert!(slip.unwrap_err().to_string().contains("unknown field `p`"));
+}

@@ -79,6 +79,17 @@ fn an_svm_that_needs_many_steps_finishes() {
 }
 
 #[test]
+fn an_svm_whose_solver_gives_up_is_refused() {
+    // No line parts these, and each step moves the coefficients by about 1 on their way to C.
+    let (x, y) = (array![[0.0], [1.0], [2.0]], [0, 1, 0]);
+    let stubborn = SvmParams { kernel: Kernel::Linear, c: 1e12, ..SvmParams::rbf() };
+    assert_refused(
+        stubborn.train(&Training::new(x.view(), &y, 2).unwrap(), 0),
+        &["gave up", "lower C"],
+    );
+}
+
+#[test]
 fn naive_bayes_is_finite_far_from_the_data() {
     let model = train(
         &NaiveBayesParams::default(),
@@ -124,6 +135,9 @@ fn a_foreign_classifier_is_validated_and_votes_but_is_not_saved() {
     let found =
         out_of_fold_probabilities(&vote, &data, &stratified_folds(&y, 3, 0).unwrap(), 0).unwrap();
     assert!((0..90).filter(|&row| found[[row, y[row]]] == 1.0).count() > 85);
+    let described = serde_json::to_string(&vote).unwrap();
+    let refusal = serde_json::from_str::<AnyParams>(&described).unwrap_err().to_string();
+    assert!(refusal.contains("DecisionTree") && refusal.contains("cannot be loaded"), "{refusal}");
     let refusal = rmp_serde::to_vec_named(&vote.train(&data, 0).unwrap()).unwrap_err().to_string();
     assert!(refusal.contains("DecisionTree") && refusal.contains("cannot be saved"), "{refusal}");
 }

@@ -105,3 +105,35 @@ fn ties_go_to_the_earlier_row() {
         );
     }
 }
+
+#[test]
+fn single_precision_rows_give_the_same_neighbours_at_any_offset_size_and_order() {
+    for (offset, unit) in [(0.0, 1.0), (3.0, 1.0), (1e4, 1.0), (0.0, 1e-30), (0.0, 1e30)] {
+        for features in [3, 40] {
+            let [rows, queries] = [(150, 19), (21, 20)].map(|(count, seed)| {
+                noise(count, features, seed).mapv(|value| (value * unit + offset) as f32)
+            });
+            let queries = queries.mapv(f64::from);
+            let nearest = |index: Result<Neighbours>| {
+                index.unwrap().nearest(queries.view(), 4).unwrap().mapv(|found| found.index)
+            };
+            let wanted = nearest(Neighbours::new(rows.mapv(f64::from).view()));
+            let by_columns = rows.t().as_standard_layout().into_owned().reversed_axes();
+            assert_eq!(nearest(Neighbours::from_f32(by_columns)), wanted);
+            let saved =
+                serde_json::to_string(&Neighbours::from_f32(rows.clone()).unwrap()).unwrap();
+            assert_eq!(nearest(Ok(serde_json::from_str(&saved).unwrap())), wanted);
+            assert_eq!(nearest(Neighbours::from_f32(rows)), wanted);
+        }
+    }
+}
+
+#[test]
+fn wide_single_precision_rows_are_shared_and_checked() {
+    let mut rows = noise(60, 40, 21).mapv(|value| value as f32).into_shared();
+    let index = Neighbours::from_f32(rows.clone()).unwrap();
+    assert!(!rows.is_unique());
+    rows[[7, 33]] = f32::NAN;
+    assert_refused(Neighbours::from_f32(rows), &["row 7, column 33"]);
+    assert_eq!(index.row_count(), 60);
+}
