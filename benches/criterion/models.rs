@@ -58,6 +58,17 @@ pub fn benches(criterion: &mut Criterion) {
             });
         }
     }
+    let chain = ChainParams::new(
+        [Step::Scale(Scaling::Standard), Step::SelectByAnova(8), Step::Pca(4)],
+        KnnParams::default(),
+    );
+    group.bench_function("chain, five folds of 2,000×12", |b| {
+        b.iter(|| cross_validate(&chain, &data, 5, 0).unwrap());
+    });
+    group.bench_function("chain, permutation importance", |b| {
+        let model = chain.train(&data, 0).unwrap();
+        b.iter(|| permutation_importance(&model, &data, Scoring::Accuracy, 5, 0).unwrap());
+    });
     let (wide, _) = clusters(400, 2760);
     group.bench_function("neighbours, 100 queries on 300×2,760", |b| {
         let rows = Neighbours::new(wide.slice(s![..300, ..])).unwrap();

@@ -3,15 +3,18 @@
 use criterion::Criterion;
 use trafodiag::dsp::augment::{self, SpecAugment, TimeStretch};
 use trafodiag::dsp::{
-    Decomposition, Dwt, Fir, GaussianSmoother, Moments, Resampler, Stft, Wavelet, Window, noise,
+    Decomposition, Dwt, Fir, GaussianSmoother, Iir, Moments, Pass, Resampler, Stft, Wavelet,
+    Window, noise,
 };
-use trafodiag::features::acoustic::{BandLevels, FrameFeatures};
+use trafodiag::features::acoustic::{BandLevels, FrameFeatures, MelBank, MelParams, Mfcc};
 use trafodiag::features::logarithmic_edges;
 use trafodiag::features::wavelet;
 
 /// The fan paper's clips: 5.12 s at 44.1 kHz.
 const CLIP: usize = 225_792;
 const RATE_HZ: f64 = 44_100.0;
+/// The samples that a sound card hands over at a time.
+const BUFFER: usize = 441;
 
 pub fn benches(criterion: &mut Criterion) {
     let clip = noise::white(CLIP, 1);
@@ -26,12 +29,20 @@ fn spectra(criterion: &mut Criterion, clip: &[f32]) {
     let spectra = stft.transform(clip).unwrap();
     let features = FrameFeatures::new(2048, 512, RATE_HZ).unwrap();
     let bands = BandLevels::new(stft.clone(), RATE_HZ, logarithmic_edges(50.0, 20e3, 48)).unwrap();
+    let mel = MelBank::new(stft.clone(), RATE_HZ, &MelParams::default()).unwrap();
+    let mfcc = Mfcc::new(mel.clone(), 20).unwrap();
     criterion
         .benchmark_group("spectra")
         .bench_function("spectrogram", |b| b.iter(|| stft.spectrogram(clip).unwrap()))
         .bench_function("inverse", |b| b.iter(|| stft.inverse(spectra.view(), CLIP).unwrap()))
         .bench_function("frame features", |b| b.iter(|| features.extract(clip).unwrap()))
         .bench_function("band levels", |b| b.iter(|| bands.per_frame(clip).unwrap()))
+        .bench_function("mel spectrogram", |b| b.iter(|| mel.spectrogram(clip).unwrap()))
+        .bench_function("MFCCs", |b| b.iter(|| mfcc.extract(clip).unwrap()))
+        .bench_function("streamed spectra", |b| {
+            let mut stream = stft.stream();
+            b.iter(|| clip.chunks(BUFFER).for_each(|buffer| stream.push(buffer, |_| ()).unwrap()));
+        })
         .bench_function("moments", |b| b.iter(|| Moments::of(clip)));
 }
 
@@ -43,7 +54,21 @@ fn filters(criterion: &mut Criterion, clip: &[f32]) {
         group.bench_function(format!("FIR of {taps} taps"), |b| {
             b.iter(|| fir.filter_into(clip, &mut output).unwrap());
         });
+        let mut stream = fir.stream();
+        group.bench_function(format!("FIR of {taps} taps, streamed"), |b| {
+            b.iter(|| streamed(clip, |buffer, output| stream.push(buffer, output).unwrap()));
+        });
     }
+    let iir = Iir::butterworth(4, Pass::Between(300.0, 3400.0), RATE_HZ).unwrap();
+    let mut stream = iir.stream();
+    group
+        .bench_function("Butterworth", |b| b.iter(|| iir.filter(clip).unwrap()))
+        .bench_function("Butterworth, zero phase", |b| {
+            b.iter(|| iir.filter_zero_phase(clip).unwrap())
+        })
+        .bench_function("Butterworth, streamed", |b| {
+            b.iter(|| streamed(clip, |buffer, output| stream.push(buffer, output).unwrap()));
+        });
     for to_hz in [16_000.0, 48_000.0, 44_123.4] {
         let resampler = Resampler::new(RATE_HZ, to_hz).unwrap();
         group.bench_function(format!("resample to {to_hz} Hz"), |b| {
@@ -56,6 +81,12 @@ fn filters(criterion: &mut Criterion, clip: &[f32]) {
     group.bench_function("smooth", |b| {
         b.iter(|| smoother.smooth_into(&curve, &mut smoothed).unwrap())
     });
+}
+
+fn streamed(clip: &[f32], mut push: impl FnMut(&[f32], &mut Vec<f32>)) -> Vec<f32> {
+    let mut output = Vec::new();
+    clip.chunks(BUFFER).for_each(|buffer| push(buffer, &mut output));
+    output
 }
 
 fn wavelets(criterion: &mut Criterion, record: &[f32]) {

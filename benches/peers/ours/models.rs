@@ -1,4 +1,6 @@
 use ndarray::{Array1, Array2, s};
+use trafodiag::models::linfa::DatasetBase;
+use trafodiag::models::linfa::traits::Fit;
 use trafodiag::models::{
     self, Classifier, ForestParams, GradientBoostingParams, KnnParams, Learner, SvmParams,
     Training, TreeEnsemble,
@@ -60,7 +62,10 @@ fn tree_shap(job: &Job) -> Result {
     job.answer("values", &job.time(|| forest.shap(new.view()))?.values)
 }
 
+/// Like the peer, this is given `f32` rows and may keep a reference to them.
 fn neighbours(job: &Job) -> Result {
-    let table = Table::read(job)?;
-    answer_labels(job, job.time(|| table.train(&KnnParams::new(5))?.classify(table.new.view()))?)
+    let Table { x, y, new } = Table::read(job)?;
+    let [x, new] = [x, new].map(|rows| rows.mapv(|value| value as f32).into_shared());
+    let dataset = DatasetBase::new(x, Array1::from(y));
+    answer_labels(job, job.time(|| KnnParams::new(5).fit(&dataset)?.classify(&new))?)
 }

@@ -1,9 +1,9 @@
-//! The transforms, and the fifteen frame features.
+//! The transforms, the filters, and the features of sound.
 
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
-use trafodiag::dsp::{self, Decomposition, Dwt, Fir, Stft, Wavelet, Window, augment};
-use trafodiag::features::acoustic::FrameFeatures;
+use trafodiag::dsp::{self, Decomposition, Dwt, Fir, Iir, Pass, Stft, Wavelet, Window, augment};
+use trafodiag::features::acoustic::{FrameFeatures, MelBank, MelParams, Mfcc};
 use trafodiag::features::wavelet;
 
 use crate::{Job, Result, Workload};
@@ -14,6 +14,10 @@ pub const WORKLOADS: &[Workload] = &[
     ("time stretch ×1.2", time_stretch),
     ("sym16 energies", wavelet_energies),
     ("FIR, 257 taps", fir),
+    ("Butterworth band-pass", |job| butterworth(job, Iir::filter)),
+    ("Butterworth band-pass, zero phase", |job| butterworth(job, Iir::filter_zero_phase)),
+    ("mel spectrogram", mel_spectrogram),
+    ("MFCCs", mfccs),
 ];
 
 fn samples(job: &Job, name: &str) -> Result<Vec<f32>> {
@@ -51,4 +55,24 @@ fn wavelet_energies(job: &Job) -> Result {
 fn fir(job: &Job) -> Result {
     let (x, fir) = (samples(job, "x")?, Fir::new(samples(job, "taps")?)?);
     job.answer("y", &Array1::from(job.time(|| fir.convolve(&x))?))
+}
+
+fn butterworth(job: &Job, filter: fn(&Iir, &[f32]) -> dsp::Result<Vec<f32>>) -> Result {
+    let band = Pass::Between(job.param("low_hz")?, job.param("high_hz")?);
+    let (x, iir) = (samples(job, "x")?, Iir::butterworth(4, band, 44_100.0)?);
+    job.answer("y", &Array1::from(job.time(|| filter(&iir, &x))?))
+}
+
+fn mel_bank() -> Result<MelBank> {
+    Ok(MelBank::new(Stft::new(2048, 512, Window::Hann)?, 44_100.0, &MelParams::default())?)
+}
+
+fn mel_spectrogram(job: &Job) -> Result {
+    let (x, bank) = (samples(job, "x")?, mel_bank()?);
+    job.answer("rows", &job.time(|| bank.spectrogram(&x))?)
+}
+
+fn mfccs(job: &Job) -> Result {
+    let (x, mfcc) = (samples(job, "x")?, Mfcc::new(mel_bank()?, 20)?);
+    job.answer("rows", &job.time(|| mfcc.extract(&x))?)
 }

@@ -1,5 +1,7 @@
-"""The transforms, and the fifteen frame features."""
+"""The transforms, the filters, and the features of sound."""
 
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import librosa
@@ -8,13 +10,11 @@ import pywt
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.testing import assert_allclose
-from scipy import fft, signal
+from scipy import fft, signal, sparse
 
 from harness import Answers, Array, Case, Draw, Workload
 
 RATE, FRAME, HOP = 44_100, 2048, 512
-WINDOW = signal.get_window("hann", FRAME).astype(np.float32)
-FREQUENCIES = fft.rfftfreq(FRAME, 1 / RATE).astype(np.float32)
 
 
 def clip(draw: Draw) -> tuple[Array, str]:
@@ -36,56 +36,97 @@ def assert_near(ours: Array, theirs: Array, share: float) -> None:
     assert error <= share, f"relative error {error:.2g}"
 
 
-def frames(x: Array) -> Array:
-    return sliding_window_view(x, FRAME)[::HOP]
+@cache
+def hann(frame: int) -> Array:
+    return np.asarray(signal.get_window("hann", frame), np.float32)
 
 
-def spectra(x: Array) -> Array:
-    return np.asarray(fft.rfft(frames(x) * WINDOW, overwrite_x=True))
+def frames(x: Array, frame: int, hop: int) -> Array:
+    return sliding_window_view(x, frame)[::hop]
+
+
+def spectra(x: Array, frame: int = FRAME, hop: int = HOP) -> Array:
+    return np.asarray(fft.rfft(frames(x, frame, hop) * hann(frame), overwrite_x=True))
 
 
 def librosa_magnitudes(x: Array) -> Array:
     return np.asarray(np.abs(librosa.stft(x, n_fft=FRAME, hop_length=HOP, center=False)))
 
 
+def squared(magnitude: Array) -> Array:
+    return np.asarray(np.square(magnitude, out=magnitude))
+
+
+def power_by_torch(x: Array) -> Array:
+    window = torch.from_numpy(hann(FRAME))
+    found = torch.stft(torch.from_numpy(x), FRAME, HOP, window=window, center=False, return_complex=True)
+    return squared(np.abs(found.numpy().T))
+
+
+# Each gives the power spectrogram, with a row per frame.
+POWERS: dict[str, Callable[[Array], Array]] = {
+    "scipy.fft": lambda x: squared(np.abs(spectra(x))),
+    "librosa": lambda x: squared(librosa_magnitudes(x).T),
+    "torch.stft": power_by_torch,
+}
+
+
 def spectrogram(draw: Draw) -> Case:
     x, size = clip(draw)
-
-    def by_scipy() -> Array:
-        magnitude = np.abs(spectra(x))
-        return np.asarray(np.square(magnitude, out=magnitude))
-
-    def by_torch() -> Array:
-        window = torch.from_numpy(WINDOW)
-        found = torch.stft(torch.from_numpy(x), FRAME, HOP, window=window, center=False, return_complex=True)
-        magnitude = np.abs(found.numpy().T)
-        return np.asarray(np.square(magnitude, out=magnitude))
-
-    return Case(
-        size,
-        {"scipy.fft": by_scipy, "librosa": lambda: librosa_magnitudes(x).T ** 2, "torch.stft": by_torch},
-        lambda ours, theirs: assert_near(ours["power"], theirs, 1e-5),
-        {"x": x},
-    )
+    peers = {name: partial(power, x) for name, power in POWERS.items()}
+    return Case(size, peers, lambda ours, theirs: assert_near(ours["power"], theirs, 1e-5), {"x": x})
 
 
-def fifteen_by_numpy(x: Array) -> dict[int, Array]:
-    """Each feature by its column."""
-    framed, signs = frames(x), np.sign(x).astype(np.int8)
+def on_the_mel_scale(draw: Draw, by_librosa: Callable[..., Array], finish: Callable[[Array], Array]) -> Case:
+    """librosa's own call, which makes its filters each time, and filters that are made once."""
+    x, size = clip(draw)
+    bank = librosa.filters.mel(sr=RATE, n_fft=FRAME)
+
+    def planned(power: Callable[[Array], Array], weights: Any) -> Array:
+        return finish(power(x) @ weights)
+
+    peers: dict[str, Callable[[], Array]] = {
+        f"{name}, {form} filters": partial(planned, POWERS[name], weights)
+        for name in ("scipy.fft", "torch.stft")
+        for form, weights in (("dense", bank.T), ("sparse", sparse.csr_array(bank).T))
+    }
+    peers["librosa"] = lambda: by_librosa(y=x, sr=RATE, n_fft=FRAME, hop_length=HOP, center=False).T
+    return Case(size, peers, lambda ours, theirs: assert_near(ours["rows"], theirs, 1e-5), {"x": x})
+
+
+def mel_spectrogram(draw: Draw) -> Case:
+    return on_the_mel_scale(draw, librosa.feature.melspectrogram, lambda power: power)
+
+
+def mfccs(draw: Draw) -> Case:
+    cosines = np.ascontiguousarray(10 * fft.dct(np.eye(128, dtype=np.float32), norm="ortho")[:, :20])
+
+    def cepstra(power: Array) -> Array:
+        np.maximum(power, max(1e-8 * power.max(), 1e-10), out=power)
+        return np.asarray(np.log10(power, out=power) @ cosines)
+
+    return on_the_mel_scale(draw, librosa.feature.mfcc, cepstra)
+
+
+def fifteen_features(x: Array, rate: int, frame: int, hop: int) -> list[Array]:
+    hz = np.linspace(0, rate / 2, frame // 2 + 1, dtype=np.float32)
+    framed, signs = frames(x, frame, hop), np.sign(x).astype(np.int8)
     mean, low, high = framed.mean(1), framed.min(1), framed.max(1)
     squares = np.square(framed - mean[:, None])
     variance = squares.mean(1)
     rms = np.sqrt(variance + mean**2)
-    changes = sliding_window_view(np.abs(np.diff(signs)), FRAME - 1)[::HOP]
-    magnitude = np.abs(spectra(x))
+    changes = sliding_window_view(np.abs(np.diff(signs)), frame - 1)[::hop]
+    magnitude = np.abs(spectra(x, frame, hop))
+    np.maximum(magnitude, 1e-10, out=magnitude)
     total = magnitude.sum(1)
-    centroid = magnitude @ FREQUENCIES / total
+    centroid = magnitude @ hz / total
     steps = np.diff(np.sqrt(magnitude), axis=0)
-    columns = [
+    return [
         rms,
-        changes.sum(1, dtype=np.int16) / (FRAME - 1),
-        np.vecdot(squares, squares) / FRAME / rms**4,
-        frames(x > 0).sum(1, dtype=np.int16) / frames(x < 0).sum(1, dtype=np.int16),
+        changes.sum(1, dtype=np.int16) / (frame - 1),
+        np.vecdot(squares, squares) / frame / rms**4,
+        frames(x > 0, frame, hop).sum(1, dtype=np.int16)
+        / frames(x < 0, frame, hop).sum(1, dtype=np.int16).clip(1),
         np.maximum(high, -low) / rms,
         mean / rms,
         mean,
@@ -93,12 +134,11 @@ def fifteen_by_numpy(x: Array) -> dict[int, Array]:
         low,
         high,
         centroid,
-        np.sqrt(magnitude @ FREQUENCIES**2 / total - centroid**2),
-        np.exp(2 * np.log(magnitude).mean(1)) * len(FREQUENCIES) / np.vecdot(magnitude, magnitude),
+        np.sqrt(magnitude @ hz**2 / total - centroid**2),
+        np.exp(2 * np.log(magnitude).mean(1)) * len(hz) / np.vecdot(magnitude, magnitude),
         np.r_[0, np.sqrt(np.vecdot(steps, steps))],
-        FREQUENCIES[magnitude.argmax(1)],
+        hz[magnitude.argmax(1)],
     ]
-    return dict(enumerate(columns))
 
 
 def four_by_librosa(x: Array) -> dict[int, Array]:
@@ -120,8 +160,39 @@ def frame_features(draw: Draw) -> Case:
         for column, values in theirs.items():
             assert_near(ours["features"][:, column], values, 1e-3)
 
-    peers = {"NumPy": lambda: fifteen_by_numpy(x), "librosa (four)": lambda: four_by_librosa(x)}
+    peers = {
+        "NumPy": lambda: dict(enumerate(fifteen_features(x, RATE, FRAME, HOP))),
+        "librosa (four)": lambda: four_by_librosa(x),
+    }
     return Case(size, peers, check, {"x": x})
+
+
+def overlap_add(rows: Array) -> Array:
+    """Sums frames that start a quarter of a frame apart."""
+    hops = np.zeros((len(rows) + 3, HOP), np.float32)
+    for quarter in range(4):
+        hops[quarter : quarter + len(rows)] += rows[:, quarter * HOP : (quarter + 1) * HOP]
+    return hops.ravel()
+
+
+def stretcher(x: Array) -> Callable[[float], Array]:
+    """librosa's phase vocoder, without its loop over frames and with one analysis for any speeds."""
+    found = np.pad(spectra(np.pad(x, FRAME // 2)), ((0, 1), (0, 0)))
+    magnitude = np.abs(found)
+    phase = np.where(magnitude > 0, found * (1 / np.maximum(magnitude, 1e-30)), 1)
+    turns = phase[1:] * phase[:-1].conj()
+
+    def stretch(speed: float) -> Array:
+        position = np.arange(0, len(turns), speed)
+        at, between = position.astype(int), (position % 1).astype(np.float32)[:, None]
+        running = np.cumprod(np.concatenate([phase[:1], turns[at[:-1]]]), axis=0)
+        running *= magnitude[at] * (1 - between) + magnitude[at + 1] * between
+        rows = fft.irfft(running, overwrite_x=True) * hann(FRAME)
+        kept = slice(FRAME // 2, FRAME // 2 + round(len(x) / speed))
+        weights = overlap_add(np.broadcast_to(hann(FRAME) ** 2, rows.shape))
+        return np.asarray(overlap_add(rows)[kept] / weights[kept])
+
+    return stretch
 
 
 def time_stretch(draw: Draw) -> Case:
@@ -167,10 +238,32 @@ def fir(draw: Draw) -> Case:
     )
 
 
+def butterworth(draw: Draw, apply: Callable[[Array, Array], Array]) -> Case:
+    """A band-pass of order 4, which is four sections. The peer may work in either precision."""
+    x = draw.rng.standard_normal(draw.size(1_000_000), dtype=np.float32)
+    band = {"low_hz": draw.rng.uniform(300, 1000), "high_hz": draw.rng.uniform(3000, 8000)}
+    sections = signal.butter(4, list(band.values()), "bandpass", fs=RATE, output="sos")
+    peers = {
+        f"scipy {apply.__name__}, {kind}": partial(apply, sections.astype(kind), x)
+        for kind in ("float32", "float64")
+    }
+    return Case(
+        f"{len(x):,} samples",
+        peers,
+        lambda ours, theirs: assert_near(ours["y"], theirs, 1e-4),
+        {"x": x},
+        band,
+    )
+
+
 WORKLOADS = [
     Workload("power spectrogram", spectrogram, splits=True),
     Workload("fifteen frame features", frame_features, splits=True),
     Workload("time stretch ×1.2", time_stretch),
     Workload("sym16 energies", wavelet_energies, splits=True),
     Workload("FIR, 257 taps", fir, splits=True),
+    Workload("Butterworth band-pass", lambda draw: butterworth(draw, signal.sosfilt)),
+    Workload("Butterworth band-pass, zero phase", lambda draw: butterworth(draw, signal.sosfiltfilt)),
+    Workload("mel spectrogram", mel_spectrogram, splits=True),
+    Workload("MFCCs", mfccs, splits=True),
 ]
