@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 use trafodiag::diagnosis::{
     Diagnoser, Diagnosis, Evaluation, FeatureSource, Indication, InputResult, Inputs, Model,
@@ -84,6 +85,20 @@ fn scores(console: &mut Console, evaluation: &Evaluation) -> Result {
     console.table(&rows)
 }
 
+#[derive(Serialize)]
+struct FeatureLine<'a> {
+    input: &'a str,
+    #[serde(serialize_with = "by_name")]
+    features: (&'a [String], &'a [f64]),
+}
+
+fn by_name<S: Serializer>(
+    (names, values): &(&[String], &[f64]),
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_map(names.iter().zip(*values))
+}
+
 /// A failed result as a line of JSON, with the option that would settle it.
 fn failure(input: &str, error: &trafodiag::Error) -> Value {
     json!({ "input": input, "error": worded(error) })
@@ -103,15 +118,8 @@ pub fn features<P: Trainable>(
         match result {
             Err(error) if console.json => console.json_line(&failure(&input, &error))?,
             Err(error) => console.tell(format_args!("error: {}", worded(&error.about(input)))),
-            Ok(values) if console.json => {
-                let named: Map<_, _> = source
-                    .names()
-                    .iter()
-                    .cloned()
-                    .zip(values.into_iter().map(Value::from))
-                    .collect();
-                console.json_line(&json!({ "input": input, "features": named }))?;
-            }
+            Ok(values) if console.json => console
+                .json_line(&FeatureLine { input: &input, features: (source.names(), &values) })?,
             Ok(values) => {
                 // The first measurement settles the names.
                 let is_first = csv.is_none();

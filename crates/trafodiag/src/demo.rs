@@ -46,8 +46,13 @@ const FLEET: [(&str, &str, u32, u32, u32, Story); 14] = [
 
 /// Visits on site: the unit's place in [`FLEET`], how many days ago, and its state. Harbour T2's fan was repaired.
 type Visits = &'static [(usize, i32, &'static str)];
-const FANS: Visits =
-    &[(0, 40, "normal"), (1, 430, "malfunction"), (1, 40, "normal"), (11, 75, "normal")];
+const FANS: Visits = &[
+    (0, 40, "normal"),
+    (1, 430, "malfunction"),
+    (1, 40, "normal"),
+    (11, 75, "normal"),
+    (13, 12, "malfunction"),
+];
 const DISCHARGES: Visits = &[(0, 40, "none"), (4, 120, "none"), (12, 75, "none")];
 const PICTURES: Visits = &[(0, 40, "healthy"), (3, 2, "short-66"), (8, 90, "healthy")];
 const SWEEPS: Visits =
