@@ -35,8 +35,11 @@ impl SweepPair {
         let change = difference(&self.overlap.trace_db, &self.overlap.reference_db);
         let change = line(&format!("this sweep less the {other}"), &self.overlap.hz, &change);
         Ok(vec![
-            chart("Frequency response", "magnitude (dB)", sweeps.into()),
-            chart("Difference between the sweeps", "difference (dB)", vec![change]),
+            chart("Frequency response", "magnitude (dB)", sweeps.into()).captioned(
+ "The traces of a sound winding lie on one another. The lowest band shows the core, or in a \
+ short-circuit test the leakage inductance, and the higher bands show ever smaller parts of \
+ the winding."),
+            chart("Difference between the sweeps", "difference (dB)", vec![change]).captioned("Repeating a test moves a trace by less than 1 dB, but for narrow spikes at its resonances."),
         ])
     }
 }

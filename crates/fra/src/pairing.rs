@@ -3,6 +3,7 @@
 use trafodiag_diagnosis::{Error, ErrorKind, History, Measured, References, Result};
 use trafodiag_io::Setting;
 
+use crate::name::TraceName;
 use crate::pair::{Baseline, Connection, SweepPair, Sweeps};
 use crate::trace::Trace;
 
@@ -40,17 +41,16 @@ pub(crate) fn choose<'a>(
         candidates.iter().take(MOST_CANDIDATES).filter(fits).copied().collect()
     };
     for key in name.keys() {
-        let keyed = all.iter().filter(|reference| reference.value.name.keys().contains(&key));
-        let found = fitting(&keyed.copied().collect::<Vec<_>>());
+        let found = fitting(references.with_key(&key, |reference| reference.value.name.keys()));
         if !found.is_empty() {
             return earliest_first(found);
         }
     }
     // A name such as `factory` or `today` names no trace, so it cannot be the wrong one.
-    let is_one_test = references.of_test(all.first().map_or("", Measured::test)).len() == all.len();
     let found = fitting(all);
-    match found.first() {
-        Some(first) if is_one_test && (name.is_blank() || first.value.name.is_blank()) => {
+    let is_one_test = |first: &TraceName| references.of_test(&first.to_string()).len() == all.len();
+    match found.first().map(|first| &first.value.name) {
+        Some(first) if is_one_test(first) && (name.is_blank() || first.is_blank()) => {
             earliest_first(found)
         }
         _ => Err(refusal(format!("none has its name among {}; name the two alike", listed(all)))),
