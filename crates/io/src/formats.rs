@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::{Error, Result};
 
 /// The extensions of the files that [`Table`](crate::Table) reads.
-pub const TABLE_EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "xlsx", "xlsm", "xls"];
+pub const TABLE_EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods"];
 
 const WAVEFORM: &str = "export the waveform as CSV or WAV";
 const SWEEP: &str = "export the sweep as CSV (frequency, magnitude, phase) or Touchstone";
@@ -30,6 +30,7 @@ const UNREAD: &[(&[&str], &str, &str)] = &[
     (&["is2"], "Fluke IS2", PICTURE),
     (&["bmt"], "Testo BMT", PICTURE),
     (&["seq", "csq"], "FLIR sequence", PICTURE),
+    (&["xlsb"], "binary Excel", "save the workbook as .xlsx"),
     (&["numbers"], "Apple Numbers", "export the table as CSV or Excel"),
 ];
 

@@ -55,17 +55,18 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// ```
 #[derive(Debug)]
 pub struct CsvWriter<W: Write> {
-    csv: csv::Writer<W>,
+    output: io::BufWriter<W>,
+    csv: csv_core::Writer,
     cell: String,
+    is_in_row: bool,
+    encoded: Vec<u8>,
 }
 
 impl<W: Write> CsvWriter<W> {
     /// Writes to `output`, through a buffer of its own.
     pub fn new(output: W) -> Self {
-        Self {
-            csv: csv::WriterBuilder::new().flexible(true).from_writer(output),
-            cell: String::new(),
-        }
+        let (output, csv) = (io::BufWriter::new(output), csv_core::Writer::new());
+        Self { output, csv, cell: String::new(), is_in_row: false, encoded: Vec::new() }
     }
 
     /// Adds a cell of text. One that would begin a formula gets an apostrophe in front, which
@@ -79,24 +80,38 @@ impl<W: Write> CsvWriter<W> {
             }
             self.cell.push_str(piece);
         }
-        self.csv.write_field(&self.cell).map_err(output_error)
+        self.write_cell()
     }
 
     /// Adds a number in the fewest digits that read back the same. NaN is an empty cell.
     pub fn number(&mut self, value: f64) -> Result<()> {
         self.cell.clear();
         push_number(&mut self.cell, value);
-        self.csv.write_field(&self.cell).map_err(output_error)
+        self.write_cell()
     }
 
     /// Ends the row.
     pub fn end_row(&mut self) -> Result<()> {
-        self.csv.write_record(None::<&[u8]>).map_err(output_error)
+        let mut end = [0; 4];
+        let (_, length) = self.csv.terminator(&mut end);
+        self.is_in_row = false;
+        self.output.write_all(&end[..length]).map_err(Error::Output)
     }
 
     /// Writes what is still buffered and gives the output back.
     pub fn finish(self) -> Result<W> {
-        self.csv.into_inner().map_err(|failed| Error::Output(failed.into_error()))
+        let mut output = self.output.into_inner().map_err(|e| Error::Output(e.into_error()))?;
+        output.flush().map_err(Error::Output)?;
+        Ok(output)
+    }
+
+    fn write_cell(&mut self) -> Result<()> {
+        // At worst every byte is doubled, after a closing quote, a comma and an opening quote.
+        self.encoded.resize(2 * self.cell.len() + 4, 0);
+        let start = if self.is_in_row { self.csv.delimiter(&mut self.encoded).1 } else { 0 };
+        let (.., length) = self.csv.field(self.cell.as_bytes(), &mut self.encoded[start..]);
+        self.is_in_row = true;
+        self.output.write_all(&self.encoded[..start + length]).map_err(Error::Output)
     }
 }
 
@@ -107,11 +122,4 @@ pub(crate) fn push_number(text: &mut String, value: f64) {
         size if size == 0.0 || (1e-5..1e16).contains(&size) => write!(text, "{value}"),
         _ => write!(text, "{value:e}"),
     };
-}
-
-fn output_error(error: csv::Error) -> Error {
-    Error::Output(match error.into_kind() {
-        csv::ErrorKind::Io(cause) => cause,
-        other => io::Error::other(format!("{other:?}")),
-    })
 }

@@ -6,33 +6,8 @@ use super::number::{self, Number};
 use super::{Span, Table, date};
 use crate::error::quoted;
 use crate::setting::Setting;
-use crate::{Date, DateOrder, Error, Quantity, Result, Unit};
+use crate::{Date, DateOrder, Decimal, Error, Quantity, Result, Unit};
 
-const MISSING: &[&str] = &[
-    "",
-    "-",
-    "--",
-    "---",
-    "–",
-    "—",
-    "/",
-    "?",
-    "na",
-    "n/a",
-    "n.a.",
-    "#n/a",
-    "nan",
-    "null",
-    "none",
-    "nt",
-    "not tested",
-    "not measured",
-    "not determined",
-    "pending",
-    "nm",
-    "n/t",
-];
-const NOT_DETECTED: &[&str] = &["nd", "n.d.", "n.d", "n/d", "bdl", "<lod", "<dl", "not detected"];
 const SUMMARIES: &[&str] = &["total", "totals", "grand total", "sum", "average", "mean", "median"];
 
 fn is_among(text: &str, words: &[&str]) -> bool {
@@ -70,7 +45,55 @@ impl<'a> Row<'a> {
         } else {
             Span::default()
         };
-        Cell { row: self, column, text: &self.table.text[span.start as usize..span.end as usize] }
+        Cell {
+            row: self,
+            column,
+            text: &self.table.text[span.start as usize..span.end as usize],
+            decimal: None,
+        }
+    }
+
+    /// As [`Row::cell`], but a cell that is merged with one above it gives that one.
+    pub fn merged_cell(self, column: usize) -> Cell<'a> {
+        let (Table { merges, rows, .. }, place) = (self.table, (column as u32, self.line() as u32));
+        let above = &merges[..merges.partition_point(|m| (m.column, m.first_line) < place)];
+        let merge = above.last().filter(|m| m.column == place.0 && m.last_line >= place.1);
+        let top = merge.and_then(|m| rows.binary_search_by_key(&m.first_line, |row| row.line).ok());
+        top.map_or(self, |index| self.table.row(index)).cell(column)
+    }
+
+    /// The position among [`Table::rows`], from 0.
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    /// Whether the row or its sheet is hidden, by hand or by a filter.
+    pub fn is_hidden(self) -> bool {
+        let (runs, line) = (&self.table.hidden_lines, self.line() as u32);
+        let begun = &runs[..runs.partition_point(|&[first, _]| first <= line)];
+        self.table.hidden || begun.last().is_some_and(|&[_, last]| line <= last)
+    }
+
+    /// Refuses a row of text that has more cells than `header`, or in which the file stops short.
+    #[inline]
+    pub fn check_width(self, header: Row<'_>) -> Result<()> {
+        let needed = header.slots;
+        if self.slots > needed && self.cells().len() > needed && self.table.sheet.is_none() {
+            Err(self.error(format!(
+                "found {} cells under a header of {needed}; put quotes around any cell that holds \
+                 the separator, such as a decimal comma",
+                self.cells().len()
+            )))
+        } else if self.is_unfinished() && self.slots < header.cells().len() {
+            let found = self.slots;
+            Err(self.error(format!("found {found} of {needed} cells; the file seems cut short")))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn table(self) -> &'a Table {
+        self.table
     }
 
     /// The cells, up to the last that is not empty.
@@ -86,7 +109,7 @@ impl<'a> Row<'a> {
 
     /// A remark such as `# probe moved`. `#3` may be a unit's name and `#N/A` a value.
     #[inline]
-    pub(super) fn is_comment(self) -> bool {
+    pub fn is_comment(self) -> bool {
         match self.cell(0).text.as_bytes() {
             [b'#' | b'!' | b'%'] => {
                 self.cells().len() == 1 || self.table.separator == super::Separator::Spaces
@@ -99,7 +122,7 @@ impl<'a> Row<'a> {
     }
 
     /// A row of dashes, which is a rule or a row of units that states none.
-    pub(super) fn is_rule(self) -> bool {
+    pub fn is_rule(self) -> bool {
         self.cells().all(|cell| cell.text.chars().all(|c| "-–—=_ ".contains(c)))
     }
 
@@ -121,33 +144,42 @@ impl fmt::Debug for Row<'_> {
     }
 }
 
-/// A laboratory's result, which may be a bound or nothing at all.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LabValue {
-    /// Empty, `-`, `n/a` and the like.
-    Missing,
-    /// `ND`: tested for, and below a detection limit that is not stated.
-    NotDetected,
-    /// A number.
-    Value(f64),
-    /// `<0,5`, or `L1.5` on the ASTM colour scale.
-    Below(f64),
-    /// `>60` or `60+`, or `D8` on the ASTM colour scale.
-    Above(f64),
-}
-
 /// A cell of a [`Table`].
 #[derive(Clone, Copy, Debug)]
 pub struct Cell<'a> {
     row: Row<'a>,
     column: usize,
     text: &'a str,
+    /// The decimal mark, if the caller has worked it out.
+    decimal: Option<Decimal>,
 }
 
 impl<'a> Cell<'a> {
     /// The text, without quotes or padding. A sheet's dates are given as `2024-01-31`.
     pub fn text(&self) -> &'a str {
         self.text
+    }
+
+    /// The row that the cell is in.
+    pub fn row(&self) -> Row<'a> {
+        self.row
+    }
+
+    /// The position in its row, from 0.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    /// The same cell with only a part of its text, such as the value of `Voltage: 132 kV`.
+    #[must_use]
+    pub fn part(&self, text: &'a str) -> Self {
+        Self { text, ..*self }
+    }
+
+    /// The same cell, whose number is read with this decimal mark whatever the table's others show.
+    #[must_use]
+    pub fn with_decimal(&self, mark: Decimal) -> Self {
+        Self { decimal: Some(mark), ..*self }
     }
 
     /// Whether there is no text.
@@ -174,36 +206,10 @@ impl<'a> Cell<'a> {
         self.value_in(self.text, quantity, unit)
     }
 
-    /// As [`Cell::value`], for a cell that may also hold a bound, `ND` or nothing.
-    pub fn reading(&self, quantity: &Quantity, unit: Option<Unit>) -> Result<LabValue> {
-        // Laboratories star the values that are past a limit.
-        let text = self.text.trim_end_matches(['*', ' ']);
-        let value = |text: &str| self.value_in(text.trim_start_matches(['=', ' ']), quantity, unit);
-        let bound = |signs: &[char]| {
-            let rest = text.strip_prefix("ND").unwrap_or(text).trim_start().strip_prefix(signs);
-            rest.filter(|rest| rest.contains(char::is_numeric))
-        };
-        if let Some(rest) = text.strip_suffix('+') {
-            value(rest).map(LabValue::Above)
-        } else if text.starts_with(|c: char| c.is_ascii_digit()) {
-            value(text).map(LabValue::Value)
-        } else if is_among(text, MISSING) || is_among(text, &["x"]) {
-            Ok(LabValue::Missing)
-        } else if is_among(text, NOT_DETECTED) {
-            Ok(LabValue::NotDetected)
-        } else if let Some(rest) = bound(&['<', '≤', '＜', 'L', 'l']) {
-            value(rest).map(LabValue::Below)
-        } else if let Some(rest) = bound(&['>', '≥', '＞', 'D', 'd']) {
-            value(rest).map(LabValue::Above)
-        } else {
-            value(text).map(LabValue::Value)
-        }
-    }
-
     /// The date, or none if the cell is empty. `order` comes from
     /// [`Records::date_order`](super::Records::date_order). A time of day is left out.
     pub fn date(&self, order: DateOrder) -> Result<Option<Date>> {
-        if is_among(self.text, MISSING) {
+        if self.is_missing() {
             return Ok(None);
         }
         let problem =
@@ -232,7 +238,7 @@ impl<'a> Cell<'a> {
         let word = self.text.trim_start_matches(['+', '-']);
         let is_sheet_error = word.starts_with('#') && word.ends_with(['!', '?']);
         !self.is_empty()
-            && (is_among(self.text, MISSING)
+            && (self.is_missing()
                 || is_among(word, &["inf", "infinity", "∞", "nan"])
                 || is_sheet_error)
     }
@@ -266,12 +272,12 @@ impl<'a> Cell<'a> {
 
     #[inline]
     fn try_number(&self, text: &str) -> Result<Option<f64>> {
-        let point = crate::Decimal::Point;
+        let point = Decimal::Point;
         match number::parse_plain(text) {
             Some(value)
                 if !number::may_be_grouped(text)
                     || self.is_stored_number()
-                    || self.row.table.decimal_for(point) == Some(point) =>
+                    || self.decimal_for(point) == Some(point) =>
             {
                 Ok(Some(value))
             }
@@ -279,12 +285,16 @@ impl<'a> Cell<'a> {
         }
     }
 
+    fn decimal_for(&self, mark: Decimal) -> Option<Decimal> {
+        self.decimal.or_else(|| self.row.table.decimal_for(mark))
+    }
+
     fn marked_number(&self, text: &str) -> Result<Option<f64>> {
         let table = self.row.table;
         match number::parse(text) {
             None => Ok(None),
             Some(Number::Certain(value, _)) => Ok(Some(value)),
-            Some(Number::Either { mark, fraction, whole }) => match table.decimal_for(mark) {
+            Some(Number::Either { mark, fraction, whole }) => match self.decimal_for(mark) {
                 Some(decimal) => Ok(Some(if decimal == mark { fraction } else { whole })),
                 None => Err(Error::Ambiguous {
                     place: table.place(Some(self.row.line())),

@@ -2,22 +2,10 @@
 
 use jiff::ToSpan;
 
+use crate::months::month;
 use crate::{Date, DateOrder};
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+const YEARS: std::ops::Range<i16> = 1900..2200;
 /// A spreadsheet counts days from here, for any date after February 1900.
 const SERIAL_ORIGIN: Date = jiff::civil::date(1899, 12, 30);
 
@@ -31,6 +19,12 @@ enum Part {
 
 pub(super) fn parse(text: &str, order: DateOrder) -> Option<Date> {
     use Part::{Month, Short, Year};
+    if let Some(date) = Some(text)
+        .filter(|text| text.len() == 10 && has_year_first(text))
+        .and_then(|text| text.parse::<Date>().ok())
+    {
+        return Some(date).filter(|date| YEARS.contains(&date.year()));
+    }
     if let Some(number) = super::number::parse_plain(text) {
         return from_number(number);
     }
@@ -59,8 +53,13 @@ pub(super) fn parse(text: &str, order: DateOrder) -> Option<Date> {
     checked(year, month, day)
 }
 
+/// Whether the text begins like `2024-`, so that it has one order only.
+pub(super) fn has_year_first(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'1' | b'2', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'-', ..])
+}
+
 fn checked(year: i16, month: i16, day: i16) -> Option<Date> {
-    Date::new(year, month as i8, day as i8).ok().filter(|_| (1900..2200).contains(&year))
+    Date::new(year, month as i8, day as i8).ok().filter(|_| YEARS.contains(&year))
 }
 
 /// A year alone, a spreadsheet's serial number, or `20240131`.
@@ -85,26 +84,24 @@ fn without_time(text: &str) -> &str {
 }
 
 /// The numbers and month names in a date; none for a word that is neither.
-fn parts(text: &str) -> impl Iterator<Item = Option<Part>> {
-    let alike = |a: &u8, b: &u8| {
-        a.is_ascii_digit() == b.is_ascii_digit()
-            && a.is_ascii_alphabetic() == b.is_ascii_alphabetic()
-    };
-    let is_ordinal =
-        |run: &[u8]| [b"st", b"nd", b"rd", b"th"].iter().any(|end| run.eq_ignore_ascii_case(*end));
-    let runs = text.as_bytes().chunk_by(alike);
-    runs.filter(move |run| run[0].is_ascii_alphanumeric() && !is_ordinal(run)).map(|run| {
-        let number = || run.iter().fold(0, |sum, digit| 10 * sum + i16::from(digit - b'0'));
-        match (run[0].is_ascii_digit(), run.len()) {
-            (true, 1 | 2) => Some(Part::Short(number())),
-            (true, 4) => Some(Part::Year(number())),
-            (false, length @ 3..) => {
-                let begins = |name: &&str| {
-                    name.as_bytes().get(..length).is_some_and(|n| n.eq_ignore_ascii_case(run))
-                };
-                MONTHS.iter().position(begins).map(|index| Part::Month(index as i16 + 1))
-            }
-            _ => None,
-        }
+fn parts(mut text: &str) -> impl Iterator<Item = Option<Part>> {
+    const BETWEEN: [&str; 9] = ["st", "nd", "rd", "th", "of", "de", "del", "er", "T"];
+    // The signs for year, month and day in Chinese, Japanese and Korean only separate.
+    let is_letter = |c: char| c.is_alphabetic() && c < '\u{1100}' && c != 'º';
+    let runs = std::iter::from_fn(move || {
+        text = &text[text.find(|c: char| c.is_ascii_digit() || is_letter(c))?..];
+        let is_number = text.starts_with(|c: char| c.is_ascii_digit());
+        let end = text.find(|c: char| if is_number { !c.is_ascii_digit() } else { !is_letter(c) });
+        let run;
+        (run, text) = text.split_at(end.unwrap_or(text.len()));
+        Some(run)
+    });
+    runs.filter(|run| !BETWEEN.iter().any(|word| run.eq_ignore_ascii_case(word))).map(|run| match (
+        run.parse(),
+        run.len(),
+    ) {
+        (Ok(number), 1 | 2) => Some(Part::Short(number)),
+        (Ok(number), 4) => Some(Part::Year(number)),
+        _ => month(run).map(|month| Part::Month(month.into())),
     })
 }

@@ -4,22 +4,25 @@ mod block;
 mod cell;
 mod column;
 mod date;
+mod date_order;
 mod finder;
+mod lab_value;
 mod named_value;
 mod number;
-mod percent;
 mod records;
 mod separator;
 mod sniff;
 mod split;
+#[cfg(feature = "workbooks")]
 mod workbook;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use block::{Block, Matrix};
-pub use cell::{Cell, LabValue, Row};
+pub use cell::{Cell, Row};
 pub use column::Column;
+pub use lab_value::{LabValue, Notation};
 pub use named_value::NamedValue;
 pub(crate) use number::plain;
 pub use records::Records;
@@ -29,9 +32,22 @@ use crate::error::quoted;
 use crate::read::decode_text;
 use crate::{Decimal, Error, Place, ReadOptions, Result, read_bytes};
 use separator::Separator;
+#[cfg(feature = "workbooks")]
+use workbook::read as read_workbook;
 
 /// How far down a header or a setting is looked for, in rows that are not blank.
 const HEAD_ROWS: usize = 256;
+
+const ZIP: &[u8] = b"PK\x03\x04";
+const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
+
+/// A cell that is merged with those below it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Merge {
+    column: u32,
+    first_line: u32,
+    last_line: u32,
+}
 
 /// Where a cell's text lies in the table's text.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,9 +76,16 @@ pub struct Table {
     rows: Vec<RowStart>,
     /// For a sheet, which cells it stores as numbers: those need no decimal mark worked out.
     stored_numbers: Vec<bool>,
+    hidden: bool,
+    /// The first and last line of each run of hidden rows, in order.
+    hidden_lines: Vec<[u32; 2]>,
+    /// In order.
+    merges: Vec<Merge>,
     separator: Separator,
     /// Whether the text stops without a line end, as a file that was cut short does.
     ends_mid_line: bool,
+    /// Whether some cells are copies at the end of the text.
+    has_copies: bool,
     marks: OnceLock<number::Marks>,
 }
 
@@ -75,13 +98,27 @@ impl Table {
 
     /// Reads every visible sheet that is not empty, or a text file as the only one.
     pub fn read_sheets(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Vec<Self>> {
+        visible(Self::read_all_sheets(path, options)?)
+    }
+
+    /// As [`Table::read_sheets`], with the hidden sheets too.
+    pub fn read_all_sheets(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Vec<Self>> {
         let path = path.as_ref();
         sheets(path, read_bytes(path, &options.limits)?, options)
     }
 
+    /// As [`Table::read_all_sheets`], for a file's content in memory.
+    pub fn all_sheets_from_bytes(
+        name: impl AsRef<Path>,
+        bytes: &[u8],
+        options: &ReadOptions,
+    ) -> Result<Vec<Self>> {
+        sheets(name.as_ref(), bytes, options)
+    }
+
     /// Reads a file's content from memory. `name` stands for the file in messages.
     pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8], options: &ReadOptions) -> Result<Self> {
-        main_sheet(sheets(name.as_ref(), bytes, options)?)
+        main_sheet(visible(sheets(name.as_ref(), bytes, options)?)?)
     }
 
     /// The file that was read.
@@ -99,6 +136,52 @@ impl Table {
         (0..self.rows.len()).map(|index| self.row(index))
     }
 
+    /// Whether this is a sheet that its workbook does not show.
+    pub fn is_hidden(&self) -> bool {
+        self.hidden
+    }
+
+    /// A table of some of this one's cells in another arrangement. Each of `rows` gives the row
+    /// whose line it takes, and its cells.
+    pub fn rearranged<'a>(
+        &self,
+        rows: impl IntoIterator<Item = (Row<'a>, Vec<Option<Cell<'a>>>)>,
+    ) -> Self {
+        let mut table =
+            Self { sheet: self.sheet.clone(), ..Self::empty(&self.path, &self.options) };
+        table.hidden = self.hidden;
+        for (row, cells) in rows {
+            let line = row.line() as u32;
+            table.rows.push(RowStart { first_cell: table.cells.len() as u32, line });
+            for cell in cells {
+                let start = table.text.len() as u32;
+                table.text.push_str(cell.map_or("", |cell| cell.text()));
+                table.cells.push(Span { start, end: table.text.len() as u32 });
+                table.stored_numbers.push(cell.is_some_and(|cell| cell.is_stored_number()));
+                table.hidden |= cell.is_some_and(|cell| cell.row().is_hidden());
+            }
+        }
+        table
+    }
+
+    /// Keeps the first `rows` rows and gives back the memory of the others. A reader that works
+    /// from the last row to the first then never holds both a whole table and all its values.
+    pub fn truncate(&mut self, rows: usize) {
+        let Some(first_dropped) = self.rows.get(rows).map(|row| row.first_cell as usize) else {
+            return;
+        };
+        let starts = self.cells[first_dropped..].iter().filter(|span| span.start < span.end);
+        // Cells lie in the text in order, unless unquoted copies were put after it.
+        if let Some(end) = starts.map(|span| span.start).min().filter(|_| !self.has_copies) {
+            self.text.truncate(end as usize);
+            self.text.shrink_to_fit();
+        }
+        self.rows.truncate(rows);
+        self.cells.truncate(first_dropped);
+        self.cells.shrink_to_fit();
+        self.ends_mid_line = false;
+    }
+
     /// An error about the table as a whole.
     pub fn error(&self, problem: impl Into<String>) -> Error {
         Error::Content { place: self.place(None), problem: problem.into() }
@@ -113,14 +196,22 @@ impl Table {
             cells: Vec::new(),
             rows: Vec::new(),
             stored_numbers: Vec::new(),
+            hidden: false,
+            hidden_lines: Vec::new(),
+            merges: Vec::new(),
             separator: Separator::None,
             ends_mid_line: false,
+            has_copies: false,
             marks: OnceLock::new(),
         }
     }
 
+    /// The row at `index` among [`Table::rows`].
+    ///
+    /// # Panics
+    /// If there are not so many rows.
     #[inline]
-    fn row(&self, index: usize) -> Row<'_> {
+    pub fn row(&self, index: usize) -> Row<'_> {
         Row::new(self, index)
     }
 
@@ -142,8 +233,8 @@ impl Table {
 }
 
 fn sheets(path: &Path, bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Vec<Table>> {
-    let mut sheets = if workbook::is_workbook(bytes.as_ref()) {
-        workbook::read(path, bytes.as_ref(), options)?
+    let mut sheets = if is_workbook(bytes.as_ref()) {
+        read_workbook(path, bytes.as_ref(), options)?
     } else {
         let text = decode_text(bytes.as_ref(), options.encoding);
         drop(bytes);
@@ -154,6 +245,23 @@ fn sheets(path: &Path, bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result
         return Err(Error::content(path, None, "the file is empty"));
     }
     Ok(sheets)
+}
+
+fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
+}
+
+#[cfg(not(feature = "workbooks"))]
+fn read_workbook(path: &Path, _: &[u8], _: &ReadOptions) -> Result<Vec<Table>> {
+    let advice = "save the table as CSV, or build with the Cargo feature `workbooks`";
+    Err(Error::UnreadFormat { path: path.to_owned(), format: "workbook", advice })
+}
+
+fn visible(sheets: Vec<Table>) -> Result<Vec<Table>> {
+    match sheets.iter().all(Table::is_hidden) {
+        true => Err(sheets[0].error("every sheet that is not empty is hidden")),
+        false => Ok(sheets.into_iter().filter(|sheet| !sheet.hidden).collect()),
+    }
 }
 
 /// The sheet with the data, as opposed to sheets of notes.

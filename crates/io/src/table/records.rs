@@ -1,10 +1,9 @@
 //! Rows under a header of named columns.
 
-use super::{Cell, Column, HEAD_ROWS, Row, Table, date};
+use super::{Cell, Column, HEAD_ROWS, Row, Table};
 use crate::error::quoted;
-use crate::setting::Setting;
 use crate::units::looks_like_unit;
-use crate::{DateOrder, Error, Result};
+use crate::{DateOrder, Result};
 
 /// As many columns as a spreadsheet has.
 pub(super) const MOST_COLUMNS: usize = 16_384;
@@ -92,64 +91,13 @@ impl<'a> Records<'a> {
     /// The rows of data, without comments, totals and repeats of the header. A row that has more
     /// cells than the header, or in which the file stops short, is an error of its own.
     pub fn rows(&self) -> impl Iterator<Item = Result<Row<'a>>> {
-        self.data().map(|row| {
-            let (found, needed) = (row.cells().len(), self.header.slots);
-            if found > needed && self.table.sheet.is_none() {
-                Err(row.error(format!(
-                    "found {found} cells under a header of {needed}; put quotes around any cell \
-                     that holds the separator, such as a decimal comma"
-                )))
-            } else if row.is_unfinished() && row.slots < self.columns.len() {
-                let found = row.slots;
-                Err(row.error(format!("found {found} of {needed} cells; the file seems cut short")))
-            } else {
-                Ok(row)
-            }
-        })
+        self.data().map(|row| row.check_width(self.header).map(|()| row))
     }
 
     /// The order of day and month in a column, for [`Cell::date`]: the option if one is set, or
     /// else what the column's dates show. An error if they could all be read both ways.
     pub fn date_order(&self, column: &Column) -> Result<DateOrder> {
-        if let Some(order) = self.table.options.date_order {
-            return Ok(order);
-        }
-        let (mut day_first, mut month_first, mut either) = (None, None, None);
-        for row in self.data() {
-            let text = row.cell(column.index()).text();
-            let orders = [DateOrder::DayFirst, DateOrder::MonthFirst];
-            let example = match orders.map(|order| date::parse(text, order)) {
-                [Some(_), None] => &mut day_first,
-                [None, Some(_)] => &mut month_first,
-                [a, b] if a != b => &mut either,
-                _ => continue,
-            };
-            example.get_or_insert((row.line(), text));
-        }
-        let header = column.header().to_lowercase();
-        let (line, problem) = match (day_first, month_first, either) {
-            (Some((line, a)), Some((other, b)), _) => {
-                let (a, b) = (quoted(a), quoted(b));
-                (
-                    line,
-                    format!("{a} has the day first, but {b} on line {other} has the month first"),
-                )
-            }
-            (None, Some(_), _) => return Ok(DateOrder::MonthFirst),
-            (None, None, Some(_)) if header.contains("mm/dd") => return Ok(DateOrder::MonthFirst),
-            // Dates with points between their parts have the day first wherever they are usual.
-            (None, None, Some((line, text)))
-                if !header.contains("dd/mm") && text.matches('.').count() < 2 =>
-            {
-                (line, format!("the date {} may have the day or the month first", quoted(text)))
-            }
-            _ => return Ok(DateOrder::DayFirst),
-        };
-        Err(Error::Ambiguous {
-            place: self.table.place(Some(line)),
-            problem,
-            setting: Setting::DateOrder,
-        })
+        self.table.date_order(column.header(), self.data().map(|row| row.cell(column.index())))
     }
 
     fn data(&self) -> impl Iterator<Item = Row<'a>> {

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::separator::Separator;
-use super::{Row, Table, workbook};
+use super::{Row, Table, is_workbook, read_workbook};
 use crate::error::{Error, Result};
 use crate::options::{Decimal, ReadOptions};
 use crate::read::open;
@@ -21,9 +21,9 @@ pub fn holds_numbers(path: impl AsRef<Path>, options: &ReadOptions) -> Result<bo
     let (path, mut head) = (path.as_ref(), Vec::new());
     let (file, _) = open(path)?;
     file.take(HEAD_BYTES).read_to_end(&mut head).map_err(|cause| Error::file(path, cause))?;
-    if workbook::is_workbook(&head) {
+    if is_workbook(&head) {
         let sheets =
-            workbook::read(path, &crate::read::read_bytes(path, &options.limits)?, options)?;
+            read_workbook(path, &crate::read::read_bytes(path, &options.limits)?, options)?;
         return Ok(sheets.iter().any(Table::holds_numbers));
     }
     // Neither a doubtful decimal mark nor a quotation that is cut off matters here.

@@ -1,9 +1,12 @@
 //! Splitting text into cells.
 //!
-//! Cells are spans of the text itself, so nothing is allocated or copied for a line. The `csv`
-//! crate copies each record, and has neither runs of spaces nor line numbers for CR line ends.
+//! Cells are spans of the text itself, so nothing is allocated or copied for a line. `memchr` finds
+//! where they end, and `csv-core` reads those that are in quotes.
 
 use std::path::Path;
+
+use csv_core::ReadFieldResult;
+use memchr::arch::all::memchr::Three;
 
 use super::separator::{self, Separator};
 use super::{RowStart, Span, Table};
@@ -39,12 +42,13 @@ pub(super) fn read(path: &Path, mut text: String, options: &ReadOptions) -> Resu
     let mut table = Table { separator, ..Table::empty(path, options) };
     reserve(&mut table.cells, most_cells, path)?;
     reserve(&mut table.rows, line_ends + 1, path)?;
-    let mut splitter = Splitter { text: &text, separator, at: 0, line: 1, unquoted: String::new() };
+    let mut splitter = Splitter::new(&text, separator);
     while splitter.at < text.len() {
         splitter.row(&mut table)?;
     }
     let unquoted = splitter.unquoted;
     table.ends_mid_line = !text.trim_end_matches([' ', '\0', '\x1a']).ends_with(['\n', '\r']);
+    table.has_copies = !unquoted.is_empty();
     text.reserve_exact(unquoted.len());
     text.push_str(&unquoted);
     table.text = text;
@@ -93,9 +97,19 @@ struct Splitter<'a> {
     line: usize,
     /// Cells that had doubled quotes, to be put after the text.
     unquoted: String,
+    ends: Three,
+    /// Built at the first quotation mark, since that takes longer than splitting a small table.
+    quoted: Option<csv_core::Reader>,
+    field: Vec<u8>,
 }
 
-impl Splitter<'_> {
+impl<'a> Splitter<'a> {
+    fn new(text: &'a str, separator: Separator) -> Self {
+        let ends = Three::new(delimiter(separator), b'\n', b'\r');
+        let (unquoted, field) = (String::new(), Vec::new());
+        Self { text, separator, at: 0, line: 1, unquoted, ends, quoted: None, field }
+    }
+
     fn row(&mut self, table: &mut Table) -> Result<()> {
         let (bytes, first_cell, line) = (self.text.as_bytes(), table.cells.len(), self.line);
         let mut is_blank = true;
@@ -145,40 +159,43 @@ impl Splitter<'_> {
         let rest = &self.text.as_bytes()[start..];
         start
             + match self.separator {
-                Separator::Byte(separator) => find_end(rest, separator),
-                Separator::None => find_end(rest, b'\n'),
                 Separator::Spaces => end_of_word(rest),
+                _ => self.ends.find(rest).unwrap_or(rest.len()),
             }
     }
 
     /// A cell in quotes, or none if the quote is only part of its text.
     #[cold]
     fn quoted_cell(&mut self, path: &Path) -> Result<Option<Span>> {
-        let (text, start) = (self.text, self.at + 1);
-        let (mut end, mut has_doubled) = (start, false);
-        loop {
-            let Some(offset) = text[end..].find('"') else {
-                let problem = "a quotation mark is never closed; the file may be cut short";
-                return Err(Error::content(path, Some(self.line), problem));
-            };
-            end += offset;
-            if text.as_bytes().get(end + 1) != Some(&b'"') {
+        let (text, start, separator) = (self.text, self.at + 1, self.separator);
+        let build = || csv_core::ReaderBuilder::new().delimiter(delimiter(separator)).build();
+        let reader = self.quoted.get_or_insert_with(build);
+        reader.reset();
+        self.field.clear();
+        let (mut end, mut piece) = (self.at, [0; 64]);
+        while end < text.len() {
+            let (result, read, written) = reader.read_field(&text.as_bytes()[end..], &mut piece);
+            self.field.extend_from_slice(&piece[..written]);
+            end += read;
+            if let ReadFieldResult::Field { .. } = result {
+                end -= 1;
                 break;
             }
-            (end, has_doubled) = (end + 2, true);
         }
-        let after = self.end_of_cell(end + 1);
-        if !trim(&text[end + 1..after]).is_empty() {
-            return Ok(None);
+        let quotes = count(&text.as_bytes()[start..end], |byte| byte == b'"');
+        if end == text.len() && quotes.is_multiple_of(2) {
+            let problem = "a quotation mark is never closed; the file may be cut short";
+            return Err(Error::content(path, Some(self.line), problem));
         }
-        let inside = &text[start..end];
-        self.at = after;
+        // A stray mark that is closed in the middle of a later cell must not swallow the rows between.
+        let Some(inside) = text[start..end].trim_end().strip_suffix('"') else { return Ok(None) };
+        self.at = end;
         self.line += count_line_ends(inside.as_bytes());
-        if !has_doubled {
+        if quotes == 1 {
             return Ok(Some(self.span(inside)));
         }
         let start = text.len() + self.unquoted.len();
-        self.unquoted.push_str(&content(inside).replace("\"\"", "\""));
+        self.unquoted.push_str(content(&String::from_utf8_lossy(&self.field)));
         Ok(Some(Span { start: start as u32, end: (text.len() + self.unquoted.len()) as u32 }))
     }
 
@@ -197,25 +214,12 @@ fn content(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(cell)
 }
 
-/// The offset of the first separator or line end, looking at eight bytes at a time.
-#[inline]
-fn find_end(bytes: &[u8], separator: u8) -> usize {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    // The lowest bit set is in the first byte that equals `byte`.
-    let equal = |word: u64, byte: u8| {
-        let difference = word ^ ONES.wrapping_mul(u64::from(byte));
-        difference.wrapping_sub(ONES) & !difference & (ONES << 7)
-    };
-    let (words, tail) = bytes.as_chunks::<8>();
-    for (index, word) in words.iter().enumerate() {
-        let word = u64::from_le_bytes(*word);
-        let hits = equal(word, separator) | equal(word, b'\n') | equal(word, b'\r');
-        if hits != 0 {
-            return 8 * index + hits.trailing_zeros() as usize / 8;
-        }
+fn delimiter(separator: Separator) -> u8 {
+    match separator {
+        Separator::Byte(byte) => byte,
+        Separator::Spaces => b' ',
+        Separator::None => b'\n',
     }
-    let in_tail = tail.iter().position(|byte| [separator, b'\n', b'\r'].contains(byte));
-    8 * words.len() + in_tail.unwrap_or(tail.len())
 }
 
 /// The offset of the space or line end after a word. A unit in brackets stays with its name.
@@ -230,20 +234,6 @@ fn end_of_word(bytes: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_wide_search_agrees_with_the_obvious_one_at_every_length() {
-        for length in 0..40 {
-            for at in 0..=length {
-                for ending in *b",\n\r" {
-                    let mut bytes: Vec<u8> =
-                        b"-\x0b\xac\x8a".iter().copied().cycle().take(length).collect();
-                    bytes.iter_mut().skip(at).step_by(3).for_each(|byte| *byte = ending);
-                    assert_eq!(find_end(&bytes, b','), at);
-                }
-            }
-        }
-    }
 
     #[test]
     fn line_ends_of_every_kind_are_counted_at_every_length() {

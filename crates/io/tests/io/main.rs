@@ -11,6 +11,7 @@ mod samples;
 mod scopes;
 #[cfg(feature = "audio")]
 mod sounds;
+#[cfg(feature = "workbooks")]
 mod workbooks;
 mod writing;
 

@@ -107,7 +107,7 @@ fn parts_that_swell_in_memory_have_a_share_of_the_limit() {
 #[test]
 fn a_workbook_cut_short_is_refused() {
     let bytes = workbook(&[&numbers(5)]);
-    assert_refused(read(&bytes[..bytes.len() - 40]), &["cannot read this as an Excel workbook"]);
+    assert_refused(read(&bytes[..bytes.len() - 40]), &["cannot read this as a workbook"]);
 }
 
 #[test]

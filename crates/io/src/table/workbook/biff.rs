@@ -1,10 +1,10 @@
-//! Which cells of a workbook show a hundred times the value that they store.
-//!
-//! calamine gives the number formats of `.xlsx` but not of `.xls`, so those are read here from the
-//! records that [MS-XLS] describes.
+//! What calamine does not give of an `.xls` file: its percentages and hidden rows. They are read
+//! here, with the places of its formulas, from the records that [MS-XLS] describes.
 
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Cursor, Read};
+
+use super::sheets::is_percent;
 
 const START: u16 = 0x0809;
 const END: u16 = 0x000a;
@@ -12,19 +12,17 @@ const FORMAT: u16 = 0x041e;
 const STYLE: u16 = 0x00e0;
 const SHEET: u16 = 0x0085;
 /// Number, RK and Formula, which all begin with a row, a column and a style.
-const NUMBERS: [u16; 3] = [0x0203, 0x027e, 0x0006];
+const NUMBERS: [u16; 3] = [0x0203, 0x027e, FORMULA];
+const FORMULA: u16 = 0x0006;
+const ROW: u16 = 0x0208;
+const ZERO_HEIGHT: u16 = 0x0020;
 const RUN_OF_NUMBERS: u16 = 0x00bd;
 const EXCEL_97: u16 = 0x0600;
 /// `0%` and `0.00%`.
 const BUILT_IN_PERCENT: [u16; 2] = [9, 10];
 
-/// Whether a number format is a percentage. One with only a quoted sign is not.
-pub(super) fn is_percent(format: &str) -> bool {
-    format.split('"').step_by(2).any(|code| code.replace("\\%", "").contains('%'))
-}
-
-/// The number formats of an `.xls` file.
-pub(super) struct XlsFormats {
+/// The records of an `.xls` file.
+pub(super) struct Biff {
     stream: Vec<u8>,
     /// Whether each style is a percentage.
     styles: Vec<bool>,
@@ -32,7 +30,7 @@ pub(super) struct XlsFormats {
     sheets: Vec<usize>,
 }
 
-impl XlsFormats {
+impl Biff {
     pub fn read(file: &[u8]) -> io::Result<Self> {
         let mut parts = cfb::CompoundFile::open(Cursor::new(file))?;
         let name = if parts.is_stream("Workbook") { "Workbook" } else { "Book" };
@@ -56,9 +54,8 @@ impl XlsFormats {
 
     /// The row and column, from 0, of each percentage on a sheet, counted among all sheets from 0.
     pub fn percent_cells(&self, sheet: usize) -> HashSet<(u32, u32)> {
-        let part = self.sheets.get(sheet).and_then(|&start| self.stream.get(start..));
         let mut cells = HashSet::new();
-        for (kind, data) in records(part.unwrap_or_default()) {
+        for (kind, data) in self.records_of(sheet) {
             let count = match kind {
                 RUN_OF_NUMBERS => data.len().saturating_sub(6) / 6,
                 _ => usize::from(NUMBERS.contains(&kind)),
@@ -69,6 +66,23 @@ impl XlsFormats {
             cells.extend((0..count).filter(shows_percent).map(place));
         }
         cells
+    }
+
+    pub fn formula_cells(&self, sheet: usize) -> HashSet<(u32, u32)> {
+        let formulas = self.records_of(sheet).filter(|&(kind, _)| kind == FORMULA);
+        formulas.map(|(_, data)| (word(data, 0).into(), word(data, 2).into())).collect()
+    }
+
+    pub fn hidden_rows(&self, sheet: usize) -> impl Iterator<Item = u32> {
+        let is_hidden =
+            |&(kind, data): &(u16, &[u8])| kind == ROW && word(data, 12) & ZERO_HEIGHT != 0;
+        self.records_of(sheet).filter(is_hidden).map(|(_, data)| word(data, 0).into())
+    }
+
+    fn records_of(&self, sheet: usize) -> impl Iterator<Item = (u16, &[u8])> {
+        records(
+            self.sheets.get(sheet).and_then(|&start| self.stream.get(start..)).unwrap_or_default(),
+        )
     }
 }
 
