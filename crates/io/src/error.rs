@@ -134,7 +134,7 @@ impl fmt::Display for Place {
 }
 
 /// Text from a file, fit for a message: short, and with control characters escaped.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),

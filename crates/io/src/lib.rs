@@ -42,7 +42,7 @@ mod waveform;
 mod write;
 
 pub use dated_name::{DatePrecision, DatedName, date_in_name};
-pub use error::{Error, Place, Result};
+pub use error::{Error, Place, Result, quoted};
 pub use folder::{list_files, list_own_files};
 pub use formats::{TABLE_EXTENSIONS, has_extension, is_unread_format};
 pub use jiff::civil::Date;
@@ -52,7 +52,7 @@ pub use options::{DateOrder, Decimal, Encoding, Limits, ReadOptions};
 pub use read::{read_bytes, read_text};
 pub use setting::Setting;
 pub use table::{
-    Block, Cell, Column, LabValue, Matrix, NamedValue, Notation, Records, Row, Table, holds_numbers,
+    Block, Cell, Column, LabValue, Matrix, NamedValue, Notation, Records, Row, Table, holds_numbers, split_header,
 };
 pub use units::{Quantity, Unit};
 pub use walk::{Entry, EntryKind, walk};

@@ -92,7 +92,7 @@ impl Column {
 }
 
 /// Splits a header into its name and what stands in each pair of brackets.
-pub(super) fn split_header(header: &str) -> (String, Vec<String>) {
+pub fn split_header(header: &str) -> (String, Vec<String>) {
     let (mut name, mut bracketed, mut depth) = (String::new(), Vec::<String>::new(), 0);
     for c in header.trim_start_matches(['#', '!']).chars().take(LONGEST_HEADER).map(plain) {
         match (c, bracketed.last_mut()) {

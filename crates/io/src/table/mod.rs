@@ -21,7 +21,7 @@ use std::sync::OnceLock;
 
 pub use block::{Block, Matrix};
 pub use cell::{Cell, Row};
-pub use column::Column;
+pub use column::{Column, split_header};
 pub use lab_value::{LabValue, Notation};
 pub use named_value::NamedValue;
 pub(crate) use number::plain;

@@ -1,15 +1,19 @@
-//! Results and voltages from cells.
+//! Results, voltages, ratings and years from cells.
 
-use trafodiag_io::{self as io, Cell, Unit};
+use trafodiag_io::{self as io, Cell, Quantity, Unit};
 
-use super::units::quantity;
+use super::units::{POWER, VOLTAGE, quantity};
 use crate::reading::Reading;
 use crate::test::Test;
 
 /// The result in `cell`, in the unit of `test`. `unit` is the column's.
+#[inline]
 pub(super) fn reading(cell: Cell, test: Test, unit: Option<Unit>) -> io::Result<Option<Reading>> {
     // Rounded, so that 0.03 N/m is 30 mN/m and not a hair under the limit.
     let tidy = |value: f64| if value.abs() < 1e6 { (value * 1e9).round() / 1e9 } else { value };
+    if let Some(value) = cell.plain_number() {
+        return Ok(Some(Reading::Exactly(tidy(unit.map_or(value, |unit| unit.to_base(value))))));
+    }
     Ok(match cell.reading(quantity(test), unit)? {
         io::LabValue::Missing => None,
         // Of other tests, `ND` may as well mean "not determined".
@@ -22,7 +26,7 @@ pub(super) fn reading(cell: Cell, test: Test, unit: Option<Unit>) -> io::Result<
 
 /// The voltage in kV of a cell such as `132`, `132 kV`, `>170` or `132/33/11`. Zero is none.
 pub(super) fn voltage_kv(cell: Cell, unit: Option<Unit>) -> io::Result<Option<f64>> {
-    let kv = match highest_of_windings(cell.text(), unit) {
+    let kv = match highest(cell.text(), &VOLTAGE, unit) {
         Some(kv) => Some(kv),
         None => reading(cell, Test::Breakdown, unit)?.map(|reading| match reading {
             Reading::Above(kv) => kv.next_up(),
@@ -37,17 +41,33 @@ pub(crate) fn is_transformer_voltage(kv: f64) -> bool {
     kv > 0.0 && kv <= 1500.0
 }
 
-/// The highest voltage of a ratio such as `132/33 kV`, or of a class such as `69-230`.
-pub(super) fn highest_of_windings(text: &str, unit: Option<Unit>) -> Option<f64> {
+/// The highest rating in MVA of a cell such as `40` or `24/32/40`.
+pub(super) fn rating_mva(cell: Cell, unit: Option<Unit>) -> Option<f64> {
+    highest(cell.text(), &POWER, unit).or_else(|| cell.value(&POWER, unit).ok()).filter(|&mva| mva > 0.0)
+}
+
+/// The first year in a cell such as `1998`, `2020 (1972)` or `1998-05-01`.
+pub(super) fn year(cell: Cell) -> Option<i16> {
+    let numbers = cell.text().split(|c: char| !c.is_ascii_digit()).filter_map(|run| run.parse().ok());
+    numbers.into_iter().find(|year| (1880..2100).contains(year))
+}
+
+/// The highest number of a ratio such as `132/33 kV`, or of a class such as `69-230`.
+fn highest(text: &str, quantity: &Quantity, unit: Option<Unit>) -> Option<f64> {
     const BETWEEN: [char; 4] = ['/', '-', '–', ':'];
     let digits = text.trim_end_matches(char::is_alphabetic);
-    if !digits.contains(BETWEEN) {
+    if !digits.trim_start_matches('-').contains(BETWEEN) {
         return None;
     }
-    let unit = quantity(Test::Breakdown).unit(&text[digits.len()..]).or(unit);
-    digits.split(BETWEEN).try_fold(0.0, |highest: f64, winding| {
-        let number = winding.trim().trim_end_matches(['k', 'K', 'v', 'V', 'Y', ' ']);
-        let value: f64 = number.replace(',', ".").parse().ok()?;
-        Some(highest.max(unit.map_or(value, |unit| unit.to_base(value))))
-    })
+    let unit = quantity.unit(&text[digits.len()..]).or(unit);
+    let value = |part: &str| {
+        let number = part.trim().trim_end_matches(|c: char| c.is_alphabetic() || c == ' ');
+        let value: f64 = number.replace(',', ".").parse().ok().filter(|v: &f64| v.is_finite())?;
+        Some(unit.map_or(value, |unit| unit.to_base(value)))
+    };
+    let mut parts = digits.split(BETWEEN).filter(|part| !part.is_empty());
+    let first = value(parts.next()?)?;
+    // The last part of `69-13.8/7960` is in volts.
+    let others = parts.filter_map(value).filter(|&other| is_transformer_voltage(other));
+    Some(others.fold(first, f64::max))
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use trafodiag_diagnosis::Result;
 use trafodiag_io::{self as io, Column, ReadOptions, Row, Table};
 
 use super::cells;
@@ -52,12 +53,13 @@ impl OilLimits {
 
 fn limit_in(row: Row, [test, class, fair, poor]: [usize; 4]) -> io::Result<Limit> {
     let name = row.cell(test);
-    let Header::Results { test, unit } = Header::parse(name.text(), &[]) else {
+    let Header::Names { meaning: Meaning::Test(test), unit, is_fraction, .. } = Header::parse(name.text()) else {
         return Err(name.error(format!(
             "found {:?}, but need a test in a known unit, such as \"water (mg/kg)\"",
             name.text()
         )));
     };
+    let unit = unit.or(is_fraction.then_some(FRACTION));
     let value = |column| {
         Ok::<_, io::Error>(cells::reading(row.cell(column), test, unit)?.map(Reading::value))
     };
