@@ -52,7 +52,8 @@ pub use options::{DateOrder, Decimal, Encoding, Limits, ReadOptions};
 pub use read::{read_bytes, read_text};
 pub use setting::Setting;
 pub use table::{
-    Block, Cell, Column, LabValue, Matrix, NamedValue, Notation, Records, Row, Table, holds_numbers, split_header,
+    Block, Cell, Column, LabValue, Matrix, NamedValue, Notation, Records, Row, Table,
+    holds_numbers, split_header,
 };
 pub use units::{Quantity, Unit};
 pub use walk::{Entry, EntryKind, walk};

@@ -7,7 +7,7 @@ use trafodiag_gas::{Equipment, GasLimits, Liquid, Vessel};
 use crate::limits::OilLimits;
 use crate::origin::{Compartment, Fluid};
 use crate::sample::Sample;
-use crate::table::{fluid_named, is_transformer_voltage};
+use crate::table::is_transformer_voltage;
 use crate::test::Test;
 
 /// A sample with its day, which may come from its folder's name and not from the sample itself.
@@ -28,7 +28,8 @@ pub(crate) struct Service<'a> {
 impl<'a> Service<'a> {
     pub fn new(limits: &'a OilLimits, kv: Option<f64>, nameplate: Option<&Nameplate>) -> Self {
         let rated = nameplate.and_then(|plate| plate.voltage_kv);
-        let fluid = nameplate.and_then(|plate| fluid_named(plate.fluid.as_deref()?));
+        let fluid =
+            nameplate.and_then(|plate| crate::origin::Fluid::named(plate.fluid.as_deref()?));
         Self {
             mineral_limits: limits,
             fluid: fluid.unwrap_or_default(),

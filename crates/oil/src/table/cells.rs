@@ -43,12 +43,15 @@ pub(crate) fn is_transformer_voltage(kv: f64) -> bool {
 
 /// The highest rating in MVA of a cell such as `40` or `24/32/40`.
 pub(super) fn rating_mva(cell: Cell, unit: Option<Unit>) -> Option<f64> {
-    highest(cell.text(), &POWER, unit).or_else(|| cell.value(&POWER, unit).ok()).filter(|&mva| mva > 0.0)
+    highest(cell.text(), &POWER, unit)
+        .or_else(|| cell.value(&POWER, unit).ok())
+        .filter(|&mva| mva > 0.0)
 }
 
 /// The first year in a cell such as `1998`, `2020 (1972)` or `1998-05-01`.
 pub(super) fn year(cell: Cell) -> Option<i16> {
-    let numbers = cell.text().split(|c: char| !c.is_ascii_digit()).filter_map(|run| run.parse().ok());
+    let numbers =
+        cell.text().split(|c: char| !c.is_ascii_digit()).filter_map(|run| run.parse().ok());
     numbers.into_iter().find(|year| (1880..2100).contains(year))
 }
 

@@ -26,7 +26,8 @@ impl StatedColumns {
         for path in table.and_then(beside).iter().chain(&options.columns) {
             let table = Table::read(path, options)?;
             let keys = ["header", "meaning"];
-            let records = table.records("the columns header and meaning", |c| keys.contains(&c.key()))?;
+            let records =
+                table.records("the columns header and meaning", |c| keys.contains(&c.key()))?;
             let (header, meaning) = (records.require(&keys[..1])?, records.require(&keys[1..])?);
             for row in records.rows() {
                 let row = row?;
@@ -43,12 +44,17 @@ impl StatedColumns {
             return None;
         }
         let whole = self.0.get(&squash(header)).cloned();
-        whole.or_else(|| Some(with_unit_of(header, self.0.get(&squash(&split_header(header).0))?.clone())))
+        whole.or_else(|| {
+            Some(with_unit_of(header, self.0.get(&squash(&split_header(header).0))?.clone()))
+        })
     }
 }
 
 fn beside(table: &Path) -> Option<PathBuf> {
-    [BESIDE, "Columns.csv", "COLUMNS.CSV"].map(|name| table.with_file_name(name)).into_iter().find(|path| path.is_file())
+    [BESIDE, "Columns.csv", "COLUMNS.CSV"]
+        .map(|name| table.with_file_name(name))
+        .into_iter()
+        .find(|path| path.is_file())
 }
 
 fn meant(header: &str, cell: Cell) -> io::Result<Header> {
@@ -56,14 +62,20 @@ fn meant(header: &str, cell: Cell) -> io::Result<Header> {
     let named = Meaning::all().find(|meaning| squash(meaning.name()) == squash(text));
     let parsed = match (Header::parse(text), named) {
         _ if NOTHING.contains(&squash(text).as_str()) => return Ok(Header::Needless),
-        (Header::Names { meaning, unit, is_fraction, .. }, _) if named.is_none_or(|named| named == meaning) => {
+        (Header::Names { meaning, unit, is_fraction, .. }, _)
+            if named.is_none_or(|named| named == meaning) =>
+        {
             Header::Names { meaning, fit: Fit::Stated, unit, is_fraction }
         }
         (_, Some(meaning)) => Header::of(meaning, Fit::Stated, None),
-        (Header::UnknownUnit { test, unit }, _) => return Err(cell.error(quantity(test).unknown(&unit))),
+        (Header::UnknownUnit { test, unit }, _) => {
+            return Err(cell.error(quantity(test).unknown(&unit)));
+        }
         _ => {
             let nearest = nearest(text, Meaning::all()).map_or("", Meaning::name);
-            let problem = format!("{text:?} is no meaning; the nearest is \"{nearest}\", and \"none\" leaves a column out");
+            let problem = format!(
+                "{text:?} is no meaning; the nearest is \"{nearest}\", and \"none\" leaves a column out"
+            );
             return Err(cell.error(problem));
         }
     };
@@ -81,7 +93,9 @@ fn with_unit_of(header: &str, meant: Header) -> Header {
     };
     let unit = stated.clone().find_map(|text| units.unit(text));
     match (meaning, unit, stated.into_iter().find(|text| text.contains(['/', '%']))) {
-        (Meaning::Test(test), None, Some(other)) => Header::UnknownUnit { test, unit: other.to_owned() },
+        (Meaning::Test(test), None, Some(other)) => {
+            Header::UnknownUnit { test, unit: other.to_owned() }
+        }
         _ => Header::Names { meaning, fit, unit, is_fraction },
     }
 }
@@ -97,5 +111,8 @@ pub(super) fn nearest(text: &str, meanings: impl Iterator<Item = Meaning>) -> Op
         });
         names.map(|(name, _)| strsim::jaro_winkler(name, &text)).fold(0.0, f64::max)
     };
-    meanings.map(|meaning| (likeness(meaning), meaning)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    meanings
+        .map(|meaning| (likeness(meaning), meaning))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|best| best.1)
 }

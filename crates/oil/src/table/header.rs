@@ -35,7 +35,10 @@ pub(super) enum Header {
         is_fraction: bool,
     },
     /// A test in a unit that cannot be converted.
-    UnknownUnit { test: Test, unit: String },
+    UnknownUnit {
+        test: Test,
+        unit: String,
+    },
     /// Something that is understood and not needed.
     Needless,
     Unknown,
@@ -52,7 +55,9 @@ impl Header {
             let counts = |word| matches!(word, Word::Sample | Word::Laboratory | Word::Number);
             words.iter().any(|word| matches!(word, Word::Known | Word::Ambient))
                 || spell(&name).is_some_and(|words| {
-                    words.iter().all(|&word| counts(word) || matches!(word, Word::Joining | Word::Temperature))
+                    words.iter().all(|&word| {
+                        counts(word) || matches!(word, Word::Joining | Word::Temperature)
+                    })
                 })
         };
         (measuring(&name, &brackets).or_else(|| describing(&name, &brackets)))
@@ -155,7 +160,8 @@ fn named_test(words: &[Word]) -> Option<(Test, Fit)> {
     let Some(test) = names.clone().max_by_key(|&test| (test != Test::Breakdown, test)) else {
         return implied_test(words);
     };
-    let agrees = |other: Test| other == test || (other.property() == test.property() && !test.is_gas());
+    let agrees =
+        |other: Test| other == test || (other.property() == test.property() && !test.is_gas());
     let refined = words.iter().find_map(|word| match (test, word) {
         (Test::Breakdown | Test::BreakdownAstm, Word::Gap(1)) => Some(Test::BreakdownD1816Gap1),
         (Test::Breakdown | Test::BreakdownAstm, Word::Gap(2)) => Some(Test::BreakdownD1816Gap2),
@@ -179,7 +185,8 @@ fn implied_test(words: &[Word]) -> Option<(Test, Fit)> {
     let in_unit_of = |test| {
         words.iter().any(|word| matches!(word, Word::Unit(u) if quantity(test).unit(u).is_some()))
     };
-    let of_oil = words.iter().any(|word| matches!(word, Word::Describes(Meaning::Fluid, _) | Word::Sample));
+    let of_oil =
+        words.iter().any(|word| matches!(word, Word::Describes(Meaning::Fluid, _) | Word::Sample));
     let exact = |test| Some((test, Fit::Exact(0)));
     if has(Word::Humidity) || has(Word::Dampness) {
         let is_percent = words.iter().any(|word| matches!(word, Word::Unit(_)));
@@ -232,7 +239,8 @@ fn describing(name: &str, brackets: &[String]) -> Option<Header> {
         words.iter().find_map(|word| if let Word::Unit(u) = word { quantity.unit(u) } else { None })
     };
     // The transformer and its oil are what most headers are about, so any other noun says more.
-    let mut nouns = Meaning::DESCRIBING.iter().map(|entry| entry.0).filter(|&m| place_of(m).is_some());
+    let mut nouns =
+        Meaning::DESCRIBING.iter().map(|entry| entry.0).filter(|&m| place_of(m).is_some());
     let telling = nouns.rfind(|meaning| !matches!(meaning, Meaning::Unit | Meaning::Fluid));
     let exact = |meaning| (meaning, Fit::Exact(place_of(meaning).unwrap_or(usize::MAX)));
     let (volts, power) = (unit_of(&VOLTAGE), unit_of(&POWER));
@@ -256,12 +264,19 @@ fn describing(name: &str, brackets: &[String]) -> Option<Header> {
     };
     let is_part = |word: &Word| match (word, meaning) {
         (Word::Describes(Meaning::Unit, _), _) => true,
-        (Word::Describes(Meaning::Fluid, _), _) => !matches!(meaning, Meaning::Voltage | Meaning::Rating | Meaning::Manufacturer),
+        (Word::Describes(Meaning::Fluid, _), _) => {
+            !matches!(meaning, Meaning::Voltage | Meaning::Rating | Meaning::Manufacturer)
+        }
         (Word::Describes(Meaning::Date, _), Meaning::Year) => true,
         (Word::Describes(noun, _), _) => Some(*noun) == telling,
         (Word::Unit(_) | Word::Rated, _) => matches!(meaning, Meaning::Voltage | Meaning::Rating),
-        (Word::Number, _) => matches!(meaning, Meaning::Unit | Meaning::Serial | Meaning::Site | Meaning::Compartment | Meaning::Phase),
-        (Word::Type, _) => matches!(meaning, Meaning::Fluid | Meaning::Compartment | Meaning::Preservation),
+        (Word::Number, _) => matches!(
+            meaning,
+            Meaning::Unit | Meaning::Serial | Meaning::Site | Meaning::Compartment | Meaning::Phase
+        ),
+        (Word::Type, _) => {
+            matches!(meaning, Meaning::Fluid | Meaning::Compartment | Meaning::Preservation)
+        }
         (Word::Sample, _) => !matches!(meaning, Meaning::Unit | Meaning::Serial | Meaning::Voltage),
         (Word::Laboratory, _) => matches!(meaning, Meaning::Date | Meaning::Remarks),
         (Word::Year, _) => matches!(meaning, Meaning::Year | Meaning::Date),

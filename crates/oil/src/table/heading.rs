@@ -85,24 +85,39 @@ impl Headers {
         let readings = (0..texts.len()).flat_map(|from| {
             [(self.parse(&texts[from..].join(" ")), from), (bracketed(from), from)]
         });
-        let stated = texts.iter().enumerate().filter_map(|(at, text)| Some((self.stated.get(text)?, at)));
+        let stated =
+            texts.iter().enumerate().filter_map(|(at, text)| Some((self.stated.get(text)?, at)));
         let rank = |(header, from): &(Header, usize)| match header {
             Header::Names { fit: Fit::Stated, .. } => 0,
             // A title over several columns names none of them by itself.
-            _ if *from == 0 && !is_top_own && header == &self.parse(texts[0]) && spell(texts[1]).is_none() => 6,
+            _ if *from == 0
+                && !is_top_own
+                && header == &self.parse(texts[0])
+                && spell(texts[1]).is_none() =>
+            {
+                6
+            }
             Header::Names { fit: Fit::Exact(_), .. } => 1,
             Header::UnknownUnit { .. } => 2,
             Header::Names { .. } => 3,
             Header::Needless => 4,
             Header::Unknown => 5,
         };
-        let (header, from) = readings.chain(stated).min_by_key(rank).unwrap_or((Header::Unknown, 0));
+        let (header, from) =
+            readings.chain(stated).min_by_key(rank).unwrap_or((Header::Unknown, 0));
         // Under `Limits` or `Rate (ppm/day)`, the name of a test is not that test.
         let is_other = |title: &&str| {
             let words = spell(title.split(['(', '[']).next().unwrap_or(title));
-            words.is_some() && scan(title).iter().flatten().any(|word| matches!(word, Word::Other | Word::Ambient | Word::Year))
+            words.is_some()
+                && scan(title)
+                    .iter()
+                    .flatten()
+                    .any(|word| matches!(word, Word::Other | Word::Ambient | Word::Year))
         };
-        match header.fit() != Some(Fit::Stated) && header.test().is_some() && texts[..from].iter().any(is_other) {
+        match header.fit() != Some(Fit::Stated)
+            && header.test().is_some()
+            && texts[..from].iter().any(is_other)
+        {
             true => (Header::Unknown, 0),
             false => (header, from),
         }
@@ -113,7 +128,12 @@ impl Headers {
 /// tests under the titles of several compartments.
 pub(super) fn side_by_side(headings: &[Heading]) -> Vec<(Vec<Heading>, Option<Compartment>)> {
     let mut tables: Vec<Vec<Heading>> = vec![Vec::new()];
-    let first = headings.iter().find(|h| matches!(h.header.meaning(), Some(Meaning::Unit | Meaning::Serial | Meaning::Date | Meaning::Site)));
+    let first = headings.iter().find(|h| {
+        matches!(
+            h.header.meaning(),
+            Some(Meaning::Unit | Meaning::Serial | Meaning::Date | Meaning::Site)
+        )
+    });
     let last_test = headings.iter().rposition(|heading| heading.header.test().is_some());
     let mut has_test = false;
     for heading in headings {
@@ -127,10 +147,13 @@ pub(super) fn side_by_side(headings: &[Heading]) -> Vec<(Vec<Heading>, Option<Co
     }
     let part_of = |heading: &Heading| {
         let marks = Marks::of(&heading.group);
-        marks.compartment.filter(|&part| heading.header.test().is_some() && part != Compartment::MainTank)
+        marks
+            .compartment
+            .filter(|&part| heading.header.test().is_some() && part != Compartment::MainTank)
     };
     let by_part = |table: Vec<Heading>| {
-        let mut parts: Vec<_> = table.iter().filter(|h| h.header.test().is_some()).map(part_of).collect();
+        let mut parts: Vec<_> =
+            table.iter().filter(|h| h.header.test().is_some()).map(part_of).collect();
         parts.sort_by_key(|part| part.map(|part| part as u8));
         parts.dedup();
         parts.resize(parts.len().max(1), None);

@@ -43,16 +43,31 @@ impl<'a> SeenMarks<'a> {
 impl Identity {
     /// Of several statements with one meaning, the first that can be read counts. `sheet` holds
     /// what the sheet's name or a title says, which counts last.
-    pub fn new<'a>(said: &[Statement<'a>], sheet: &Fallback, seen: &mut SeenMarks<'a>) -> io::Result<Self> {
+    pub fn new<'a>(
+        said: &[Statement<'a>],
+        sheet: &Fallback,
+        seen: &mut SeenMarks<'a>,
+    ) -> io::Result<Self> {
         let all = |meaning| said.iter().filter(move |statement| statement.meaning == meaning);
-        let text = |meaning| all(meaning).map(|s| s.value).find(|cell| !is_blank(cell.text())).map(|cell| cell.text());
-        let is_name = |s: &&Statement| matches!(s.meaning, Meaning::Unit | Meaning::Site | Meaning::Serial);
-        if let Some(lost) = said.iter().filter(is_name).find(|s| s.value.text().contains(char::REPLACEMENT_CHARACTER)) {
+        let text = |meaning| {
+            all(meaning)
+                .map(|s| s.value)
+                .find(|cell| !is_blank(cell.text()))
+                .map(|cell| cell.text())
+        };
+        let is_name =
+            |s: &&Statement| matches!(s.meaning, Meaning::Unit | Meaning::Site | Meaning::Serial);
+        if let Some(lost) = said
+            .iter()
+            .filter(is_name)
+            .find(|s| s.value.text().contains(char::REPLACEMENT_CHARACTER))
+        {
             let problem = format!("the name {} is not UTF-8 text", quoted(lost.value.text()));
             return Err(undecoded(lost.value.error(problem)));
         }
 
-        let (mut sample, mut apparatus, mut compartment) = (Sample::new(), Apparatus::default(), None);
+        let (mut sample, mut apparatus, mut compartment) =
+            (Sample::new(), Apparatus::default(), None);
         let mut in_service = None;
         let mut name = text(Meaning::Unit).or(text(Meaning::Serial)).or(sheet.name.as_deref());
         let in_name = name.and_then(split_name).map(|(unit, marks)| {
@@ -63,25 +78,42 @@ impl Identity {
         for statement in said {
             let text = statement.value.text();
             match statement.meaning {
-                Meaning::Fluid | Meaning::SamplingPoint | Meaning::Remarks => marked.push(seen.of(text)),
+                Meaning::Fluid | Meaning::SamplingPoint | Meaning::Remarks => {
+                    marked.push(seen.of(text))
+                }
                 Meaning::Compartment => {
                     let marks = seen.of(text);
                     // A compartment in unknown words is still another one, and clears nothing of the tank's.
-                    let is_unknown = marks.compartment.is_none() && !marks.is_whole && !marks.transformer && marks.point.is_none();
-                    if is_unknown && statement.fit != Fit::Open && !is_blank(text) && !is_listed("padding", text) {
+                    let is_unknown = marks.compartment.is_none()
+                        && !marks.is_whole
+                        && !marks.transformer
+                        && marks.point.is_none();
+                    if is_unknown
+                        && statement.fit != Fit::Open
+                        && !is_blank(text)
+                        && !is_listed("padding", text)
+                    {
                         apparatus.position.get_or_insert_with(|| text.into());
                     }
                     marked.push(marks);
                 }
-                Meaning::Preservation => apparatus.preservation = apparatus.preservation.or(seen.of(text).preservation),
+                Meaning::Preservation => {
+                    apparatus.preservation = apparatus.preservation.or(seen.of(text).preservation)
+                }
                 Meaning::InService | Meaning::OutOfService => {
-                    let answer = yes_or_no(text).map(|yes| yes == (statement.meaning == Meaning::InService));
+                    let answer =
+                        yes_or_no(text).map(|yes| yes == (statement.meaning == Meaning::InService));
                     in_service = in_service.or(answer).or(seen.of(text).in_service);
                 }
-                Meaning::Excluded => sample.excluded |= yes_or_no(text) == Some(true) || seen.of(text).excluded,
+                Meaning::Excluded => {
+                    sample.excluded |= yes_or_no(text) == Some(true) || seen.of(text).excluded
+                }
                 Meaning::Test(test) => {
-                    let reading = cells::reading(statement.value, test, statement.unit).ok().flatten();
-                    sample = reading.into_iter().fold(sample, |sample, reading| sample.with(test, reading));
+                    let reading =
+                        cells::reading(statement.value, test, statement.unit).ok().flatten();
+                    sample = reading
+                        .into_iter()
+                        .fold(sample, |sample, reading| sample.with(test, reading));
                 }
                 _ => {}
             }
@@ -89,21 +121,26 @@ impl Identity {
         for marks in marked.iter().chain(&in_name).map(|marks| &**marks).chain([&sheet.marks]) {
             let part = more_exact(compartment, marks.compartment);
             if part != compartment && part != Some(Compartment::MainTank) {
-                apparatus.position = Some(marks.position.as_str()).filter(|position| !position.is_empty()).map(Arc::from);
+                apparatus.position = Some(marks.position.as_str())
+                    .filter(|position| !position.is_empty())
+                    .map(Arc::from);
             }
             compartment = part;
-            (sample.liquid, sample.point) = (sample.liquid.or(marks.fluid), sample.point.or(marks.point));
+            (sample.liquid, sample.point) =
+                (sample.liquid.or(marks.fluid), sample.point.or(marks.point));
             sample.excluded |= marks.excluded;
             apparatus.vacuum |= marks.vacuum;
             in_service = in_service.or(marks.in_service);
         }
         sample.compartment = compartment.unwrap_or_default();
         sample.unit = name.map(Arc::from);
-        let voltages = all(Meaning::Voltage).filter_map(|s| cells::voltage_kv(s.value, s.unit).ok()?);
+        let voltages =
+            all(Meaning::Voltage).filter_map(|s| cells::voltage_kv(s.value, s.unit).ok()?);
         sample.voltage_kv = voltages.min_by_key(|&kv| !cells::is_transformer_voltage(kv));
         apparatus.site = text(Meaning::Site).map(Arc::from);
         apparatus.serial = text(Meaning::Serial).map(Arc::from);
-        apparatus.phase = text(Meaning::Phase).filter(|phase| !is_listed("all phases", phase)).map(Arc::from);
+        apparatus.phase =
+            text(Meaning::Phase).filter(|phase| !is_listed("all phases", phase)).map(Arc::from);
         apparatus.year = all(Meaning::Year).find_map(|statement| cells::year(statement.value));
         let subject = Arc::new(subject(&sample, &apparatus));
         sample.equipment = (apparatus != Apparatus::default()).then(|| Arc::new(apparatus));
@@ -123,7 +160,9 @@ impl Identity {
             rating_mva: self.rating_mva,
             year: apparatus.and_then(|apparatus| apparatus.year),
             fluid: self.sample.liquid.map(|fluid| fluid.to_string()),
-            preservation: apparatus.and_then(|apparatus| apparatus.preservation).map(|kept| kept.to_string()),
+            preservation: apparatus
+                .and_then(|apparatus| apparatus.preservation)
+                .map(|kept| kept.to_string()),
             manufacturer: self.manufacturer.clone(),
             serial: self.subject.serial.clone(),
             in_service: self.in_service,
@@ -154,5 +193,12 @@ fn subject(sample: &Sample, apparatus: &Apparatus) -> Subject {
         Compartment::Breaker => Role::Breaker,
         _ => Role::Accessory,
     };
-    Subject { site: owned(&apparatus.site), unit: owned(&sample.unit), serial: owned(&apparatus.serial), phase: owned(&apparatus.phase), part, role }
+    Subject {
+        site: owned(&apparatus.site),
+        unit: owned(&sample.unit),
+        serial: owned(&apparatus.serial),
+        phase: owned(&apparatus.phase),
+        part,
+        role,
+    }
 }

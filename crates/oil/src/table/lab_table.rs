@@ -89,8 +89,11 @@ impl LabTable {
             None => reason,
         }));
         let mut sites = HashMap::new();
-        let mut placed = records.iter().filter_map(|record| record.subject.unit.as_ref().zip(record.subject.site.as_ref()));
-        let names_repeat = placed.any(|(unit, site)| !sites.entry(unit).or_insert(site).eq_ignore_ascii_case(site));
+        let mut placed = records
+            .iter()
+            .filter_map(|record| record.subject.unit.as_ref().zip(record.subject.site.as_ref()));
+        let names_repeat = placed
+            .any(|(unit, site)| !sites.entry(unit).or_insert(site).eq_ignore_ascii_case(site));
         let row = |Record { source, subject, taken, value, .. }: Record<Sample>| {
             let placed = subject.site.as_ref().zip(subject.unit.as_ref()).filter(|_| names_repeat);
             let placed = placed.map(|(site, unit)| Arc::from(format!("{site} {unit}")));

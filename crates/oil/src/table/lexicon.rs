@@ -42,7 +42,9 @@ fn spaced(text: &str) -> String {
         let is = |step, test: fn(char) -> bool| near(step).is_some_and(|&c| test(c));
         // A byte that did not decode is harmless where only a degree sign can stand: `°C`, `N°`.
         let is_degree = (is(1, |c| "CF".contains(c)) && !is(2, char::is_alphabetic))
-            || (is(-1, |c| "Nn".contains(c)) && !is(-2, char::is_alphabetic) && !is(1, char::is_alphabetic));
+            || (is(-1, |c| "Nn".contains(c))
+                && !is(-2, char::is_alphabetic)
+                && !is(1, char::is_alphabetic));
         match letter {
             'δ' | 'Δ' | '∂' | '∆' => spaced.push_str(" delta "),
             '#' => spaced.push_str(" no "),

@@ -53,7 +53,9 @@ impl OilLimits {
 
 fn limit_in(row: Row, [test, class, fair, poor]: [usize; 4]) -> io::Result<Limit> {
     let name = row.cell(test);
-    let Header::Names { meaning: Meaning::Test(test), unit, is_fraction, .. } = Header::parse(name.text()) else {
+    let Header::Names { meaning: Meaning::Test(test), unit, is_fraction, .. } =
+        Header::parse(name.text())
+    else {
         return Err(name.error(format!(
             "found {:?}, but need a test in a known unit, such as \"water (mg/kg)\"",
             name.text()

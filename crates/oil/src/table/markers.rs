@@ -42,7 +42,10 @@ fn marker_of(key: &str) -> Option<Marker> {
         _ => (named(fluids, key).map(Marker::Fluid))
             .or_else(|| named(parts, key).map(Marker::Compartment))
             .or_else(|| named([Bottom, Middle, Top, Conservator, Relay], key).map(Marker::Point))
-            .or_else(|| named([Preservation::Sealed, Preservation::Breathing], key).map(Marker::Preservation)),
+            .or_else(|| {
+                named([Preservation::Sealed, Preservation::Breathing], key)
+                    .map(Marker::Preservation)
+            }),
     }
 }
 
@@ -50,7 +53,9 @@ static PHRASES: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| phrases(FILE).c
 static MARKERS: LazyLock<Lexicon<Marker>> = LazyLock::new(|| {
     let keys = PHRASES.chunk_by(|a, b| a.0 == b.0);
     let lists = keys.filter_map(|list| Some((list, marker_of(list[0].0)?)));
-    lists.flat_map(|(list, marker)| list.iter().map(move |entry| (entry.1.clone(), marker))).collect()
+    lists
+        .flat_map(|(list, marker)| list.iter().map(move |entry| (entry.1.clone(), marker)))
+        .collect()
 });
 
 /// Whether the whole of `text` is on the list `key`.
@@ -97,13 +102,16 @@ impl Marks {
             has_marker |= !matches!(marker, None | Some(Marker::Padding));
             match marker {
                 // "Tank no 2" has a number, where "no OLTC" lacks a part.
-                Some(Marker::Having) if squashed.text[span.end..].starts_with(char::is_numeric) => {}
+                Some(Marker::Having) if squashed.text[span.end..].starts_with(char::is_numeric) => {
+                }
                 Some(Marker::Having) => {
                     has_other = true;
                     break;
                 }
                 Some(marker) => marks.add(marker),
-                None if span.len() <= 2 => marks.position.push_str(&squashed.text[span].to_uppercase()),
+                None if span.len() <= 2 => {
+                    marks.position.push_str(&squashed.text[span].to_uppercase())
+                }
                 None => has_other = true,
             }
         }
@@ -113,10 +121,16 @@ impl Marks {
 
     fn add(&mut self, marker: Marker) {
         match marker {
-            Marker::Fluid(fluid) if matches!(self.fluid, None | Some(Fluid::Ester)) => self.fluid = Some(fluid),
-            Marker::Compartment(part) => self.compartment = more_exact(self.compartment, Some(part)),
+            Marker::Fluid(fluid) if matches!(self.fluid, None | Some(Fluid::Ester)) => {
+                self.fluid = Some(fluid)
+            }
+            Marker::Compartment(part) => {
+                self.compartment = more_exact(self.compartment, Some(part))
+            }
             // A Buchholz relay sits at the top, and its gas is what matters.
-            Marker::Point(point) if self.point != Some(SamplingPoint::Relay) => self.point = Some(point),
+            Marker::Point(point) if self.point != Some(SamplingPoint::Relay) => {
+                self.point = Some(point)
+            }
             Marker::Preservation(kept) if self.preservation != Some(Preservation::Sealed) => {
                 self.preservation = Some(kept);
             }
@@ -132,7 +146,10 @@ impl Marks {
 
 /// The first of two statements of the compartment, unless the second says more. Programs call
 /// the only tank of a tap changer its main one.
-pub(super) fn more_exact(first: Option<Compartment>, second: Option<Compartment>) -> Option<Compartment> {
+pub(super) fn more_exact(
+    first: Option<Compartment>,
+    second: Option<Compartment>,
+) -> Option<Compartment> {
     match (first, second) {
         (None, _) | (Some(Compartment::MainTank), Some(_)) => second,
         (Some(Compartment::TapChanger), Some(part)) if part.is_tap_changer() => second,
@@ -151,15 +168,21 @@ pub(super) fn split_name(name: &str) -> Option<(&str, Marks)> {
     };
     let mut gaps = name.match_indices(is_gap).map(|(at, _)| at).take(8);
     let ending = gaps.clone().find_map(|at| {
-        let (unit, rest) = (name[..at].trim_end_matches(is_gap), name[at..].trim_start_matches(is_gap));
+        let (unit, rest) =
+            (name[..at].trim_end_matches(is_gap), name[at..].trim_start_matches(is_gap));
         // The part begins with its own word, so that the `1` of `TX 1 OLTC` stays in the name.
-        let begins_part = rest.split(is_gap).next().is_some_and(|word| word.len() > 2 && !word.starts_with(char::is_numeric));
+        let begins_part = rest
+            .split(is_gap)
+            .next()
+            .is_some_and(|word| word.len() > 2 && !word.starts_with(char::is_numeric));
         let has = unit.rsplit(is_gap).next().is_some_and(|word| is_listed("having", word));
-        Some((unit, Marks::of(rest))).filter(|(unit, marks)| !unit.is_empty() && begins_part && !has && is_part(marks))
+        Some((unit, Marks::of(rest)))
+            .filter(|(unit, marks)| !unit.is_empty() && begins_part && !has && is_part(marks))
     });
     ending.or_else(|| {
         let (first, unit) = name.split_at(gaps.next()?);
-        let marks = Some(Marks::of(first)).filter(|marks| marks.compartment == Some(Compartment::TapChanger))?;
+        let marks = Some(Marks::of(first))
+            .filter(|marks| marks.compartment == Some(Compartment::TapChanger))?;
         Some((unit.trim_start_matches(is_gap), marks))
     })
 }

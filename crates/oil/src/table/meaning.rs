@@ -85,7 +85,17 @@ impl Meaning {
     /// Whether this is a fact of the nameplate, which makes a table of names a register.
     pub(super) fn is_of_nameplate(self) -> bool {
         use Meaning::*;
-        matches!(self, Voltage | Rating | Year | Fluid | Preservation | Manufacturer | InService | OutOfService)
+        matches!(
+            self,
+            Voltage
+                | Rating
+                | Year
+                | Fluid
+                | Preservation
+                | Manufacturer
+                | InService
+                | OutOfService
+        )
     }
 }
 

@@ -48,19 +48,34 @@ struct Typing {
 impl Typing {
     fn of(body: Body, column: usize) -> Self {
         let body = Body { rows: &body.rows[..body.rows.len().min(ROWS_JUDGED)], ..body };
-        body.filled(column).filter_map(|cell| cell.notation()).fold(Self::default(), |seen, notation| {
-            let shows = |mark| notation == Notation::Shows(mark);
-            seen.or(Self { whole: notation == Notation::Whole, point: shows(Decimal::Point), comma: shows(Decimal::Comma) })
-        })
+        body.filled(column).filter_map(|cell| cell.notation()).fold(
+            Self::default(),
+            |seen, notation| {
+                let shows = |mark| notation == Notation::Shows(mark);
+                seen.or(Self {
+                    whole: notation == Notation::Whole,
+                    point: shows(Decimal::Point),
+                    comma: shows(Decimal::Comma),
+                })
+            },
+        )
     }
 
     fn or(self, other: Self) -> Self {
-        Self { whole: self.whole | other.whole, point: self.point | other.point, comma: self.comma | other.comma }
+        Self {
+            whole: self.whole | other.whole,
+            point: self.point | other.point,
+            comma: self.comma | other.comma,
+        }
     }
 
     /// The decimal mark, if the cells show one and not the other.
     fn decimal(self) -> Option<Decimal> {
-        (self.point != self.comma).then_some(if self.point { Decimal::Point } else { Decimal::Comma })
+        (self.point != self.comma).then_some(if self.point {
+            Decimal::Point
+        } else {
+            Decimal::Comma
+        })
     }
 }
 
@@ -78,7 +93,12 @@ impl Measurer {
         let mut tested = Vec::new();
         for (claim, test) in columns.tests() {
             let (heading, name) = (&claim.heading, name_of(&claim.heading));
-            let titled = || [heading.group.as_str()].iter().chain(titles).find_map(|title| unit_in_title(title, test));
+            let titled = || {
+                [heading.group.as_str()]
+                    .iter()
+                    .chain(titles)
+                    .find_map(|title| unit_in_title(title, test))
+            };
             let unit = match claim.unit.map(Ok).or_else(titled) {
                 Some(Ok(unit)) => Scale::Known(Some(unit)),
                 Some(Err(unit)) => Scale::Unknown(unit.to_owned()),
@@ -89,15 +109,29 @@ impl Measurer {
                 }
                 None => Scale::Known(None),
             };
-            tested.push(Tested { index: heading.index, test, unit, name, typing: Typing::of(body, heading.index) });
+            tested.push(Tested {
+                index: heading.index,
+                test,
+                unit,
+                name,
+                typing: Typing::of(body, heading.index),
+            });
         }
         for (heading, test, unit) in &columns.unconverted {
             let (unit, typing) = (Scale::Unknown(unit.clone()), Typing::default());
-            tested.push(Tested { index: heading.index, test: *test, unit, name: name_of(heading), typing });
+            tested.push(Tested {
+                index: heading.index,
+                test: *test,
+                unit,
+                name: name_of(heading),
+                typing,
+            });
         }
-        let typings: Vec<_> = tested.iter().map(|column| (column.test.property(), column.typing)).collect();
+        let typings: Vec<_> =
+            tested.iter().map(|column| (column.test.property(), column.typing)).collect();
         let among = |property: Option<Property>| {
-            let alike = typings.iter().filter(|entry| property.is_none_or(|property| entry.0 == property));
+            let alike =
+                typings.iter().filter(|entry| property.is_none_or(|property| entry.0 == property));
             alike.fold(Typing::default(), |all, entry| all.or(entry.1))
         };
         tested.iter_mut().for_each(|column| column.typing = among(Some(column.test.property())));
@@ -116,7 +150,8 @@ impl Measurer {
             let cell = Some(row.cell(column.index)).filter(|cell| !cell.is_empty())?;
             let result = self.result(cell, column).unwrap_or_else(|reservation| {
                 // Nothing is judged by these alone, so a slip in one leaves no fault unseen.
-                let is_judged = !matches!(column.test, Test::OilTemperature | Test::Oxygen | Test::Nitrogen);
+                let is_judged =
+                    !matches!(column.test, Test::OilTemperature | Test::Oxygen | Test::Nitrogen);
                 unread.extend(is_judged.then_some(*reservation));
                 None
             });
@@ -131,7 +166,11 @@ impl Measurer {
         if !has_gas && zero_gases >= Test::FAULT_GASES.len() {
             sample.forget(Property::Gas);
         }
-        if let Some(missing) = self.missing.as_ref().filter(|_| self.puzzling.iter().any(|&at| !row.cell(at).is_missing())) {
+        if let Some(missing) = self
+            .missing
+            .as_ref()
+            .filter(|_| self.puzzling.iter().any(|&at| !row.cell(at).is_missing()))
+        {
             unread.extend(sample.reservations().iter().cloned());
             sample.reservations = Some(Arc::clone(missing));
         }
@@ -143,7 +182,12 @@ impl Measurer {
         let Tested { test, name, .. } = column;
         let (test, text) = (*test, || quoted(cell.text()));
         let reservation = |obstacle, setting, problem: String| {
-            Box::new(Reservation { test: Some(test), obstacle, message: format!("{name}: {problem}"), setting })
+            Box::new(Reservation {
+                test: Some(test),
+                obstacle,
+                message: format!("{name}: {problem}"),
+                setting,
+            })
         };
         let bad = |error: io::Error| {
             let problem = match cell.text().strip_prefix('=') {
@@ -153,21 +197,33 @@ impl Measurer {
             reservation(Obstacle::BadCell, error.setting(), problem)
         };
         // Of two readings, one that no sample can give is not meant.
-        let choose = |both: [Option<Reading>; 2], setting, problem: &dyn Fn([Reading; 2]) -> String| match both {
-            [Some(a), Some(b)] if a != b && [a, b].iter().all(|r| test.possible().contains(&r.value())) => {
+        let choose = |both: [Option<Reading>; 2],
+                      setting,
+                      problem: &dyn Fn([Reading; 2]) -> String| match both {
+            [Some(a), Some(b)]
+                if a != b && [a, b].iter().all(|r| test.possible().contains(&r.value())) =>
+            {
                 Err(reservation(Obstacle::Ambiguous([a, b]), Some(setting), problem([a, b])))
             }
             [a, b] => Ok(b.filter(|b| test.possible().contains(&b.value())).or(a)),
         };
-        let read = |unit: Option<Unit>| match cell.plain_number().is_none().then(|| cell.notation()).flatten() {
+        let read = |unit: Option<Unit>| match cell
+            .plain_number()
+            .is_none()
+            .then(|| cell.notation())
+            .flatten()
+        {
             Some(Notation::Either(mark)) => {
                 let other = if mark == Decimal::Point { Decimal::Comma } else { Decimal::Point };
                 let with = |mark| reading(cell.with_decimal(mark), test, unit).map_err(bad);
                 // Among whole numbers `1.250` stays in doubt, even if another test has decimal points.
-                let of_table = self.typing.decimal().filter(|&shown| shown != mark || !column.typing.whole);
+                let of_table =
+                    self.typing.decimal().filter(|&shown| shown != mark || !column.typing.whole);
                 match column.typing.decimal().or(of_table) {
                     Some(decimal) => with(decimal),
-                    None => choose([with(mark)?, with(other)?], Setting::Decimal, &|[a, b]| format!("{} may be {a} or {b}", text())),
+                    None => choose([with(mark)?, with(other)?], Setting::Decimal, &|[a, b]| {
+                        format!("{} may be {a} or {b}", text())
+                    }),
                 }
             }
             _ => reading(cell, test, unit).map_err(bad),
@@ -178,7 +234,11 @@ impl Measurer {
                 format!("{} may be in ppb or in ppm; end the header with (ppb) or (ppm)", text())
             }),
             Scale::Unknown(_) if cell.is_missing() => Ok(None),
-            Scale::Unknown(unit) => Err(reservation(Obstacle::BadCell, Some(Setting::Columns), quantity(test).unknown(unit))),
+            Scale::Unknown(unit) => Err(reservation(
+                Obstacle::BadCell,
+                Some(Setting::Columns),
+                quantity(test).unknown(unit),
+            )),
         }
     }
 }

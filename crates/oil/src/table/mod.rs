@@ -47,7 +47,8 @@ pub(crate) fn contents(path: &Path, options: &ReadOptions) -> Result<Contents<Sa
 pub(crate) fn inspect(path: &Path, options: &ReadOptions) -> Result<Value> {
     let table = LabTable::read(path, options)?;
     let (mut columns, mut units) = (Map::new(), Map::new());
-    for LabColumn { header, meaning, unit } in table.columns.iter().filter(|c| !c.header.is_empty()) {
+    for LabColumn { header, meaning, unit } in table.columns.iter().filter(|c| !c.header.is_empty())
+    {
         // Of two columns with one header, the one that was used is shown.
         if columns.get(header).is_none_or(Value::is_null) {
             columns.insert(header.clone(), json!(meaning.map(|meaning| meaning.to_string())));

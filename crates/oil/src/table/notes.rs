@@ -23,14 +23,17 @@ pub(super) struct Statement<'a> {
 /// The named values in a row: `Name: value` in one cell, or a name with its value in the next
 /// cell that is filled. A title alone may be a transformer, a compartment or a date.
 pub(super) fn statements<'a>(row: Row<'a>, headers: &Headers) -> Vec<Statement<'a>> {
-    let mut cells = row.cells().filter(|cell| !cell.is_empty() && cell.text() != ":").take(64).peekable();
+    let mut cells =
+        row.cells().filter(|cell| !cell.is_empty() && cell.text() != ":").take(64).peekable();
     let (mut found, is_alone) = (Vec::new(), cells.clone().count() == 1);
     while let Some(cell) = cells.next() {
         let text = cell.text().trim_start_matches(['#', ' ']);
         let (name, inline) = text.split_once([':', '=']).unwrap_or((text, ""));
         let header = headers.parse(name.trim());
         let Header::Names { meaning, fit, unit, .. } = header else {
-            found.extend(Some(cell.part(text)).filter(|_| is_alone).and_then(|cell| title(cell, headers)));
+            found.extend(
+                Some(cell.part(text)).filter(|_| is_alone).and_then(|cell| title(cell, headers)),
+            );
             continue;
         };
         let is_value = |next: &Cell| {
@@ -53,7 +56,10 @@ fn title<'a>(cell: Cell<'a>, headers: &Headers) -> Option<Statement<'a>> {
     let stated = |meaning, value| Some(Statement { meaning, fit: Fit::Loose, unit: None, value });
     let (first, rest) = cell.text().split_once(' ').unwrap_or_default();
     let marks = Marks::of(cell.text());
-    if marks.is_whole && (marks.compartment.is_some() || marks.fluid.is_some()) && !marks.transformer {
+    if marks.is_whole
+        && (marks.compartment.is_some() || marks.fluid.is_some())
+        && !marks.transformer
+    {
         stated(Meaning::Remarks, cell)
     } else if cell.is_date() {
         stated(Meaning::Date, cell)
@@ -74,11 +80,18 @@ pub(super) fn is_name(text: &str) -> bool {
 
 /// Whether a title or a sheet's name is only words such as `Oil quality`, `Table 2` or `Sheet1`.
 pub(super) fn is_general(text: &str) -> bool {
-    let is_noun = |word: &Word| matches!(word, Word::Describes(Meaning::Unit | Meaning::Site | Meaning::Phase, _) | Word::Number);
+    let is_noun = |word: &Word| {
+        matches!(
+            word,
+            Word::Describes(Meaning::Unit | Meaning::Site | Meaning::Phase, _) | Word::Number
+        )
+    };
     let stem = text.trim_end_matches(|c: char| c.is_ascii_digit() || " ()".contains(c));
     let is_numbered = stem.len() < text.len();
     let is_wordy = |words: Vec<Word>| {
-        let is_title = |word: &Word| matches!(word, Word::Filler | Word::Gas | Word::Laboratory | Word::Sample);
+        let is_title = |word: &Word| {
+            matches!(word, Word::Filler | Word::Gas | Word::Laboratory | Word::Sample)
+        };
         !is_numbered || (words.iter().any(is_title) && !words.iter().any(is_noun))
     };
     stem.len() > 2 && stem.len() < 160 && spell(stem).is_some_and(is_wordy)
@@ -94,7 +107,9 @@ pub(super) fn unit_in_title(title: &str, test: Test) -> Option<Result<Unit, &'st
             Word::Gas => Some(test.is_gas()),
             Word::Name(named) => Some(named.property() == test.property()),
             Word::TanDelta => Some(Test::Dissipation.property() == test.property()),
-            Word::Dampness | Word::Humidity | Word::Known | Word::Ambient | Word::Other => Some(false),
+            Word::Dampness | Word::Humidity | Word::Known | Word::Ambient | Word::Other => {
+                Some(false)
+            }
             _ => None,
         };
         let mut topic = None;
@@ -105,7 +120,9 @@ pub(super) fn unit_in_title(title: &str, test: Test) -> Option<Result<Unit, &'st
             };
             // The unit of `132 kV` is that number's, and a lone letter may be anything.
             let before = at.checked_sub(1).map(|at| &words[at]);
-            let follows_number = before.is_some_and(|(span, word)| word.is_none() && text.text[span.clone()].starts_with(char::is_numeric));
+            let follows_number = before.is_some_and(|(span, word)| {
+                word.is_none() && text.text[span.clone()].starts_with(char::is_numeric)
+            });
             if follows_number || (span.len() == 1 && spelling != "%") {
                 return None;
             }
@@ -113,9 +130,13 @@ pub(super) fn unit_in_title(title: &str, test: Test) -> Option<Result<Unit, &'st
             match (topic.take().or_else(later), quantity(test).unit(spelling)) {
                 (Some(false), _) => None,
                 // Furans in ppb often stand under a title that says "ppm" of the rest.
-                (None, _) if test.property() == Test::Furfural.property() && spelling == "ppm" => None,
+                (None, _) if test.property() == Test::Furfural.property() && spelling == "ppm" => {
+                    None
+                }
                 (_, Some(unit)) => Some(Ok(unit)),
-                (Some(true), None) => (test.is_gas() && matches!(spelling, "%" | "ppb")).then_some(Err(spelling)),
+                (Some(true), None) => {
+                    (test.is_gas() && matches!(spelling, "%" | "ppb")).then_some(Err(spelling))
+                }
                 (None, None) => None,
             }
         })

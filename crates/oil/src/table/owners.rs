@@ -51,19 +51,32 @@ struct Describing<'a, 'c> {
 }
 
 impl Owners {
-    pub fn new<'a>(columns: &Columns, body: Body<'a>, context: &Context<'a, '_>) -> io::Result<Self> {
-        let describes = |claim: &&Claim| !matches!(claim.meaning, Meaning::Test(_) | Meaning::Date | Meaning::Source);
-        let mut describing: Vec<_> = columns.used.iter().filter(describes).map(|claim| Describing::new(claim, body)).collect();
+    pub fn new<'a>(
+        columns: &Columns,
+        body: Body<'a>,
+        context: &Context<'a, '_>,
+    ) -> io::Result<Self> {
+        let describes = |claim: &&Claim| {
+            !matches!(claim.meaning, Meaning::Test(_) | Meaning::Date | Meaning::Source)
+        };
+        let mut describing: Vec<_> = columns
+            .used
+            .iter()
+            .filter(describes)
+            .map(|claim| Describing::new(claim, body))
+            .collect();
         let dated = columns.of(Meaning::Date);
         let order = dated.map(|claim| {
-            let found = body.table.date_order(&claim.heading.text, body.filled(claim.heading.index));
+            let found =
+                body.table.date_order(&claim.heading.text, body.filled(claim.heading.index));
             found.or_else(|error| (context.date_order)().map_err(|_| error))
         });
         let order = order.transpose()?;
 
         let mut owners = Self { rows: Vec::with_capacity(body.rows.len()), ..Self::default() };
         let (mut places, mut seen) = (HashMap::<String, u32>::new(), SeenMarks::default());
-        let (mut key, mut last_key, mut said, mut last) = (String::new(), None, Vec::new(), None::<Owned>);
+        let (mut key, mut last_key, mut said, mut last) =
+            (String::new(), None, Vec::new(), None::<Owned>);
         let (mut stated, mut upcoming) = (&[][..], context.stated.iter().peekable());
         for (at, &index) in body.rows.iter().enumerate() {
             let row = body.table.row(index as usize);
@@ -74,7 +87,10 @@ impl Owners {
             let is_continued = last.is_some() && continues(&describing, row);
             // A name alone over rows that leave it blank is their title, and no sample.
             let next = body.rows.get(at + 1).map(|&next| body.table.row(next as usize));
-            let is_title = || next.is_some_and(|next| continues(&describing, next)) && row.cells().filter(|cell| !cell.is_empty()).count() == 1;
+            let is_title = || {
+                next.is_some_and(|next| continues(&describing, next))
+                    && row.cells().filter(|cell| !cell.is_empty()).count() == 1
+            };
             let is_title = !is_continued && is_title();
 
             key.clear();
@@ -82,10 +98,12 @@ impl Owners {
             for column in &mut describing {
                 let cell = column.cell(row, is_continued);
                 let Claim { meaning, fit, unit, .. } = *column.claim;
-                let date = || row.cell(dated?.heading.index).text().contains(cell.text()).then_some(());
+                let date =
+                    || row.cell(dated?.heading.index).text().contains(cell.text()).then_some(());
                 // Free text says nothing, and a year that repeats the sample's is not the transformer's.
                 let is_idle = cell.is_empty()
-                    || (meaning == Meaning::Remarks && (cell.text().len() > 40 || !seen.of(cell.text()).is_whole))
+                    || (meaning == Meaning::Remarks
+                        && (cell.text().len() > 40 || !seen.of(cell.text()).is_whole))
                     || (meaning == Meaning::Year && fit == Fit::Open && date().is_some());
                 if !is_idle {
                     key.push_str(cell.text());
@@ -104,57 +122,96 @@ impl Owners {
             };
             last_key.get_or_insert_default().clone_from(&key);
 
-            let own = dated.zip(order).map(|(claim, order)| (row.merged_cell(claim.heading.index), order)).filter(|(cell, _)| !cell.is_empty());
-            let noted = || stated.iter().filter(|s| s.meaning == Meaning::Date).min_by_key(|s| s.fit).map(|s| s.value);
+            let own = dated
+                .zip(order)
+                .map(|(claim, order)| (row.merged_cell(claim.heading.index), order))
+                .filter(|(cell, _)| !cell.is_empty());
+            let noted = || {
+                stated
+                    .iter()
+                    .filter(|s| s.meaning == Meaning::Date)
+                    .min_by_key(|s| s.fit)
+                    .map(|s| s.value)
+            };
             let date = match own {
                 Some((cell, _)) if is_ditto(cell) => Ok(last.and_then(|last| last.date)),
                 Some((cell, order)) => cell.date(order).map_err(|_| cell),
                 // The rows of a transformer's other compartments or phases share the day of its first.
-                None if is_continued && last.is_some_and(|last| last.identity != identity) => Ok(last.and_then(|last| last.date)),
+                None if is_continued && last.is_some_and(|last| last.identity != identity) => {
+                    Ok(last.and_then(|last| last.date))
+                }
                 None => match noted() {
                     Some(cell) => cell.date((context.date_order)()?).map_err(|_| cell),
                     None => Ok(context.date),
                 },
             };
             let date = date.unwrap_or_else(|cell| {
-                let message = format!("{} is no date, so the sample may be of any day", quoted(cell.text()));
+                let message =
+                    format!("{} is no date, so the sample may be of any day", quoted(cell.text()));
                 owners.reserve(index, Obstacle::BadDate, message, None);
                 None
             });
             // Where every other row repeats its name, a blank may as well be a name that was forgotten.
             let name = describing.iter().find(|column| column.is_name());
-            if let Some(name) = name.filter(|name| is_continued && !name.is_written_once && row.merged_cell(name.claim.heading.index).is_empty()) {
-                let message = format!("{} is empty, and was taken to repeat the name above", name_of(&name.claim.heading));
+            if let Some(name) = name.filter(|name| {
+                is_continued
+                    && !name.is_written_once
+                    && row.merged_cell(name.claim.heading.index).is_empty()
+            }) {
+                let message = format!(
+                    "{} is empty, and was taken to repeat the name above",
+                    name_of(&name.claim.heading)
+                );
                 owners.reserve(index, Obstacle::BadCell, message, None);
             }
             last = Some(Owned { row: index, identity, date });
             owners.rows.extend(last.filter(|_| !is_title));
         }
         let is_named = owners.identities.iter().all(|identity| identity.sample.unit.is_some());
-        if let Some(heading) = columns.possible_names(body).filter(|_| !is_named && dated.is_some()) {
-            let message = format!("no column names the transformer, and {} was not understood", name_of(heading));
-            body.rows.iter().for_each(|&row| owners.reserve(row, Obstacle::MissingColumn, message.clone(), Some(Setting::Columns)));
+        if let Some(heading) = columns.possible_names(body).filter(|_| !is_named && dated.is_some())
+        {
+            let message = format!(
+                "no column names the transformer, and {} was not understood",
+                name_of(heading)
+            );
+            body.rows.iter().for_each(|&row| {
+                owners.reserve(
+                    row,
+                    Obstacle::MissingColumn,
+                    message.clone(),
+                    Some(Setting::Columns),
+                )
+            });
         }
         Ok(owners)
     }
 
     fn reserve(&mut self, row: u32, obstacle: Obstacle, message: String, setting: Option<Setting>) {
-        self.reservations.entry(row).or_default().push(Reservation { test: None, obstacle, message, setting });
+        self.reservations.entry(row).or_default().push(Reservation {
+            test: None,
+            obstacle,
+            message,
+            setting,
+        });
     }
 }
 
 /// Whether a row names no transformer in the columns that would, and so continues the one above.
 fn continues(describing: &[Describing], row: Row) -> bool {
     let mut names = describing.iter().filter(|column| column.is_name()).peekable();
-    names.peek().is_some() && names.all(|column| {
-        let cell = row.cell(column.claim.heading.index);
-        cell.is_empty() || is_ditto(cell)
-    })
+    names.peek().is_some()
+        && names.all(|column| {
+            let cell = row.cell(column.claim.heading.index);
+            cell.is_empty() || is_ditto(cell)
+        })
 }
 
 fn is_ditto(cell: Cell) -> bool {
     let text = cell.text();
-    matches!(text, "\"" | "''" | "〃" | "”" | "„") || (matches!(text.len(), 4 | 5) && text.bytes().take(4).all(|b| b.is_ascii_alphabetic()) && is_listed("ditto", text))
+    matches!(text, "\"" | "''" | "〃" | "”" | "„")
+        || (matches!(text.len(), 4 | 5)
+            && text.bytes().take(4).all(|b| b.is_ascii_alphabetic())
+            && is_listed("ditto", text))
 }
 
 impl<'a, 'c> Describing<'a, 'c> {

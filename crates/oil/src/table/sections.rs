@@ -39,7 +39,8 @@ pub(super) struct Layout<'a> {
 }
 
 pub(super) fn find<'a>(sheet: &'a Table, headers: &Headers) -> Layout<'a> {
-    let mut scanner = Scanner { sheet, headers, layout: Layout::default(), open: Open::Nothing, at: 0 };
+    let mut scanner =
+        Scanner { sheet, headers, layout: Layout::default(), open: Open::Nothing, at: 0 };
     while let Some(row) = scanner.row_at(scanner.at) {
         scanner.at += 1;
         scanner.take(row);
@@ -68,9 +69,14 @@ fn same_texts(a: Row, b: Row, from: usize) -> bool {
 enum Open {
     Nothing,
     /// With the columns of its names and of its results.
-    Table { name: Option<usize>, results: Vec<usize> },
+    Table {
+        name: Option<usize>,
+        results: Vec<usize>,
+    },
     /// With what it has stated of itself.
-    Certificate { stated: Vec<Meaning> },
+    Certificate {
+        stated: Vec<Meaning>,
+    },
 }
 
 struct Scanner<'a, 'h> {
@@ -110,11 +116,28 @@ impl<'a> Scanner<'a, '_> {
     }
 
     fn take_in_table(&mut self, row: Row<'a>, has_result: bool) {
-        let (Open::Table { name, results }, Some(first)) = (&self.open, (0..4).map(|at| row.cell(at)).find(|cell| !cell.is_empty()).or_else(|| filled(row).next())) else { return };
+        let (Open::Table { name, results }, Some(first)) = (
+            &self.open,
+            (0..4)
+                .map(|at| row.cell(at))
+                .find(|cell| !cell.is_empty())
+                .or_else(|| filled(row).next()),
+        ) else {
+            return;
+        };
         let is_dated = || row.cells().any(|cell| cell.is_date());
         // `Limit IEC 60422` is set aside by its first word. Only a word of three letters or more can be.
-        let word = first.text().split([' ', ':']).next().filter(|word| word.len() > 2 && !word.ends_with(|c: char| c.is_ascii_digit()));
-        let is_aside = || word.is_some_and(|word| List::Aside.has(first.text()) || (List::Aside.has(word) && spell(first.text()).is_some()));
+        let word = first
+            .text()
+            .split([' ', ':'])
+            .next()
+            .filter(|word| word.len() > 2 && !word.ends_with(|c: char| c.is_ascii_digit()));
+        let is_aside = || {
+            word.is_some_and(|word| {
+                List::Aside.has(first.text())
+                    || (List::Aside.has(word) && spell(first.text()).is_some())
+            })
+        };
         let is_labelled = first.text().ends_with(':') || first.text().contains(": ");
         let is_sample = || {
             let is_named = name.is_some_and(|column| is_name(row.cell(column).text()));
@@ -123,7 +146,12 @@ impl<'a> Scanner<'a, '_> {
             !row.is_comment() && (is_named || (count > 1 && is_dated()) || (count > 2 && is_worded))
         };
         // `Transformer,T2` may stand between the rows of a table that has no column of names.
-        let is_stated = || name.is_none() && first.text().starts_with(char::is_alphabetic) && matches!(self.headers.parse(first.text()).fit(), Some(Fit::Exact(_))) && filled(row).count() == 2;
+        let is_stated = || {
+            name.is_none()
+                && first.text().starts_with(char::is_alphabetic)
+                && matches!(self.headers.parse(first.text()).fit(), Some(Fit::Exact(_)))
+                && filled(row).count() == 2
+        };
         if !has_result && row.is_rule() {
             return;
         }
@@ -154,23 +182,46 @@ impl<'a> Scanner<'a, '_> {
 
     fn stated_in(&self, row: Row<'a>) -> Vec<Meaning> {
         let all = statements(row, self.headers).into_iter().map(|statement| statement.meaning);
-        all.filter(|meaning| matches!(meaning, Meaning::Unit | Meaning::Serial | Meaning::Date | Meaning::Site | Meaning::Compartment)).collect()
+        all.filter(|meaning| {
+            matches!(
+                meaning,
+                Meaning::Unit
+                    | Meaning::Serial
+                    | Meaning::Date
+                    | Meaning::Site
+                    | Meaning::Compartment
+            )
+        })
+        .collect()
     }
 
     /// Takes a row that is a header or a line of a certificate, and says whether it was.
     fn begins_section(&mut self, row: Row<'a>, in_table: bool) -> bool {
         let words = self.headers.of_row(row);
-        let mut tests: Vec<_> = words.iter().filter_map(|(cell, header)| Some((header.test()?, cell.column()))).collect();
+        let mut tests: Vec<_> = words
+            .iter()
+            .filter_map(|(cell, header)| Some((header.test()?, cell.column())))
+            .collect();
         tests.dedup_by_key(|entry| entry.0);
         let results = filled(row).filter(|cell| cell.is_result()).count();
-        let lists = |list: List| words.iter().find(|(cell, _)| list.has(cell.text())).map(|word| word.0.column());
-        let test_at = |row: Option<Row>, column: usize| self.headers.parse(row?.cell(column).text()).test();
+        let lists = |list: List| {
+            words.iter().find(|(cell, _)| list.has(cell.text())).map(|word| word.0.column())
+        };
+        let test_at =
+            |row: Option<Row>, column: usize| self.headers.parse(row?.cell(column).text()).test();
         let next = self.row_at(row.index() + 1);
 
-        let over_tests = |column| test_at(next, column).is_some() && next.is_some_and(|next| filled(next).any(|cell| cell.is_result()));
-        if tests.is_empty() && lists(List::Tests).is_some_and(|column| lists(List::Results).is_some() || over_tests(column)) {
+        let over_tests = |column| {
+            test_at(next, column).is_some()
+                && next.is_some_and(|next| filled(next).any(|cell| cell.is_result()))
+        };
+        if tests.is_empty()
+            && lists(List::Tests)
+                .is_some_and(|column| lists(List::Results).is_some() || over_tests(column))
+        {
             let notes = self.layout.sections.last().map_or(&[][..], |section| &section.notes);
-            let goes_on = matches!(self.open, Open::Certificate { .. }) && notes.iter().any(|&note| filled(note).count() > 1 && same_texts(note, row, 1));
+            let goes_on = matches!(self.open, Open::Certificate { .. })
+                && notes.iter().any(|&note| filled(note).count() > 1 && same_texts(note, row, 1));
             if !goes_on {
                 self.open = Open::Nothing;
             }
@@ -180,18 +231,32 @@ impl<'a> Scanner<'a, '_> {
         let is_certificate = matches!(self.open, Open::Certificate { .. });
         let is_line = match tests[..] {
             [] => false,
-            _ if results > 0 => tests.len() <= results + 1 && filled(row).any(|cell| cell.is_result() && cell.column() > tests[0].1),
+            _ if results > 0 => {
+                tests.len() <= results + 1
+                    && filled(row).any(|cell| cell.is_result() && cell.column() > tests[0].1)
+            }
             [(test, column)] => {
-                let is_titled = words.iter().any(|(_, header)| matches!(header.meaning(), Some(Meaning::Unit | Meaning::Date)));
-                !is_titled && (is_certificate || (over_tests(column) && test_at(next, column) != Some(test)))
+                let is_titled = words.iter().any(|(_, header)| {
+                    matches!(header.meaning(), Some(Meaning::Unit | Meaning::Date))
+                });
+                !is_titled
+                    && (is_certificate
+                        || (over_tests(column) && test_at(next, column) != Some(test)))
             }
             _ => false,
         };
         if is_line && !in_table {
             if !is_certificate {
                 let notes = std::mem::take(&mut self.layout.footer);
-                self.open = Open::Certificate { stated: notes.iter().flat_map(|&note| self.stated_in(note)).collect() };
-                self.layout.sections.push(Section { header: vec![], headings: vec![], rows: vec![], notes });
+                self.open = Open::Certificate {
+                    stated: notes.iter().flat_map(|&note| self.stated_in(note)).collect(),
+                };
+                self.layout.sections.push(Section {
+                    header: vec![],
+                    headings: vec![],
+                    rows: vec![],
+                    notes,
+                });
             }
             self.add(row);
             return true;
@@ -207,13 +272,25 @@ impl<'a> Scanner<'a, '_> {
         let named: Vec<_> = words.iter().filter(|(_, header)| header.meaning().is_some()).collect();
         let next = self.row_at(row.index() + 1);
         let over_numbers = next.is_some_and(|next| filled(next).any(|cell| cell.is_result()));
-        if results >= named.len().max(1) || words.iter().any(|(cell, _)| cell.is_date() && !cell.text().contains(char::is_alphabetic)) {
+        if results >= named.len().max(1)
+            || words
+                .iter()
+                .any(|(cell, _)| cell.is_date() && !cell.text().contains(char::is_alphabetic))
+        {
             return false;
         }
-        let has_test = named.iter().any(|(_, header)| header.test().is_some() && (named.len() > 1 || header.fit() != Some(Fit::Loose) || over_numbers));
+        let has_test = named.iter().any(|(_, header)| {
+            header.test().is_some()
+                && (named.len() > 1 || header.fit() != Some(Fit::Loose) || over_numbers)
+        });
         if let Open::Table { results: columns, .. } = &self.open {
             // Words where the results should be head another table, even in a language that is not known.
-            let mut over_results: Vec<_> = columns.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_missing()).map(|cell| cell.text()).collect();
+            let mut over_results: Vec<_> = columns
+                .iter()
+                .map(|&column| row.cell(column))
+                .filter(|cell| !cell.is_missing())
+                .map(|cell| cell.text())
+                .collect();
             over_results.dedup();
             if over_results.len() > 1 && over_numbers && !is_name(words[0].0.text()) {
                 return true;
@@ -223,39 +300,70 @@ impl<'a> Scanner<'a, '_> {
             }
         }
         // A register has no test to show by, and must be told from notes such as `Transformer,T1`.
-        let name = named.iter().find(|(_, header)| matches!(header.meaning(), Some(Meaning::Unit | Meaning::Serial)));
+        let name = named
+            .iter()
+            .find(|(_, header)| matches!(header.meaning(), Some(Meaning::Unit | Meaning::Serial)));
         let over_names = name.zip(next).is_some_and(|((cell, _), next)| {
             let below = next.cell(cell.column()).text();
-            !below.ends_with(':') && !matches!(self.headers.parse(below), Header::Names { fit: Fit::Exact(_), .. } | Header::Needless)
+            !below.ends_with(':')
+                && !matches!(
+                    self.headers.parse(below),
+                    Header::Names { fit: Fit::Exact(_), .. } | Header::Needless
+                )
         });
-        let are_neighbours = named.windows(2).any(|pair| pair[0].0.column() + 1 == pair[1].0.column());
-        let is_note = words.iter().any(|(cell, _)| cell.text().contains(':')) || (!are_neighbours && words.iter().any(|(cell, _)| is_name(cell.text())));
+        let are_neighbours =
+            named.windows(2).any(|pair| pair[0].0.column() + 1 == pair[1].0.column());
+        let is_note = words.iter().any(|(cell, _)| cell.text().contains(':'))
+            || (!are_neighbours && words.iter().any(|(cell, _)| is_name(cell.text())));
         has_test || (over_names && !is_note && words.len() > 1 && (are_neighbours || over_numbers))
     }
 
     fn begin_table(&mut self, row: Row<'a>) {
         let mut header = vec![row];
-        while let Some(next) = self.row_at(self.at).filter(|&next| header.len() < HEADER_ROWS && self.continues_header(row, next)) {
+        while let Some(next) = self
+            .row_at(self.at)
+            .filter(|&next| header.len() < HEADER_ROWS && self.continues_header(row, next))
+        {
             header.push(next);
             self.at += 1;
         }
         // A lone word over a header is its title, whatever the word.
-        if header.len() > 1 && filled(row).count() == 1 && !is_upper_row(row, header[1], self.headers) {
+        if header.len() > 1
+            && filled(row).count() == 1
+            && !is_upper_row(row, header[1], self.headers)
+        {
             self.layout.footer.push(header.remove(0));
         }
-        let above = self.layout.footer.pop_if(|above| above.index() + 1 == header[0].index() && is_upper_row(*above, header[0], self.headers));
+        let above = self.layout.footer.pop_if(|above| {
+            above.index() + 1 == header[0].index() && is_upper_row(*above, header[0], self.headers)
+        });
         header.splice(..0, above);
 
-        let is_repeat = |section: &Section| section.header.len() == header.len() && section.header.iter().zip(&header).all(|(&a, &b)| same_texts(a, b, 0));
-        if matches!(self.open, Open::Table { .. }) && self.layout.sections.last().is_some_and(is_repeat) {
+        let is_repeat = |section: &Section| {
+            section.header.len() == header.len()
+                && section.header.iter().zip(&header).all(|(&a, &b)| same_texts(a, b, 0))
+        };
+        if matches!(self.open, Open::Table { .. })
+            && self.layout.sections.last().is_some_and(is_repeat)
+        {
             return;
         }
         let width = header.iter().map(|row| row.cells().len()).max().unwrap_or(0);
         let headings = self.headers.headings(&header, width.min(1 << 14));
-        let with = |wanted| headings.iter().find(|heading| heading.header.meaning() == Some(wanted) && heading.header.fit() != Some(Fit::Open));
+        let with = |wanted| {
+            headings.iter().find(|heading| {
+                heading.header.meaning() == Some(wanted) && heading.header.fit() != Some(Fit::Open)
+            })
+        };
         self.open = Open::Table {
-            name: with(Meaning::Unit).or_else(|| with(Meaning::Serial)).map(|heading| heading.index),
-            results: headings.iter().filter(|heading| heading.header.test().is_some()).map(|heading| heading.index).collect(),
+            name: with(Meaning::Unit)
+                .or_else(|| with(Meaning::Serial))
+                .map(|heading| heading.index),
+            results: headings
+                .iter()
+                .filter(|heading| heading.header.test().is_some())
+                .map(|heading| heading.index)
+                .collect(),
         };
         let notes = std::mem::take(&mut self.layout.footer);
         self.layout.sections.push(Section { header, headings, rows: Vec::new(), notes });
@@ -265,13 +373,28 @@ impl<'a> Scanner<'a, '_> {
     fn continues_header(&self, first: Row<'a>, next: Row<'a>) -> bool {
         let is_part = |cell: Cell| {
             let above = self.headers.parse(first.cell(cell.column()).text());
-            let qualifies = |word: &Word| matches!(word, Word::Unit(_) | Word::Iec | Word::Astm | Word::Standard | Word::Celsius(_) | Word::Gap(_));
+            let qualifies = |word: &Word| {
+                matches!(
+                    word,
+                    Word::Unit(_)
+                        | Word::Iec
+                        | Word::Astm
+                        | Word::Standard
+                        | Word::Celsius(_)
+                        | Word::Gap(_)
+                )
+            };
             let takes_unit = !matches!(above.meaning(), Some(meaning) if !matches!(meaning, Meaning::Test(_) | Meaning::Voltage | Meaning::Rating));
             self.headers.parse(cell.text()).test().is_some()
-                || (takes_unit && cell.text().len() < 60 && spell(cell.text()).is_some_and(|words| words.iter().any(qualifies)))
+                || (takes_unit
+                    && cell.text().len() < 60
+                    && spell(cell.text()).is_some_and(|words| words.iter().any(qualifies)))
         };
         // `25 °C` is a condition here, and no result.
-        !filled(next).any(|cell| cell.is_number() || cell.is_date()) && filled(next).filter(|cell| !cell.is_result() || cell.text().ends_with(['C', 'F'])).any(is_part)
+        !filled(next).any(|cell| cell.is_number() || cell.is_date())
+            && filled(next)
+                .filter(|cell| !cell.is_result() || cell.text().ends_with(['C', 'F']))
+                .any(is_part)
     }
 }
 
@@ -280,9 +403,21 @@ fn is_upper_row(above: Row, header: Row, headers: &Headers) -> bool {
     let (mut titles, first) = (filled(above), filled(header).next().map(|cell| cell.column()));
     let fills_gap = titles.clone().any(|cell| header.cell(cell.column()).is_empty());
     let is_alone = titles.clone().count() == 1;
-    let states = || statements(above, headers).iter().any(|statement| is_name(statement.value.text()));
+    let states =
+        || statements(above, headers).iter().any(|statement| is_name(statement.value.text()));
     match is_alone {
-        true => !fills_gap && titles.all(|cell| Some(cell.column()) > first && cell.text().len() < 40 && !cell.text().contains(':') && !is_name(cell.text())),
-        false => !titles.any(|cell| cell.is_number() || cell.is_date() || cell.text().contains(':')) && !states(),
+        true => {
+            !fills_gap
+                && titles.all(|cell| {
+                    Some(cell.column()) > first
+                        && cell.text().len() < 40
+                        && !cell.text().contains(':')
+                        && !is_name(cell.text())
+                })
+        }
+        false => {
+            !titles.any(|cell| cell.is_number() || cell.is_date() || cell.text().contains(':'))
+                && !states()
+        }
     }
 }

@@ -90,7 +90,8 @@ static PHRASES: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| phrases(FILE).c
 
 pub(super) static WORDS: LazyLock<Lexicon<Word>> = LazyLock::new(|| {
     let listed = PHRASES.iter().enumerate();
-    let words = listed.filter_map(|(place, (key, text))| Some((text.clone(), word_of(key, place)?)));
+    let words =
+        listed.filter_map(|(place, (key, text))| Some((text.clone(), word_of(key, place)?)));
     words.chain(UNIT_SPELLINGS.iter().map(|&unit| (squash(unit), Word::Unit(unit)))).collect()
 });
 
@@ -127,7 +128,8 @@ pub(super) fn scan(text: &str) -> Vec<Option<Word>> {
 /// Headers run their words together in every way (`acidnum`, `AcidNumber`, `acid_no`), so the
 /// longest word that lets the rest be spelled is taken.
 pub(super) fn spell(text: &str) -> Option<Vec<Word>> {
-    let text = Squashed::new(&text.split_whitespace().map(without_edition).collect::<Vec<_>>().join(" "));
+    let text =
+        Squashed::new(&text.split_whitespace().map(without_edition).collect::<Vec<_>>().join(" "));
     let mut words = Vec::new();
     spell_from(&text, 0, &mut vec![false; text.text.len()], &mut words).then_some(words)
 }
@@ -146,11 +148,13 @@ fn spell_from(text: &Squashed, start: usize, hopeless: &mut [bool], words: &mut 
             _ => 3,
         };
         (text.breaks_at(start) && text.breaks_at(end))
-            || (end - start >= shortest_inside && (text.breaks_at(end) || !bytes[end].is_ascii_digit()))
+            || (end - start >= shortest_inside
+                && (text.breaks_at(end) || !bytes[end].is_ascii_digit()))
     };
     // Any number may follow the name of a standard.
     let digits = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let is_cited = matches!(words.last(), Some(Word::Iec | Word::Astm | Word::Standard | Word::Joining));
+    let is_cited =
+        matches!(words.last(), Some(Word::Iec | Word::Astm | Word::Standard | Word::Joining));
     let number = (is_cited && digits >= 4).then_some((start + digits, Word::Filler));
     for (end, word) in WORDS.starting(text, start).filter(fits).chain(number) {
         words.push(word);
@@ -182,7 +186,8 @@ mod tests {
     fn every_key_is_known_and_no_phrase_has_two_senses() {
         let mut senses = std::collections::HashMap::new();
         let units = UNIT_SPELLINGS.iter().map(|unit| ("a unit", squash(unit)));
-        for (key, phrase) in phrases(FILE).filter(|(key, _)| !List::KEYS.contains(key)).chain(units) {
+        for (key, phrase) in phrases(FILE).filter(|(key, _)| !List::KEYS.contains(key)).chain(units)
+        {
             assert!(key == "a unit" || word_of(key, 0).is_some(), "{key}");
             assert_eq!(*senses.entry(phrase.clone()).or_insert(key), key, "{phrase}");
         }
