@@ -112,7 +112,7 @@ pub(super) fn turn<'a>(
         }));
     }
     let units = header.and_then(|row| {
-        row.cells().rfind(|cell| {
+        row.cells().find(|cell| {
             List::Units.has(cell.text())
                 && bands.first().is_some_and(|band| cell.column() > band.label)
         })

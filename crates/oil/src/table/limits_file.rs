@@ -7,8 +7,11 @@ use trafodiag_io::{self as io, Column, ReadOptions, Row, Table};
 
 use super::cells;
 use super::header::Header;
-use crate::{Limit, OilLimits, Reading};
-use trafodiag_diagnosis::Result;
+use super::meaning::Meaning;
+use super::units::FRACTION;
+use crate::limit::Limit;
+use crate::limits::OilLimits;
+use crate::reading::Reading;
 
 impl OilLimits {
     /// Reads limits that replace the default ones, test by test.

@@ -102,9 +102,10 @@ impl<'a> Scanner<'a, '_> {
                     self.take_in_table(row, has_result);
                 }
             }
-            _ if self.begins_section(row, false) => {}
-            Open::Certificate { .. } => self.take_in_certificate(row),
-            Open::Nothing => self.layout.footer.push(row),
+            _ => match (self.begins_section(row, false), &self.open) {
+(true, _) => {}
+(_, Open::Certificate { .. }) => self.take_in_certificate(row),
+_ => self.layout.footer.push(row),},
         }
     }
 
