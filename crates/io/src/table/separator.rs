@@ -38,7 +38,13 @@ pub(super) fn find(path: &Path, text: &str, decimal: Option<Decimal>) -> Result<
     let best = (fits.iter().rev())
         .filter(|fit| fit.lines > 0 && 2 * fit.lines >= most_lines)
         .max_by_key(|fit| (is_certain(fit), fit.numbers, fit.lines));
-    let spaced = lines.iter().filter(|line| is_spaced(line)).count();
+    // A title may have two numbers among its words, and must not outvote a short table.
+    let has_rival = best.is_some_and(|fit| fit.numbers > 0);
+    let is_numeric = |line: &str| {
+        let words = line.split_ascii_whitespace();
+        2 * words.clone().filter(|word| is_number(word)).count() > words.count()
+    };
+    let spaced = lines.iter().filter(|line| is_spaced(line) && (!has_rival || is_numeric(line))).count();
     let single = lines.iter().filter(|line| is_number(line)).count();
     Ok(match best {
         Some(fit) if fit.byte == b'\t' && fit.lines >= spaced => Separator::Byte(b'\t'),

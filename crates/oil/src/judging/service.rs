@@ -28,8 +28,7 @@ pub(crate) struct Service<'a> {
 impl<'a> Service<'a> {
     pub fn new(limits: &'a OilLimits, kv: Option<f64>, nameplate: Option<&Nameplate>) -> Self {
         let rated = nameplate.and_then(|plate| plate.voltage_kv);
-        let fluid =
-            nameplate.and_then(|plate| Fluid::named(plate.fluid.as_deref()?));
+        let fluid = nameplate.and_then(|plate| Fluid::named(plate.fluid.as_deref()?));
         Self {
             mineral_limits: limits,
             fluid: fluid.unwrap_or_default(),

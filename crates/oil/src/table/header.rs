@@ -227,7 +227,7 @@ fn describing(name: &str, brackets: &[String]) -> Option<Header> {
     let mut words = spell(name)?;
     let bracketed = brackets.iter().flat_map(|text| scan(text)).flatten();
     words.extend(bracketed.filter(|word| matches!(word, Word::Unit(_))));
-    words.retain(|&word| word != Word::Joining);
+    words.retain(|&word| !matches!(word, Word::Joining | Word::Standard));
     let has = |wanted: Word| words.contains(&wanted);
     let place_of = |wanted: Meaning| {
         words.iter().find_map(|word| match *word {

@@ -20,6 +20,7 @@ enum Marker {
     Transformer,
     Vacuum,
     Having,
+    Lacking,
     Padding,
 }
 
@@ -38,6 +39,7 @@ fn marker_of(key: &str) -> Option<Marker> {
         "transformer" => Some(Marker::Transformer),
         "vacuum" => Some(Marker::Vacuum),
         "having" => Some(Marker::Having),
+        "lacking" => Some(Marker::Lacking),
         "padding" => Some(Marker::Padding),
         _ => (named(fluids, key).map(Marker::Fluid))
             .or_else(|| named(parts, key).map(Marker::Compartment))
@@ -97,18 +99,20 @@ impl Marks {
             return marks;
         }
         let squashed = Squashed::new(text);
-        let (mut has_marker, mut has_other) = (false, false);
+        let (mut has_marker, mut has_other, mut is_had) = (false, false, false);
         for (span, marker) in MARKERS.scan(&squashed) {
-            has_marker |= !matches!(marker, None | Some(Marker::Padding));
+            has_marker |= !matches!(marker, None | Some(Marker::Padding | Marker::Having));
             match marker {
                 // "Tank no 2" has a number, where "no OLTC" lacks a part.
-                Some(Marker::Having) if squashed.text[span.end..].starts_with(char::is_numeric) => {
+                Some(Marker::Lacking) if squashed.text[span.end..].starts_with(char::is_numeric) => {
                 }
-                Some(Marker::Having) => {
+                Some(Marker::Lacking) => {
                     has_other = true;
                     break;
                 }
-                Some(marker) => marks.add(marker),
+                Some(Marker::Having) => is_had = true,
+Some(Marker::Compartment(_)) if is_had => has_other = true,
+Some(marker) => marks.add(marker),
                 None if span.len() <= 2 => {
                     marks.position.push_str(&squashed.text[span].to_uppercase())
                 }
@@ -175,7 +179,7 @@ pub(super) fn split_name(name: &str) -> Option<(&str, Marks)> {
             .split(is_gap)
             .next()
             .is_some_and(|word| word.len() > 2 && !word.starts_with(char::is_numeric));
-        let has = unit.rsplit(is_gap).next().is_some_and(|word| is_listed("having", word));
+        let has = unit.rsplit(is_gap).next().is_some_and(|word| is_listed("having", word) || is_listed("lacking", word));
         Some((unit, Marks::of(rest)))
             .filter(|(unit, marks)| !unit.is_empty() && begins_part && !has && is_part(marks))
     });

@@ -7,6 +7,7 @@ use super::heading::{Headers, Heading};
 use super::meaning::Meaning;
 use super::notes::{is_name, statements};
 use super::vocabulary::{List, Word, scan, spell};
+use crate::test::Test;
 
 /// How many rows are searched for the first header, and how many make one header.
 const HEAD_ROWS: usize = 256;
@@ -43,19 +44,22 @@ pub(super) fn find<'a>(sheet: &'a Table, headers: &Headers) -> Layout<'a> {
         Scanner { sheet, headers, layout: Layout::default(), open: Open::Nothing, at: 0 };
     while let Some(row) = scanner.row_at(scanner.at) {
         scanner.at += 1;
-        scanner.take(row);
-        if scanner.layout.sections.is_empty() && (scanner.at > HEAD_ROWS || is_instruments(row)) {
+        let is_searching = scanner.layout.sections.is_empty();
+        if is_searching && (scanner.at > HEAD_ROWS || is_instruments(row, headers)) {
             break;
         }
+        scanner.take(row);
     }
     scanner.layout
 }
 
 /// Whether a row names a frequency, under which `H2` would be a terminal.
-fn is_instruments(row: Row) -> bool {
+fn is_instruments(row: Row, headers: &Headers) -> bool {
     let names = |cell: Cell| scan(cell.text()).first() == Some(&Some(Word::Instrument));
     let mut words = row.cells().take(2).filter(|cell| cell.text().len() < 40);
-    words.any(names) && !matches!(row.cell(1).text().trim_end_matches([' ', 'H', 'z']), "50" | "60")
+    let tests = || headers.of_row(row).into_iter().filter_map(|(_, header)| header.test());
+    // A nameplate gives a frequency too.
+    words.any(names) && tests().all(|test| test == Test::Hydrogen) && !matches!(row.cell(1).text().trim_end_matches([' ', 'H', 'z']), "50" | "60")
 }
 
 fn filled(row: Row<'_>) -> impl Iterator<Item = Cell<'_>> + Clone {
@@ -103,9 +107,10 @@ impl<'a> Scanner<'a, '_> {
                 }
             }
             _ => match (self.begins_section(row, false), &self.open) {
-(true, _) => {}
-(_, Open::Certificate { .. }) => self.take_in_certificate(row),
-_ => self.layout.footer.push(row),},
+                (true, _) => {}
+                (_, Open::Certificate { .. }) => self.take_in_certificate(row),
+                _ => self.layout.footer.push(row),
+            },
         }
     }
 

@@ -105,7 +105,9 @@ pub(super) fn plan<'a>(
     for section in &layout.sections {
         planner.section(section, &date_order)?;
     }
-    layout.footer.iter().for_each(|&note| drop(planner.note(note)));
+    for &note in &layout.footer {
+        planner.note(note);
+    }
     Ok(planner.planned)
 }
 

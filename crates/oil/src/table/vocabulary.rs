@@ -144,7 +144,7 @@ fn spell_from(text: &Squashed, start: usize, hopeless: &mut [bool], words: &mut 
         // Short words hide in every long one: `code` has no CO in it, and `CO28` no CO2.
         let shortest_inside = match word {
             Word::Name(_) | Word::TanDelta => 4,
-            Word::Number => 2,
+            Word::Number | Word::Unit(_) => 2,
             _ => 3,
         };
         (text.breaks_at(start) && text.breaks_at(end))

@@ -62,10 +62,19 @@ fn voltages_come_from_a_column_or_a_note() {
 #[test]
 fn a_bad_cell_costs_only_itself() {
     let text = "unit,date,ift,C2H2\nT1,2024-01-05,forty,250\nT2,soon,40,0\nT3,,,\nT4,2024-01-05,4,0,33\nT5,,n.b.,n.n.\n";
-    let expected = ["T1|2024-01-05: Acetylene 250 ?", "T2: Tension 40 Acetylene 0 ?", "T3:", "T4|2024-01-05: refused", "T5: Acetylene 0"];
+    let expected = [
+        "T1|2024-01-05: Acetylene 250 ?",
+        "T2: Tension 40 Acetylene 0 ?",
+        "T3:",
+        "T4|2024-01-05: refused",
+        "T5: Acetylene 0",
+    ];
     assert_reads(text, &expected);
     let contents = read(text).unwrap();
-    assert_says(&contents.records[0].value.as_ref().unwrap().reservations()[0].message, "\"forty\"");
+    assert_says(
+        &contents.records[0].value.as_ref().unwrap().reservations()[0].message,
+        "\"forty\"",
+    );
     assert_reads("colour,IFT\n0,0\n", &[": Colour 0"]);
 }
 
@@ -118,4 +127,3 @@ fn mutated_tables_never_panic() {
     }
     assert!(diagnosed > 2000, "{diagnosed}");
 }
-

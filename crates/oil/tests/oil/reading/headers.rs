@@ -48,16 +48,17 @@ fn headers_are_read_as_laboratories_spell_them() {
         (TotalFurans, &["totalfuran (ppm)"]),
         (OilTemperature, &["fluidtempc", "Temp. De muestra (°C)", "Oil temp", "Température de l'huile", "Öltemperatur"]),
     ];
+    let mut wrong = Vec::new();
     for (test, headers) in spellings {
-        for header in headers
-            .iter()
-            .chain([&test.name()].into_iter().filter(|name| !["dissipation", "fur"].iter().any(|part| name.contains(part))))
-        {
-            let table = try_table(&format!("unit;{header}\nT1;7\n"))
-                .unwrap_or_else(|error| panic!("{header}: {error}"));
-            assert_eq!(table.samples().next().unwrap().value(test), Some(7.0), "{header}");
+        // These two names alone leave the unit to be worked out.
+        let is_plain = |name: &&str| !name.contains("dissipation") && !name.contains("fur");
+        for header in headers.iter().copied().chain(Some(test.name()).filter(is_plain)) {
+            let table = try_table(&format!("unit;{header}\nT1;7\n")).ok();
+            let value = table.and_then(|table| table.samples().next()?.value(test));
+            wrong.extend((value != Some(7.0)).then_some(header));
         }
     }
+    assert!(wrong.is_empty(), "{wrong:?}");
 }
 
 #[test]
@@ -98,8 +99,11 @@ fn headers_that_say_whose_row_it_is_are_read_in_five_languages() {
         (InService, &["in_service"]),
         (Excluded, &["exclude"]),
     ];
-    let all = spellings.iter().flat_map(|(meant, headers)| headers.iter().map(move |header| (meant, header)));
-    let wrong: Vec<_> = all.filter(|(meant, header)| meaning(header, "2001") != Some(**meant)).collect();
+    let all = spellings
+        .iter()
+        .flat_map(|(meant, headers)| headers.iter().map(move |header| (meant, header)));
+    let wrong: Vec<_> =
+        all.filter(|(meant, header)| meaning(header, "2001") != Some(**meant)).collect();
     assert!(wrong.is_empty(), "{wrong:?}");
 }
 
@@ -129,10 +133,20 @@ fn of_two_columns_with_one_meaning_the_better_match_is_used() {
 
 #[test]
 fn an_unknown_unit_costs_its_column() {
-    for (header, unit) in [("Water (mg/L)", "mg/l"), ("Water (%)", "%"), ("BDV (kV/mm)", "kv/mm"), ("IFT (psi)", "psi"), ("Acidity (ppm)", "ppm"), ("C2H2 (%)", "%")] {
+    for (header, unit) in [
+        ("Water (mg/L)", "mg/l"),
+        ("Water (%)", "%"),
+        ("BDV (kV/mm)", "kv/mm"),
+        ("IFT (psi)", "psi"),
+        ("Acidity (ppm)", "ppm"),
+        ("C2H2 (%)", "%"),
+    ] {
         let sample = &samples(&format!("colour,{header}\n1,20\n"))[0];
         assert_eq!(sample.readings().count(), 1, "{header}");
-        assert_says(sample.reservations()[0].message.to_lowercase(), &format!("\"{unit}\" is not a known unit"));
+        assert_says(
+            sample.reservations()[0].message.to_lowercase(),
+            &format!("\"{unit}\" is not a known unit"),
+        );
     }
 }
 
@@ -154,24 +168,47 @@ fn the_user_can_say_what_columns_mean() {
     let folder = tempfile::tempdir().unwrap();
     let lab = write(&folder, "lab.csv", "Muuntaja;IFT;X1 (wt%);X2;H2\nT1;42;0,0065;18;3\n");
     write(&folder, "columns.csv", "header,meaning\nmuuntaja,unit\nX1,water\nX2,D877\nH2,none\n");
-    assert_eq!(show(&read_file(&lab).unwrap().records[0]), "T1: Tension 42 Water 65 BreakdownD877 18");
+    assert_eq!(
+        show(&read_file(&lab).unwrap().records[0]),
+        "T1: Tension 42 Water 65 BreakdownD877 18"
+    );
     let with = |text: &str| {
         let columns = Some(write(&folder, "other/mine.csv", format!("header;meaning\n{text}\n")));
         LabTable::read(&lab, &ReadOptions { columns, ..ReadOptions::default() })
     };
     assert_eq!(with("X2;BDV (V)").unwrap().samples().next().unwrap().value(Breakdown), Some(0.018));
-    assert_says(with("X2;asidity").unwrap_err(), "line 2: column 2: \"asidity\" is no meaning; the nearest is \"acidity\"");
+    assert_says(
+        with("X2;asidity").unwrap_err(),
+        "line 2: column 2: \"asidity\" is no meaning; the nearest is \"acidity\"",
+    );
     for test in Test::ALL {
-        assert_eq!(with(&format!("X2;{test}")).unwrap().columns[3].meaning, Some(Meaning::Test(test)));
+        assert_eq!(
+            with(&format!("X2;{test}")).unwrap().columns[3].meaning,
+            Some(Meaning::Test(test))
+        );
     }
 }
 
 #[test]
 fn bytes_that_do_not_decode_are_an_error_only_where_they_could_mislead() {
-    assert_reads(b"unit,Oil temp (\xb0C),IFT,remarks\nT1,45,40,d\xe9faut\n", &["T1: Tension 40 OilTemperature 45"]);
-    for text in [&b"unit,IFT\nS\xfcd,40\n"[..], b"unit,H2,Ac\xe9tyl\xe8ne\nT1,9,250\n", b"Ac\xe9tyl\xe8ne\n250\n"] {
+    assert_reads(
+        b"unit,Oil temp (\xb0C),IFT,remarks\nT1,45,40,d\xe9faut\n",
+        &["T1: Tension 40 OilTemperature 45"],
+    );
+    for text in [
+        &b"unit,IFT\nS\xfcd,40\n"[..],
+        b"unit,H2,Ac\xe9tyl\xe8ne\nT1,9,250\n",
+        b"Ac\xe9tyl\xe8ne\n250\n",
+    ] {
         assert_eq!(read(text).unwrap_err().setting(), Some(Setting::Encoding));
-        let options = ReadOptions { encoding: "windows-1252".parse().ok(), ..ReadOptions::default() };
-        assert!(LabTable::from_bytes("lab.csv", text, &options).unwrap().columns.iter().all(|c| c.meaning.is_some()));
+        let options =
+            ReadOptions { encoding: "windows-1252".parse().ok(), ..ReadOptions::default() };
+        assert!(
+            LabTable::from_bytes("lab.csv", text, &options)
+                .unwrap()
+                .columns
+                .iter()
+                .all(|c| c.meaning.is_some())
+        );
     }
 }

@@ -15,9 +15,18 @@ fn a_header_may_take_several_rows() {
     ] {
         assert_reads(format!("{header}\nT1,2024-05-02,8,70,900,250\n"), &expected);
     }
-    assert_reads("unit,Power factor (%),\n,25 °C,100 °C\nT1,0.1,2\n", &["T1: Dissipation25 0.1 Dissipation100 2"]);
-    assert_reads(",Results,,Rate (ppm/day),\nunit,H2,CH4,H2,CH4\nT1,9,5,70,80\n", &["T1: Hydrogen 9 Methane 5 ?"]);
-    assert_reads(",Main tank,,OLTC,\nunit,H2,C2H2,H2,C2H2\nT1,9,0,900,800\n", &["T1: Hydrogen 9 Acetylene 0", "T1|tap changer: Hydrogen 900 Acetylene 800"]);
+    assert_reads(
+        "unit,Power factor (%),\n,25 °C,100 °C\nT1,0.1,2\n",
+        &["T1: Dissipation25 0.1 Dissipation100 2"],
+    );
+    assert_reads(
+        ",Results,,Rate (ppm/day),\nunit,H2,CH4,H2,CH4\nT1,9,5,70,80\n",
+        &["T1: Hydrogen 9 Methane 5 ?"],
+    );
+    assert_reads(
+        ",Main tank,,OLTC,\nunit,H2,C2H2,H2,C2H2\nT1,9,0,900,800\n",
+        &["T1: Hydrogen 9 Acetylene 0", "T1|tap changer: Hydrogen 900 Acetylene 800"],
+    );
 }
 
 #[test]
@@ -33,14 +42,20 @@ fn a_title_can_give_the_unit() {
         assert_reads(text, &[": Water 8 Hydrogen 900"]);
     }
     assert_reads("Gases in %\nwater,H2\n8,0.09\n", &[": Water 8 ?"]);
-    assert_reads("Feeder of 11000 V at 80 % load\nBDV,DDF\n70,0.01\n", &[": Breakdown 70 Dissipation 1"]);
+    assert_reads(
+        "Feeder of 11000 V at 80 % load\nBDV,DDF\n70,0.01\n",
+        &[": Breakdown 70 Dissipation 1"],
+    );
 }
 
 #[test]
 fn a_sheet_may_hold_several_tables() {
     let both = ["T1: Hydrogen 900 Methane 5", "T1: Tension 40 Water 8"];
     assert_reads("unit,H2,CH4\nT1,900,5\n\nunit,IFT,water\nT1,40,8\n", &both);
-    assert_reads("Gases\nunit,H2,CH4\nT1,900,5\nOil quality\nwater,unit,IFT\n8,T1,40\nEnd of report\n", &both);
+    assert_reads(
+        "Gases\nunit,H2,CH4\nT1,900,5\nOil quality\nwater,unit,IFT\n8,T1,40\nEnd of report\n",
+        &both,
+    );
     assert_reads("unit,H2,CH4,,unit,IFT,water\nT1,900,5,,T1,40,8\n", &both);
     assert_reads("Transformer: T1\nH2,CH4\n900,5\n\nIFT,water\n40,8\n", &both);
     assert_reads("Transformer,kV\nT1,132\nH2,CH4\n900,5\nIFT,water\n40,8\n", &both);
@@ -54,8 +69,14 @@ fn a_sheet_may_hold_several_tables() {
     ] {
         assert_reads(text, &each);
     }
-    assert_reads("unit,H2,CH4\nT1,900,5\nunit,Vesi,Happo\nT1,8,1\n", &["T1: Hydrogen 900 Methane 5", "T1: ? ?"]);
-    assert_says(reasons(&read("a,b,c\nT1,8,1\n\nunit,H2\nT1,9\n").unwrap()), "!numbers that fit under no header: row 2");
+    assert_reads(
+        "unit,H2,CH4\nT1,900,5\nunit,Vesi,Happo\nT1,8,1\n",
+        &["T1: Hydrogen 900 Methane 5", "T1: ? ?"],
+    );
+    assert_says(
+        reasons(&read("a,b,c\nT1,8,1\n\nunit,H2\nT1,9\n").unwrap()),
+        "!numbers that fit under no header: row 2",
+    );
 }
 
 #[test]
@@ -68,7 +89,10 @@ fn a_certificate_has_its_tests_down_the_rows() {
         "Ensayo,Unidad,Resultado,Anterior\nAcidez,mg KOH/g,-,\nAgua,ppm,8,40\nGases disueltos\nH2,ppm,900,5\nC2H2,ppm,<1,0",
         "Gas,,Result,Test,Result\nHydrogen,H2,900,Water,8\nAcetylene,C2H2,<1,,",
     ] {
-        for notes in ["Transformer,,T1\nSample date,,2024-05-02", "Oil report\nTransformer: T1,Date: 2024-05-02\nReport date:,2024-06-01"] {
+        for notes in [
+            "Transformer,,T1\nSample date,,2024-05-02",
+            "Oil report\nTransformer: T1,Date: 2024-05-02\nReport date:,2024-06-01",
+        ] {
             assert_reads(format!("{notes}\n{tests}\nSigned,Ann\n"), &one);
         }
     }
@@ -81,7 +105,10 @@ fn a_certificate_has_its_tests_down_the_rows() {
     ] {
         assert_reads(text, &two);
     }
-    assert_reads("Test,T1,T2\nH2,9,900\nCH4,5,6\n", &["T1: Hydrogen 9 Methane 5", "T2: Hydrogen 900 Methane 6"]);
+    assert_reads(
+        "Test,T1,T2\nH2,9,900\nCH4,5,6\n",
+        &["T1: Hydrogen 9 Methane 5", "T2: Hydrogen 900 Methane 6"],
+    );
     assert_reads("Test,Result\nAsetyleeni,250\nH2,9\nCH4,5\n", &[": Hydrogen 9 Methane 5 ?"]);
     assert_reads("Test,Result\nH2,9\nCH4,5\nAsetyleeni,250\n", &[": Hydrogen 9 Methane 5 ?"]);
 }

@@ -23,7 +23,8 @@ fn read(content: impl AsRef<[u8]>) -> Result<Contents<Sample>> {
 /// Whose a record is, its day, its results, and a `?` for each reservation.
 fn show(Record { subject, taken, value, .. }: &Record<Sample>) -> String {
     let phase = subject.phase.as_ref().map(|phase| format!("phase {phase}"));
-    let whose = [&subject.site, &subject.unit, &phase, &subject.part, &taken.map(|day| day.to_string())];
+    let whose =
+        [&subject.site, &subject.unit, &phase, &subject.part, &taken.map(|day| day.to_string())];
     let whose: Vec<&str> = whose.into_iter().flatten().map(String::as_str).collect();
     let Ok(sample) = value else { return format!("{}: refused", whose.join("|")) };
     let results = sample.readings().map(|(test, reading)| format!(" {test:?} {reading}"));
@@ -41,6 +42,7 @@ fn assert_reads(content: impl AsRef<[u8]>, expected: &[&str]) {
 /// The reasons for what was left out, with `!` before those that could be measurements.
 fn reasons(contents: &Contents<Sample>) -> String {
     let mark = |could| if could { "!" } else { "" };
-    let all = contents.skipped.iter().map(|s| format!("{}{}\n", mark(s.could_be_measurement), s.reason));
+    let all =
+        contents.skipped.iter().map(|s| format!("{}{}\n", mark(s.could_be_measurement), s.reason));
     all.collect()
 }

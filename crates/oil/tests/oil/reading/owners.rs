@@ -8,25 +8,51 @@ use crate::{assert_says, samples};
 fn a_name_left_blank_repeats_the_one_above() {
     assert_reads(
         "site,unit,date,H2\nNorth,T1,2023-05-02,9\n,,2024-05-02,900\n,T2,2024-05-02,5\nSouth,# 2,2024-05-02,6\n",
-        &["North|T1|2023-05-02: Hydrogen 9", "North|T1|2024-05-02: Hydrogen 900", "North|T2|2024-05-02: Hydrogen 5", "South|# 2|2024-05-02: Hydrogen 6"],
+        &[
+            "North|T1|2023-05-02: Hydrogen 9",
+            "North|T1|2024-05-02: Hydrogen 900",
+            "North|T2|2024-05-02: Hydrogen 5",
+            "South|# 2|2024-05-02: Hydrogen 6",
+        ],
     );
     assert_reads(
         "unit,date,compartment,H2\nT1,2024-05-02,,9\n,,OLTC,900\n,2025-05-02,,7\n",
-        &["T1|2024-05-02: Hydrogen 9", "T1|tap changer|2024-05-02: Hydrogen 900", "T1|2025-05-02: Hydrogen 7"],
+        &[
+            "T1|2024-05-02: Hydrogen 9",
+            "T1|tap changer|2024-05-02: Hydrogen 900",
+            "T1|2025-05-02: Hydrogen 7",
+        ],
     );
-    assert_reads("unit,H2\nT1,900\nT1,950\n,9\n", &["T1: Hydrogen 900", "T1: Hydrogen 950", "T1: Hydrogen 9 ?"]);
+    assert_reads(
+        "unit,H2\nT1,900\nT1,950\n,9\n",
+        &["T1: Hydrogen 900", "T1: Hydrogen 950", "T1: Hydrogen 9 ?"],
+    );
 }
 
 #[test]
 fn sites_phases_and_serial_numbers_say_whose_row_it_is() {
-    assert_reads("unit,location,phase,H2\nT1,Silicon Valley,A,9\nT1,Breaker Road,3ph,8\n", &["Silicon Valley|T1|phase A: Hydrogen 9", "Breaker Road|T1: Hydrogen 8"]);
-    assert_reads("unit,location,H2\nT1,Main tank,9\nT1,OLTC,8\n", &["T1: Hydrogen 9", "T1|tap changer: Hydrogen 8"]);
+    assert_reads(
+        "unit,location,phase,H2\nT1,Silicon Valley,A,9\nT1,Breaker Road,3ph,8\n",
+        &["Silicon Valley|T1|phase A: Hydrogen 9", "Breaker Road|T1: Hydrogen 8"],
+    );
+    assert_reads(
+        "unit,location,H2\nT1,Main tank,9\nT1,OLTC,8\n",
+        &["T1: Hydrogen 9", "T1|tap changer: Hydrogen 8"],
+    );
     assert_reads("SERIE,H2\nP045,9\n", &["P045: Hydrogen 9"]);
     assert_reads("ID,H2\nA,9\nB,8\n", &["A: Hydrogen 9", "B: Hydrogen 8"]);
     assert_reads("No,H2\n1,9\n2,8\n", &[": Hydrogen 9", ": Hydrogen 8"]);
-    assert_reads("Muuntaja,Päivä,H2\nT1,2023-05-02,900\nT2,2024-05-02,9\n", &["2023-05-02: Hydrogen 900 ?", "2024-05-02: Hydrogen 9 ?"]);
-    let names = |text| samples(text).into_iter().map(|sample| sample.unit.unwrap().to_string()).collect::<Vec<_>>();
-    assert_eq!(names("Substation,Transformer,IFT\nNorth,T1,40\nSouth,T1,20\n"), ["North T1", "South T1"]);
+    assert_reads(
+        "Muuntaja,Päivä,H2\nT1,2023-05-02,900\nT2,2024-05-02,9\n",
+        &["2023-05-02: Hydrogen 900 ?", "2024-05-02: Hydrogen 9 ?"],
+    );
+    let names = |text| {
+        samples(text).into_iter().map(|sample| sample.unit.unwrap().to_string()).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        names("Substation,Transformer,IFT\nNorth,T1,40\nSouth,T1,20\n"),
+        ["North T1", "South T1"]
+    );
     assert_eq!(names("Substation,Transformer,IFT\nNorth,T1,40\nSouth,T2,20\n"), ["T1", "T2"]);
 }
 
@@ -54,10 +80,17 @@ fn compartments_are_parts_of_their_transformer() {
     ] {
         let contents = read(format!("ift,unit,type,compartment,remarks\n40,{cells}\n")).unwrap();
         let subject = &contents.records[0].subject;
-        assert_eq!((subject.unit.as_deref(), subject.part.as_deref(), subject.role), (Some("T1"), part, role), "{cells}");
+        assert_eq!(
+            (subject.unit.as_deref(), subject.part.as_deref(), subject.role),
+            (Some("T1"), part, role),
+            "{cells}"
+        );
     }
     let relay = &samples("H2,sampling point\n9,Buchholz relay\n")[0];
-    assert_eq!((relay.compartment, relay.point), (Compartment::MainTank, Some(SamplingPoint::Relay)));
+    assert_eq!(
+        (relay.compartment, relay.point),
+        (Compartment::MainTank, Some(SamplingPoint::Relay))
+    );
 }
 
 #[test]
@@ -74,7 +107,11 @@ fn liquids_are_known_by_their_kinds_and_trade_names() {
         ("Nytro Libra,", Some(Fluid::Mineral)),
         ("OIL,moved to Chester", None),
     ] {
-        assert_eq!(samples(&format!("ift,oil type,remarks\n40,{cells}\n"))[0].liquid, fluid, "{cells}");
+        assert_eq!(
+            samples(&format!("ift,oil type,remarks\n40,{cells}\n"))[0].liquid,
+            fluid,
+            "{cells}"
+        );
         assert_eq!(fluid.and_then(|fluid| Fluid::named(&fluid.to_string())), fluid);
     }
 }
@@ -83,7 +120,10 @@ fn liquids_are_known_by_their_kinds_and_trade_names() {
 fn an_excluded_row_is_only_listed() {
     let text = "unit,exclude,status,H2\nT1,1,,900\nT1,0,,9\nT1,,Excluded,800\nT1,,rejected,700\n";
     assert_reads(text, &["T1: Hydrogen 9", "T1: Hydrogen 700"]);
-    assert_says(reasons(&read(text).unwrap()), "\nthe laboratory marked this row as excluded\nthe lab");
+    assert_says(
+        reasons(&read(text).unwrap()),
+        "\nthe laboratory marked this row as excluded\nthe lab",
+    );
 }
 
 #[test]

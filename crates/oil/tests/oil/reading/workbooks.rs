@@ -54,7 +54,12 @@ fn a_merged_cell_belongs_to_every_row_that_it_spans() {
     let mut oil = sheet("oil", "unit,date,H2\n,,10\n,,900\nT2,2024-05-02,5\nT2,,6");
     oil.merge_range(1, 0, 2, 0, "T1", &Format::new()).unwrap();
     oil.merge_range(1, 1, 2, 1, "2023-05-02", &Format::new()).unwrap();
-    let expected = ["T1|2023-05-02: Hydrogen 10", "T1|2023-05-02: Hydrogen 900", "T2|2024-05-02: Hydrogen 5", "T2: Hydrogen 6"];
+    let expected = [
+        "T1|2023-05-02: Hydrogen 10",
+        "T1|2023-05-02: Hydrogen 900",
+        "T2|2024-05-02: Hydrogen 5",
+        "T2: Hydrogen 6",
+    ];
     assert_eq!(shown(&book([oil])), expected);
 }
 
@@ -67,19 +72,26 @@ fn the_placeholder_of_a_formula_is_no_result() {
 
 #[test]
 fn hidden_sheets_and_rows_are_read_marked_and_mentioned() {
-    let [mut first, mut later] = ["first", "later"].map(|name| sheet(name, "unit,H2\nT1,900\nT1,10"));
+    let [mut first, mut later] =
+        ["first", "later"].map(|name| sheet(name, "unit,H2\nT1,900\nT1,10"));
     first.set_row_hidden(2).unwrap();
     later.set_hidden(true);
     let contents = book([first, later]);
-    let hidden: Vec<_> = contents.records.iter().map(|record| record.value.as_ref().unwrap().hidden).collect();
+    let hidden: Vec<_> =
+        contents.records.iter().map(|record| record.value.as_ref().unwrap().hidden).collect();
     assert_eq!(hidden, [false, true, true, true]);
-    assert_says(&contents.notes[0], "hidden rows of the sheet \"first\" can raise a failure, but clear none: row 3");
+    assert_says(
+        &contents.notes[0],
+        "hidden rows of the sheet \"first\" can raise a failure, but clear none: row 3",
+    );
     assert_says(&contents.notes[1], "the sheet \"later\" is hidden");
 }
 
 #[test]
 fn a_sheets_name_may_be_its_transformer_its_day_or_its_compartment() {
-    let of = |names: [&str; 2]| shown(&book(names.map(|name| sheet(name, "H2\n9")))).join(" ").replace(" Hydrogen 9", "");
+    let of = |names: [&str; 2]| {
+        shown(&book(names.map(|name| sheet(name, "H2\n9")))).join(" ").replace(" Hydrogen 9", "")
+    };
     assert_eq!(of(["T1", "North 2"]), "T1: North 2:");
     assert_eq!(of(["TX1", "Unit 2"]), "TX1: Unit 2:");
     assert_eq!(of(["Sheet1", "Oil quality"]), ": :");
@@ -89,8 +101,16 @@ fn a_sheets_name_may_be_its_transformer_its_day_or_its_compartment() {
 
 #[test]
 fn every_sheet_is_accounted_for() {
-    let sheets = [("oil", "unit,H2\nT1,9"), ("plates", "unit,kV\nT1,132"), ("about", "Kept by,Ann"), ("other", "a,b\n1,2")];
+    let sheets = [
+        ("oil", "unit,H2\nT1,9"),
+        ("plates", "unit,kV\nT1,132"),
+        ("about", "Kept by,Ann"),
+        ("other", "a,b\n1,2"),
+    ];
     let contents = book(sheets.map(|(name, text)| sheet(name, text)));
     assert_eq!((contents.records.len(), contents.register.len()), (1, 1));
-    assert_eq!(reasons(&contents), "the sheet \"about\" names no test and was not used\n!the sheet \"other\" names no test and was not used\n");
+    assert_eq!(
+        reasons(&contents),
+        "the sheet \"about\" names no test and was not used\n!the sheet \"other\" names no test and was not used\n"
+    );
 }
