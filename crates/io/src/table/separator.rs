@@ -44,7 +44,8 @@ pub(super) fn find(path: &Path, text: &str, decimal: Option<Decimal>) -> Result<
         let words = line.split_ascii_whitespace();
         2 * words.clone().filter(|word| is_number(word)).count() > words.count()
     };
-    let spaced = lines.iter().filter(|line| is_spaced(line) && (!has_rival || is_numeric(line))).count();
+    let spaced =
+        lines.iter().filter(|line| is_spaced(line) && (!has_rival || is_numeric(line))).count();
     let single = lines.iter().filter(|line| is_number(line)).count();
     Ok(match best {
         Some(fit) if fit.byte == b'\t' && fit.lines >= spaced => Separator::Byte(b'\t'),

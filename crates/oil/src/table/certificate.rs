@@ -130,7 +130,8 @@ pub(super) fn turn<'a>(
             header
                 .meaning()
                 .is_some_and(|meaning| !matches!(meaning, Meaning::Test(_) | Meaning::Remarks))
-                && header.fit() != Some(Fit::Open) && !is_band
+                && header.fit() != Some(Fit::Open)
+                && !is_band
                 && !is_units
         })
         .collect();

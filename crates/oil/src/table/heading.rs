@@ -137,7 +137,8 @@ pub(super) fn side_by_side(headings: &[Heading]) -> Vec<(Vec<Heading>, Option<Co
     let last_test = headings.iter().rposition(|heading| heading.header.test().is_some());
     let mut has_test = false;
     for heading in headings {
-        let repeats = first.is_some_and(|first| first.text == heading.text && first.index != heading.index);
+        let repeats =
+            first.is_some_and(|first| first.text == heading.text && first.index != heading.index);
         if repeats && has_test && Some(heading.index) < last_test {
             tables.push(Vec::new());
             has_test = false;

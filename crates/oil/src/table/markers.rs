@@ -104,15 +104,15 @@ impl Marks {
             has_marker |= !matches!(marker, None | Some(Marker::Padding | Marker::Having));
             match marker {
                 // "Tank no 2" has a number, where "no OLTC" lacks a part.
-                Some(Marker::Lacking) if squashed.text[span.end..].starts_with(char::is_numeric) => {
-                }
+                Some(Marker::Lacking)
+                    if squashed.text[span.end..].starts_with(char::is_numeric) => {}
                 Some(Marker::Lacking) => {
                     has_other = true;
                     break;
                 }
                 Some(Marker::Having) => is_had = true,
-Some(Marker::Compartment(_)) if is_had => has_other = true,
-Some(marker) => marks.add(marker),
+                Some(Marker::Compartment(_)) if is_had => has_other = true,
+                Some(marker) => marks.add(marker),
                 None if span.len() <= 2 => {
                     marks.position.push_str(&squashed.text[span].to_uppercase())
                 }
@@ -179,7 +179,10 @@ pub(super) fn split_name(name: &str) -> Option<(&str, Marks)> {
             .split(is_gap)
             .next()
             .is_some_and(|word| word.len() > 2 && !word.starts_with(char::is_numeric));
-        let has = unit.rsplit(is_gap).next().is_some_and(|word| is_listed("having", word) || is_listed("lacking", word));
+        let has = unit
+            .rsplit(is_gap)
+            .next()
+            .is_some_and(|word| is_listed("having", word) || is_listed("lacking", word));
         Some((unit, Marks::of(rest)))
             .filter(|(unit, marks)| !unit.is_empty() && begins_part && !has && is_part(marks))
     });

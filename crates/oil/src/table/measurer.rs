@@ -103,7 +103,9 @@ impl Measurer {
                 Some(Ok(unit)) => Scale::Known(Some(unit)),
                 Some(Err(unit)) => Scale::Unknown(unit.to_owned()),
                 None if test.property() == Property::Furans => furan_scale(body, heading.index),
-                None if matches!(heading.header, Header::Names { is_fraction: true, .. }) && body.filled(heading.index).any(|cell| !cell.text().ends_with('%')) => {
+                None if matches!(heading.header, Header::Names { is_fraction: true, .. })
+                    && body.filled(heading.index).any(|cell| !cell.text().ends_with('%')) =>
+                {
                     notes.push(format!("the column {name} states no unit, so 0.01 was read as 1%; if it is in percent, end its header with (%)"));
                     Scale::Known(Some(FRACTION))
                 }

@@ -40,8 +40,14 @@ pub(super) struct Layout<'a> {
 }
 
 pub(super) fn find<'a>(sheet: &'a Table, headers: &Headers) -> Layout<'a> {
-    let mut scanner =
-        Scanner { sheet, headers, layout: Layout::default(), open: Open::Nothing, at: 0 };
+    let mut scanner = Scanner {
+        sheet,
+        headers,
+        layout: Layout::default(),
+        open: Open::Nothing,
+        at: 0,
+        list_header: None,
+    };
     while let Some(row) = scanner.row_at(scanner.at) {
         scanner.at += 1;
         let is_searching = scanner.layout.sections.is_empty();
@@ -59,7 +65,9 @@ fn is_instruments(row: Row, headers: &Headers) -> bool {
     let mut words = row.cells().take(2).filter(|cell| cell.text().len() < 40);
     let tests = || headers.of_row(row).into_iter().filter_map(|(_, header)| header.test());
     // A nameplate gives a frequency too.
-    words.any(names) && tests().all(|test| test == Test::Hydrogen) && !matches!(row.cell(1).text().trim_end_matches([' ', 'H', 'z']), "50" | "60")
+    words.any(names)
+        && tests().all(|test| test == Test::Hydrogen)
+        && !matches!(row.cell(1).text().trim_end_matches([' ', 'H', 'z']), "50" | "60")
 }
 
 fn filled(row: Row<'_>) -> impl Iterator<Item = Cell<'_>> + Clone {
@@ -90,6 +98,8 @@ struct Scanner<'a, 'h> {
     layout: Layout<'a>,
     open: Open,
     at: usize,
+    /// The header of a certificate whose first known test is yet to come.
+    list_header: Option<usize>,
 }
 
 impl<'a> Scanner<'a, '_> {
@@ -229,7 +239,7 @@ impl<'a> Scanner<'a, '_> {
             let goes_on = matches!(self.open, Open::Certificate { .. })
                 && notes.iter().any(|&note| filled(note).count() > 1 && same_texts(note, row, 1));
             if !goes_on {
-                self.open = Open::Nothing;
+                (self.open, self.list_header) = (Open::Nothing, Some(row.index()));
             }
             self.layout.footer.push(row);
             return true;
@@ -253,14 +263,22 @@ impl<'a> Scanner<'a, '_> {
         };
         if is_line && !in_table {
             if !is_certificate {
-                let notes = std::mem::take(&mut self.layout.footer);
+                let mut notes = std::mem::take(&mut self.layout.footer);
+                // Tests that are not known may come first under the header.
+                let is_listed = |note: &mut Row<'a>| {
+                    self.list_header.is_some_and(|header| header < note.index())
+                        && filled(*note).any(|cell| cell.is_result())
+                };
+                let rows =
+                    notes.extract_if(.., is_listed).map(|note| note.index() as u32).collect();
+                self.list_header = None;
                 self.open = Open::Certificate {
                     stated: notes.iter().flat_map(|&note| self.stated_in(note)).collect(),
                 };
                 self.layout.sections.push(Section {
                     header: vec![],
                     headings: vec![],
-                    rows: vec![],
+                    rows,
                     notes,
                 });
             }

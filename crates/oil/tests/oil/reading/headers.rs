@@ -53,7 +53,7 @@ fn headers_are_read_as_laboratories_spell_them() {
         // These two names alone leave the unit to be worked out.
         let is_plain = |name: &&str| !name.contains("dissipation") && !name.contains("fur");
         for header in headers.iter().copied().chain(Some(test.name()).filter(is_plain)) {
-            let table = try_table(&format!("unit;{header}\nT1;7\n")).ok();
+            let table = try_table(&format!("unit;DP;{header}\nT1;900;7\n")).ok();
             let value = table.and_then(|table| table.samples().next()?.value(test));
             wrong.extend((value != Some(7.0)).then_some(header));
         }

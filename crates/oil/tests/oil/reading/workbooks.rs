@@ -46,7 +46,7 @@ fn a_workbook_is_read_sheet_by_sheet() {
     assert_eq!(rows[1].reading(Colour), Some(Reading::Below(1.5)));
     assert_eq!(rows[2].value(Acetylene), Some(85.0));
     assert_eq!(table.columns[0].meaning, Some(Meaning::Unit));
-    assert_says(&table.notes[0], "\"Notes\" names no test");
+    assert_says(table.notes.join("\n"), "\"Notes\" names no test");
 }
 
 #[test]
