@@ -121,7 +121,7 @@ fn figure(seen: &Seen<'_>) -> Option<Chart> {
     path.reverse();
     let last = path.len().checked_sub(1)?;
     let step = |(at, ((x, y), date)): (usize, ((f64, f64), Date))| {
-        let is_labelled = at == last && seen.date.is_some();
+        let is_labelled = (at == 0 || at == last) && seen.date.is_some();
         (x, y, if is_labelled { date.to_string() } else { String::new() })
     };
     let (title, zones, labels): (_, Vec<(Zone, Vec<_>)>, Vec<_>) = if is_pentagon {

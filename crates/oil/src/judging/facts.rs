@@ -52,10 +52,11 @@ impl fmt::Display for Period {
     }
 }
 
-/// Says `+2.5 a year over 4 years`.
-pub(crate) fn add_rate(note: &mut String, trend: &Trend) {
+/// Says `+2.5 kV a year over 4 years`.
+pub(crate) fn add_rate(note: &mut String, trend: &Trend, unit: &str) {
+    let gap = if unit.is_empty() { "" } else { " " };
     let (rate, period) = (Short(trend.per_year), Period(trend.days.into()));
-    add(note, format_args!("; {rate:+} a year over {period}"));
+    add(note, format_args!("; {rate:+}{gap}{unit} a year over {period}"));
 }
 
 impl fmt::Display for Graded {
@@ -151,7 +152,7 @@ impl Track {
             add(&mut note, format_args!("; {}% of saturation", Short(percent.round())));
         }
         if let Some(trend) = self.trend() {
-            add_rate(&mut note, &trend);
+            add_rate(&mut note, &trend, test.unit());
             if let Some((limit, years)) = self.next_limit(&trend) {
                 let (limit, period) = (Short(limit), Period(years * 365.25));
                 add(&mut note, format_args!(", which reaches {limit} in about {period}"));

@@ -85,7 +85,7 @@ fn level(seen: &Seen<'_>, gas: Gas) -> Option<Evidence> {
     let mut note = format!("was {} on {date}", Short(before));
     let long_rate = || Trend::of_latest(results.take(LONG_RATE.0), LONG_RATE.1);
     if let Some(trend) = ieee::rate(seen.analyses, gas).or_else(long_rate) {
-        add_rate(&mut note, &trend);
+        add_rate(&mut note, &trend, "ppm");
     }
     Some(fact.noting(note))
 }

@@ -63,11 +63,12 @@ impl Graded {
             saturation: None,
             is_weak: sample.hidden || sample.point == Some(SamplingPoint::Relay),
         };
+        let is_bad_oil = || {
+            service.is_mineral_tank() && !limits.replaces(test) && reading.span()[1] < GOOD_TENSION
+        };
         match test {
-            Test::Tension if service.is_mineral_tank() && !limits.replaces(test) => {
-                if reading.span()[1] < GOOD_TENSION && grade < Grade::Fair {
-                    (graded.grade, graded.because) = (Grade::Fair, Some(Because::BadTension));
-                }
+            Test::Tension if grade < Grade::Fair && is_bad_oil() => {
+                (graded.grade, graded.because) = (Grade::Fair, Some(Because::BadTension));
             }
             Test::Water if limit.is_some() => graded.weigh_saturation(sample, service, before),
             _ => {}

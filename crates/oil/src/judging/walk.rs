@@ -177,7 +177,7 @@ impl<'a> Walk<'a> {
         let Service { fluid, compartment, .. } = self.service;
         let (summary, action) = match self.service.is_mineral_tank() {
             true => (
-                "these tests say too little of the oil's ageing, and no gases were measured"
+                "these tests say too little of the oil's ageing, and the fault gases were not measured"
                     .to_owned(),
                 "Measure the dissolved gases, and interfacial tension or at least acidity and colour.",
             ),

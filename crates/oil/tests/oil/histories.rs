@@ -122,7 +122,10 @@ fn a_liquid_or_voltage_that_was_stated_once_holds_for_later_rows() {
 #[test]
 fn the_evidence_gives_the_last_change_the_rate_and_the_time_until_a_limit() {
     let text = "unit,date,kV,IFT\nT1,2022-01-01,33,36\nT2,2021-01-01,33,20\nT1,2020-01-01,33,40\nT1,2021-01-01,33,38\n";
-    assert_says(&diagnose(text)[0], "-2 a year over 2 years, which reaches 28 in about 4 years");
+    assert_says(
+        &diagnose(text)[0],
+        "-2 mN/m a year over 2 years, which reaches 28 in about 4 years",
+    );
 
     let acetylene = |day, ppm| gases(day, [60.0, 40.0, 30.0, 30.0, ppm]);
     let found = Oil::default().diagnose_history(&[
