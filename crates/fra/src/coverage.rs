@@ -1,5 +1,7 @@
 //! Where a pair of sweeps was measured well enough to be judged.
 
+use std::f64::consts::LN_2;
+
 use crate::overlap::{Overlap, REPEATABLE_HZ};
 use crate::statistics::{difference, moving_mean};
 use crate::units::hertz_range;
@@ -18,15 +20,17 @@ const HOLE: f64 = 1.25;
 const REACH: usize = 7;
 /// A trace that scatters by this much, in dB, is within about 12 dB of the noise.
 const NOISY_DB: f64 = 1.5;
-/// Below this level, in dB, two thirds of that scatter are taken for the instrument's floor.
-const FAINT_DB: f64 = -85.0;
+/// Below this level, in dB, less scatter already shows the instrument's floor.
+const FAINT_DB: f64 = -75.0;
+/// A faint trace that stays level over this ratio of frequencies shows no winding there.
+const LEVEL_SPAN: f64 = 1.4;
 /// A trace that sank this far below the other has changed, even if only noise is left of it.
 const SUNK_DB: f64 = 12.0;
 /// A change is real, however poor the rest of the sweep, if it stands this far clear of the scatter.
 const CLEAR_DB: f64 = 0.5;
 /// Among sparse points it must stand further, since reading between them adds an error.
 const CLEAR_AMONG_SPARSE_DB: f64 = 2.0;
-/// The share of a band that may be poorly measured.
+/// The share of a band that may be poorly measured, up to an octave.
 const TOLERATED: f64 = 0.2;
 
 /// Why a point says little about the winding.
@@ -57,8 +61,7 @@ impl Coverage {
         let noise = |i: usize, (level, scatter): &(Vec<f64>, Vec<f64>), other_db: f64| {
             // Scatter that both traces share is the winding's own ripple.
             let is_own = change_scatter[i] >= 0.8 * scatter[i] && level[i] > other_db - SUNK_DB;
-            // Some analysers write one fixed level for all that is below their floor.
-            let is_floor = level[i] < FAINT_DB && !(1e-9..NOISY_DB / 1.5).contains(&scatter[i]);
+            let is_floor = level[i] < FAINT_DB && is_floor(hz, level, scatter[i], i);
             match (is_own, is_floor, scatter[i] > NOISY_DB) {
                 (true, true, _) => Some(Weakness::Floor),
                 (true, false, true) => Some(Weakness::Scattered),
@@ -134,17 +137,35 @@ impl Coverage {
                 hertz_range((hz[widest], hz[widest + 1]))
             ));
         }
-        if !is_hole(widest) && lost <= TOLERATED * steps.map(width).sum::<f64>() {
+        if !is_hole(widest) && lost <= (TOLERATED * steps.map(width).sum::<f64>()).min(LN_2) {
             return None;
         }
         let span = (hz[weak[0]].max(from_hz), hz[weak[weak.len() - 1] + 1].min(to_hz));
         let cause = match self.weaknesses[weak[weak.len() / 2]] {
             Some(Weakness::Floor) => "the signal is at the noise floor",
-            Some(Weakness::Scattered) => "the traces scatter from point to point, as noise does",
+            Some(Weakness::Scattered) => {
+                "noise, or resonances closer than the points, make the traces jump"
+            }
             _ => "the points are too far apart",
         };
         Some(format!("{cause} from {}", hertz_range(span)))
     }
+}
+
+/// Whether a faint trace scatters widely at a point, or has no shape beside its scatter. Some
+/// analysers smooth their floor, and some write one fixed level for all that is below it.
+fn is_floor(hz: &[f64], level: &[f64], scatter_db: f64, point: usize) -> bool {
+    let is_level_towards = |ratio: f64| {
+        let ends =
+            [ratio.sqrt(), ratio].map(|ratio| hz.partition_point(|&f| f < ratio * hz[point]));
+        let is_level = |&end: &usize| {
+            level.get(end).is_some_and(|db| (db - level[point]).abs() <= scatter_db + 1e-6)
+        };
+        ends.iter().all(is_level) && ends[1] > 0
+    };
+    let could_be_floor = !(1e-9..NOISY_DB / 7.0).contains(&scatter_db);
+    scatter_db > NOISY_DB / 1.5
+        || (could_be_floor && (is_level_towards(LEVEL_SPAN) || is_level_towards(1.0 / LEVEL_SPAN)))
 }
 
 fn is_too_wide(from_hz: f64, to_hz: f64) -> bool {

@@ -50,7 +50,7 @@ pub(crate) fn choose<'a>(
     let found = fitting(all);
     let is_one_test = |first: &TraceName| references.of_test(&first.to_string()).len() == all.len();
     match found.first().map(|first| &first.value.name) {
-        Some(first) if is_one_test(first) && (name.is_blank() || first.is_blank()) => {
+        Some(first) if is_one_test(first) && (name.is_blank() || name.extends(first)) => {
             earliest_first(found)
         }
         _ => Err(refusal(format!("none has its name among {}; name the two alike", listed(all)))),

@@ -129,7 +129,9 @@ fn compared(pair: &SweepPair, mut opinion: Option<Opinion>) -> Result<Said> {
     }));
     indications
         .extend(change.unexplained().filter(|_| !is_explained && !pair.coverage().may_mislead()));
-    indications.extend(doubt);
+    // What is to be acted on needs no better sweep first.
+    let is_urgent = indications.iter().any(|one| one.severity == Severity::Act);
+    indications.extend(doubt.filter(|_| !is_urgent));
     facts.extend(evidence::figures(pair)?);
     Ok((classification, indications, facts))
 }

@@ -7,12 +7,9 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::path::Path;
 
-use parse::{Others, Parts, is_among, side};
+use parse::{Others, Parts, side, unit_place};
 use terminal::Ends;
 use trafodiag_io::fold_name;
-
-/// A number after one of these words names a transformer.
-const UNITS: &str = "t tx tr trf xfmr at gsu unit transformer trafo sn serial";
 
 /// Which test a trace is of, by its own name and those of its file and folder.
 #[derive(Clone, Debug)]
@@ -39,6 +36,9 @@ impl TraceName {
         } else {
             (own.within(&file), file.words)
         };
+        if let Some(at) = unit_place(&parts.words) {
+            context.extend(parts.words.drain(at..at + 2));
+        }
         // A folder may name the winding, the test or the tap. But `short-circuit` beside a file
         // that names no terminals may as well be a class of faults.
         let folder = Parts::of(&text(path.parent().and_then(Path::file_name)));
@@ -68,6 +68,11 @@ impl TraceName {
     /// Whether the name says nothing about which trace it is, as `factory` and `today` do not.
     pub fn is_blank(&self) -> bool {
         self.parts.is_blank()
+    }
+
+    /// Whether the other name says nothing that this one does not, as `bank` beside `bank, wet`.
+    pub fn extends(&self, other: &Self) -> bool {
+        other.parts.ends.is_none() && self.parts.words.starts_with(&other.parts.words)
     }
 
     /// The keys to look a reference up by, from the closest likeness to the loosest.
@@ -138,9 +143,9 @@ impl TraceName {
 
     /// The number of the transformer that the name or its folder mentions.
     fn unit(&self) -> Option<&str> {
-        let mut pairs = self.context.windows(2).chain(self.folder.windows(2));
-        let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
-        pairs.find(|pair| is_among(&pair[0], UNITS) && is_number(&pair[1])).map(|pair| &*pair[1])
+        [&self.context, &self.folder]
+            .into_iter()
+            .find_map(|words| Some(&*words[unit_place(words)? + 1]))
     }
 
     /// The canonical name without its tap.

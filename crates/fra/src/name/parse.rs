@@ -6,7 +6,7 @@ use super::terminal::{Ends, Terminal, numbered};
 
 /// Words that say when a sweep was taken, and not of what.
 const OCCASIONS: &str = "ref fingerprint commissioning initial previous earlier old before pre \
-    today new later current after post routine trip repair sweep fra sfra copy";
+    today new later current after post routine trip fault repair delivery site field sweep fra sfra copy";
 /// Words that begin like this mark a reference, which does not change what was measured.
 const REFERENCE_STEMS: [&str; 3] = ["reference", "baseline", "factory"];
 /// A number after one of these counts sweeps.
@@ -15,6 +15,8 @@ const SHORT: &str = "short shorted sc shortcircuit kurzschluss cortocircuito";
 const OPEN: &str = "open oc opencircuit";
 const TAP: &str = "tap pos position tappos ltc oltc detc nltc";
 const NAMED_TAPS: &str = "n nom nominal max min";
+/// A number after one of these names a transformer.
+const UNITS: &str = "t tx tr trf xfmr at gsu unit transformer trafo sn serial";
 const PHASE: &str = "phase ph";
 /// What instruments and crews call the check of the leads, with its words run together.
 const LEAD_CHECKS: [&str; 12] = [
@@ -34,7 +36,7 @@ const LEAD_CHECKS: [&str; 12] = [
 /// These mean it only as the whole name: `verification after repair` is a winding's sweep.
 const LEAD_CHECKS_ALONE: &str = "verification calibration leads cables thru through";
 
-pub(super) fn is_among(word: &str, list: &str) -> bool {
+fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
@@ -44,8 +46,13 @@ fn is_number(word: &str) -> bool {
 
 /// The letter of the winding that a word such as `HV` names.
 pub(super) fn side(word: &str) -> Option<char> {
-    let sides = [("hv", 'H'), ("lv", 'X'), ("tv tertiary", 'Y')];
+    let sides = [("hv primary", 'H'), ("lv secondary", 'X'), ("tv tertiary", 'Y')];
     sides.into_iter().find(|(names, _)| is_among(word, names)).map(|(_, winding)| winding)
+}
+
+/// Where a transformer's name such as `T7` begins among folded words. It takes two of them.
+pub(super) fn unit_place(words: &[String]) -> Option<usize> {
+    words.windows(2).position(|two| is_among(&two[0], UNITS) && is_number(&two[1]))
 }
 
 /// What is done with the windings that are not measured.

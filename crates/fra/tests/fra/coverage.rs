@@ -78,6 +78,16 @@ fn a_band_at_the_noise_floor_fails_no_grade_and_passes_none() {
 }
 
 #[test]
+fn a_floor_that_the_analyser_smoothed_or_clamped_is_no_measurement_either() {
+    let sunk = mapped(&WINDING.sweep(), |hz, h| if hz > 100e3 { 1e-5.into() } else { h });
+    for share in [0.0, 0.05] {
+        let [before, after] = [1, 2]
+            .map(|seed| noisy(&sunk, seed, |hz, h| h * if hz > 100e3 { share } else { 1e-3 }));
+        assert_unknown(&before, &after, "noise floor");
+    }
+}
+
+#[test]
 fn a_trace_that_sinks_into_the_noise_has_changed() {
     let broken = Lumped { series_ohm: 1e9, ..WINDING }.sweep();
     let broken = mapped(&broken, |hz, h| h + Complex64::new(0.0, hz * 1e-8));

@@ -57,8 +57,18 @@ fn every_marking_of_one_test_has_one_canonical_name() {
         ("H2-H0 tap 16R/2", &["H2-H0 LTC 16R DETC 2"]),
         ("H1-H0 tap -3", &["H1-H0 tap -3"]),
         ("hv short", &["HV short", "2_hv_sc_2020-01-02_03-04-05_0"]),
-        ("unit 12", &["unit012", "Unit 12 reference 2019"]),
-        ("", &["factory", "today", "reference2", "Sweep 2024-05-06", "Baseline (copy)"]),
+        ("coil 12", &["coil012", "T7 Coil 12 reference 2019"]),
+        (
+            "",
+            &[
+                "factory",
+                "today",
+                "reference2",
+                "T7 after fault",
+                "Sweep 2024-05-06",
+                "Baseline (copy)",
+            ],
+        ),
     ];
     let all = spellings.iter().flat_map(|(canonical, names)| {
         names.iter().map(move |name| (*name, *canonical, test_of(name)))

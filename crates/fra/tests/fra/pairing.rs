@@ -33,6 +33,7 @@ fn a_folder_pairs_by_name_whatever_the_case_punctuation_date_or_format() {
         ("T7_H1H0_2026-03-01.csv", "T7 H1-H0 factory 20190412.csv"),
         ("HV/open.csv", "hv/Open.txt"),
         ("HV/today.csv", "HV.csv"),
+        ("T7 after fault.csv", "T-07 factory.csv"),
     ] {
         let (today, before) = (format!("now/{today}"), format!("then/{before}"));
         let others = [("then/H2-H0.csv", OTHER_WINDING), ("then/LV/open.csv", OTHER_WINDING)];
