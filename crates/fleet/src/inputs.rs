@@ -24,6 +24,8 @@ use crate::roster::Roster;
 const FILES_AT_ONCE: usize = 64;
 /// The same for the rows of tables.
 const ROWS_AT_ONCE: usize = 8192;
+/// Each batch may walk every history once more, so the batches of a long table grow with it.
+const MOST_BATCHES: usize = 32;
 /// How many of a file's skipped rows and traces are spelt out.
 const SKIPPED_NAMED: usize = 20;
 
@@ -271,7 +273,8 @@ impl<P: Pipeline> Inputs<P> {
 
         let (mut rest, total) = (records().zip(0..), records().count());
         let mut next_batch = || {
-            let batch: Vec<_> = rest.by_ref().take(ROWS_AT_ONCE).collect();
+            let batch: Vec<_> =
+                rest.by_ref().take(ROWS_AT_ONCE.max(total / MOST_BATCHES)).collect();
             let history = |&(record, _): &(_, usize)| {
                 Some(part_of.get(&key_of(record))?.history(Measured::of(record)?, &calendar))
             };

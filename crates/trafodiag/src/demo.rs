@@ -154,8 +154,8 @@ pub fn demo(seed: u64, progress: &Progress) -> Result<Assessment> {
     prepare::<Fan>(root, FANS, derive_seed(seed, 0), progress)?;
     prepare::<Discharge>(root, DISCHARGES, derive_seed(seed, 1), progress)?;
     prepare::<Thermal>(root, PICTURES, derive_seed(seed, 2), progress)?;
-    prepare::<Fra>(root, SWEEPS, derive_seed(seed, 3), progress)?;
-    write_tables(root, derive_seed(seed, 4))?;
+    prepare::<Fra>(root, SWEEPS, derive_seed(seed, 4), progress)?;
+    write_tables(root, derive_seed(seed, 3))?;
     let options = AssessOptions {
         since: Some(ago(SINCE_DAYS)),
         seed,

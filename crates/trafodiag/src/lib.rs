@@ -90,3 +90,11 @@ pub fn assessors() -> Vec<Box<dyn diagnosis::Assessor>> {
 #[cfg(all(doctest, feature = "fra", feature = "report"))]
 #[doc = include_str!("../../../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "fra", feature = "oil", feature = "report"))]
+#[doc = include_str!("../../../docs/guide-fleet.md")]
+struct FleetGuide;
+
+#[cfg(all(doctest, feature = "fan-core"))]
+#[doc = include_str!("../../../docs/guide-model.md")]
+struct ModelGuide;
