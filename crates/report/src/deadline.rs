@@ -45,6 +45,7 @@ impl fmt::Display for Deadline {
         match self.days {
             0 => f.write_str("now"),
             1 => f.write_str("within a day"),
+            365 => f.write_str("within a year"),
             days => write!(f, "within {days} days"),
         }
     }

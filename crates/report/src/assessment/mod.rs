@@ -1,5 +1,6 @@
 //! The page that reports on a fleet.
 
+mod actions;
 mod dates;
 mod overview;
 mod sections;
@@ -8,11 +9,11 @@ mod words;
 
 use askama::Template;
 use trafodiag_diagnosis::{ModelCard, Result, Severity};
-use trafodiag_fleet::{Assessment, Counts, Finding};
+use trafodiag_fleet::{Assessment, Counts, Finding, Transformer};
 
 use self::overview::{Overview, Ranked};
 use self::sections::{Sections, has_section};
-use crate::deadline::Deadline;
+
 use crate::html::Html;
 
 #[derive(Template)]
@@ -41,8 +42,16 @@ impl Report<'_> {
         ]
     }
 
-    fn deadline(&self, finding: &Finding) -> Option<Deadline> {
-        Deadline::of_finding(finding, self.assessment.as_of)
+    /// The kinds that other units have and this one lacks.
+    fn lacks(&self, unit: &Transformer) -> String {
+        let lacking =
+            unit.not_measured.iter().filter(|kind| !self.fleet.never_measured.contains(kind));
+        words::kinds(&Vec::from_iter(lacking))
+    }
+
+    /// An input without the folder that all of them share.
+    fn short<'t>(&self, input: &'t str) -> &'t str {
+        input.strip_prefix(self.fleet.folder).unwrap_or(input)
     }
 }
 

@@ -23,6 +23,7 @@ pub(super) struct Ranked<'a> {
 
 /// Inputs that were left out for one reason.
 pub(super) struct Reason<'a> {
+    pub text: &'a str,
     pub first: &'a Unused,
     pub named: Vec<&'a Unused>,
 }
@@ -31,13 +32,19 @@ pub(super) struct Overview<'a> {
     /// The transformers in service, and then all other units, each by rank.
     pub units: Vec<Ranked<'a>>,
     pub working: usize,
+    /// The first of the `urgent` units, which are in service and `act` or `watch`.
     pub first: Vec<Ranked<'a>>,
+    pub urgent: usize,
     pub worse: Vec<Ranked<'a>>,
     pub cleared: Vec<Ranked<'a>>,
     /// Less severe than before, but not cleared.
     pub eased: Vec<Ranked<'a>>,
     pub overdue: Vec<Ranked<'a>>,
     pub sites: Vec<&'a str>,
+    /// The kinds of measurement that no unit has.
+    pub never_measured: Vec<&'a String>,
+    /// The folder that all inputs lie in, with its last separator. It may be empty.
+    pub folder: &'a str,
     pub reasons: Vec<Reason<'a>>,
     /// How many unused inputs could be measurements, and how many are not named.
     pub unread: usize,
@@ -64,11 +71,13 @@ impl<'a> Overview<'a> {
         let mut sites: Vec<&str> = all.iter().filter_map(|one| one.unit.site.as_deref()).collect();
         sites.sort_by(|a, b| trafodiag_io::natural_order(a, b).then(a.cmp(b)));
         sites.dedup();
+        let lacking = assessment.transformers.iter().take(1).flat_map(|unit| &unit.not_measured);
         // A breaker in service may well be the most urgent unit.
         let urgent = all.iter().filter(|one| one.unit.in_service && is_flagged(one.unit.severity));
         Self {
             working: assessment.counts().total(),
-            first: urgent.take(FIRST).copied().collect(),
+            first: urgent.clone().take(FIRST).copied().collect(),
+            urgent: urgent.count(),
             // A fault in a unit that had no results before is news too.
             worse: those(&|unit| match unit.previous_severity {
                 Some(was) => unit.severity > was,
@@ -83,6 +92,10 @@ impl<'a> Overview<'a> {
             }),
             overdue: those(&|unit| unit.in_service && !unit.overdue.is_empty()),
             sites,
+            never_measured: Vec::from_iter(
+                lacking.filter(|kind| all.iter().all(|one| one.unit.not_measured.contains(kind))),
+            ),
+            folder: shared_folder(assessment),
             reasons: reasons(&assessment.unused),
             unread: assessment.unused.iter().filter(|one| one.could_be_measurement).count(),
             unnamed: assessment.unused.len().saturating_sub(MOST_UNUSED),
@@ -107,11 +120,28 @@ impl<'a> Overview<'a> {
 fn reasons(unused: &[Unused]) -> Vec<Reason<'_>> {
     let (mut reasons, mut places) = (Vec::new(), HashMap::new());
     for one in unused.iter().take(MOST_UNUSED) {
-        let place = *places.entry((&one.reason, one.could_be_measurement)).or_insert_with(|| {
-            reasons.push(Reason { first: one, named: Vec::new() });
+        let text = one.reason.strip_prefix(&format!("{}: ", one.input)).unwrap_or(&one.reason);
+        let place = *places.entry((text, one.could_be_measurement)).or_insert_with(|| {
+            reasons.push(Reason { text, first: one, named: Vec::new() });
             reasons.len() - 1
         });
         reasons[place].named.push(one);
     }
     reasons
+}
+
+fn shared_folder(assessment: &Assessment) -> &str {
+    let unused = assessment.unused.iter().map(|one| one.input.as_str());
+    let mut inputs = assessment.findings().map(|one| one.input.as_str()).chain(unused);
+    // What follows a file's name, such as a sheet or a unit, may hold a slash too.
+    let first = inputs.next().unwrap_or_default();
+    let file = first.split(['[', '(']).next().unwrap_or_default();
+    let parent = |path: &str| path.rfind(std::path::is_separator).map_or(0, |end| end + 1);
+    let mut folder = &file[..parent(file)];
+    for input in inputs {
+        while !input.starts_with(folder) {
+            folder = &folder[..parent(&folder[..folder.len() - 1])];
+        }
+    }
+    folder
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use trafodiag_diagnosis::{Basis, Evidence, ModelCard, Result, Severity};
 use trafodiag_fleet::{Assessment, Finding};
 
+use super::actions::{Action, actions};
 use super::overview::Ranked;
 use super::time_line::TimeLine;
 use crate::html::Figure;
@@ -14,11 +15,14 @@ const SMALL_FLEET: usize = 20;
 /// The bytes of a large fleet's charts and of its measured values. With all else, 1,000 units stay under 10 MB.
 const ROOM_FOR_CHARTS: usize = 4_000_000;
 const ROOM_FOR_VALUES: usize = 1_500_000;
+/// The charts that fill one row of the page.
+const ROW: usize = 3;
 /// A remark of more bytes is written once if several findings make it.
 const LONG_REMARK: usize = 100;
 
 pub(super) struct Section<'a> {
     pub ranked: Ranked<'a>,
+    pub actions: Vec<Action<'a>>,
     pub time_line: Option<TimeLine>,
     pub findings: Vec<Shown<'a>>,
 }
@@ -27,7 +31,9 @@ pub(super) struct Shown<'a> {
     pub finding: &'a Finding,
     /// Its model's number in the report's list, if a model has a say.
     pub model: Option<(usize, &'a ModelCard)>,
+    /// The charts that are always shown, and those that lie with the values.
     pub figures: Vec<Figure<'a>>,
+    pub further: Vec<Figure<'a>>,
     pub values: Vec<&'a Evidence>,
     /// Whether the values are shown without a click, and so are printed.
     pub open: bool,
@@ -59,6 +65,8 @@ pub(super) fn has_section(ranked: &Ranked<'_>, assessment: &Assessment) -> bool 
 /// What is left of the page's room, and what it has said so far.
 struct Writer<'a> {
     is_small: bool,
+    /// The least severity at which a finding's values are open.
+    open_from: Severity,
     chart_bytes: usize,
     value_bytes: usize,
     captions: HashSet<&'a str>,
@@ -76,13 +84,12 @@ impl<'a> Writer<'a> {
     fn figures(&mut self, finding: &'a Finding) -> Result<Vec<Figure<'a>>> {
         let most = match finding.diagnosis.severity {
             _ if self.is_small => usize::MAX,
-            Severity::Act => 6,
-            _ => 3,
+            Severity::Act => 2 * ROW,
+            _ => ROW,
         };
         let mut figures = Vec::new();
         for chart in finding.charts.iter().take(most) {
-            let figure =
-                Figure { repeats: !self.captions.insert(&chart.caption), ..Figure::of(chart)? };
+            let figure = Figure::of(chart)?;
             self.chart_bytes += figure.svg.len() + figure.caption.len();
             figures.push(figure);
         }
@@ -97,7 +104,13 @@ impl<'a> Writer<'a> {
             .find(|&(_, card)| has_say && finding.model.as_ref() == Some(card));
         let draws = self.is_small || self.chart_bytes < ROOM_FOR_CHARTS;
         let lists = self.is_small || self.value_bytes < ROOM_FOR_VALUES;
-        let figures = if draws { self.figures(finding)? } else { Vec::new() };
+        let mut figures = if draws { self.figures(finding)? } else { Vec::new() };
+        let open = diagnosis.severity >= self.open_from;
+        let leading = if diagnosis.severity >= Severity::Watch { ROW } else { 0 };
+        for figure in figures.iter_mut().take(if open { usize::MAX } else { leading }) {
+            figure.repeats = !self.captions.insert(figure.caption);
+        }
+        let further = figures.split_off(leading.min(figures.len()));
         let (mut values, mut remarks) = (Vec::new(), Vec::new());
         for evidence in diagnosis.evidence.iter().filter(|_| lists) {
             match remark(evidence).and_then(|key| self.uses.get_mut(&key)) {
@@ -115,11 +128,10 @@ impl<'a> Writer<'a> {
         }
         remarks.sort_unstable();
         remarks.dedup();
-        let open =
-            diagnosis.severity >= if self.is_small { Severity::Unknown } else { Severity::Act };
+
         let is_cut_short =
             (!draws && !finding.charts.is_empty()) || (!lists && !diagnosis.evidence.is_empty());
-        Ok(Shown { finding, model, figures, values, open, remarks, is_cut_short })
+        Ok(Shown { finding, model, figures, further, values, open, remarks, is_cut_short })
     }
 }
 
@@ -137,6 +149,11 @@ impl<'a> Sections<'a> {
         }
         let mut writer = Writer {
             is_small: assessment.transformers.len() <= SMALL_FLEET,
+            open_from: match assessment.transformers.len() {
+                1 => Severity::Good,
+                ..=SMALL_FLEET => Severity::Watch,
+                _ => Severity::Act,
+            },
             chart_bytes: 0,
             value_bytes: 0,
             captions: HashSet::new(),
@@ -146,7 +163,8 @@ impl<'a> Sections<'a> {
         let section = |&ranked: &Ranked<'a>| {
             let findings = ranked.unit.findings.iter().map(|finding| writer.show(finding, models));
             let time_line = TimeLine::of(ranked.unit, assessment.as_of);
-            Ok(Section { ranked, time_line, findings: findings.collect::<Result<_>>()? })
+            let actions = actions(ranked.unit, assessment.as_of);
+            Ok(Section { ranked, actions, time_line, findings: findings.collect::<Result<_>>()? })
         };
         Ok(Self { units: shown().map(section).collect::<Result<_>>()?, remarks: writer.remarks })
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use trafodiag_diagnosis::{Chart, Date, Severity};
-use trafodiag_fleet::{Finding, Transformer};
+use trafodiag_fleet::{Finding, Transformer, Visit};
 
 use super::words;
 
@@ -44,7 +44,7 @@ impl TimeLine {
             places.dedup();
             // Writing to a string cannot fail.
             places.iter().for_each(|x| write!(strokes, "M{x} 0v9").unwrap_or_default());
-            let flag = |visit: &trafodiag_fleet::Visit| {
+            let flag = |visit: &Visit| {
                 Some((
                     visit.severity.filter(|&one| one >= Severity::Watch)?,
                     (place(visit.date) + 5) / 10,
@@ -55,6 +55,7 @@ impl TimeLine {
             let text = match days[..] {
                 [] => "undated".to_owned(),
                 [only] => format!("once, on {only}"),
+                [_, last] => format!("twice, last on {last}"),
                 [.., last] => format!("{} times, last on {last}", days.len()),
             };
             Row { subject: words::subject(finding), strokes, flags, text }

@@ -62,7 +62,11 @@ pub(super) fn kind(kind: &str) -> &str {
 }
 
 pub(super) fn kinds(kinds: &[impl AsRef<str>]) -> String {
-    Vec::from_iter(kinds.iter().map(|one| kind(one.as_ref()))).join(", ")
+    let names = Vec::from_iter(kinds.iter().map(|one| kind(one.as_ref())));
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
 }
 
 pub(super) fn subject(finding: &Finding) -> String {
@@ -124,8 +128,8 @@ pub(super) fn overdue(unit: &Transformer) -> String {
         let aspects = finding
             .overdue
             .iter()
-            .map(|one| format!("{} since {} (last {})", one.aspect, one.due, one.last));
-        format!("{}: {}", subject(finding), Vec::from_iter(aspects).join(", "))
+            .map(|one| format!("{} due {}, last measured {}", one.aspect, one.due, one.last));
+        format!("{}: {}", subject(finding), Vec::from_iter(aspects).join("; "))
     };
     Vec::from_iter(unit.findings.iter().filter(|one| !one.overdue.is_empty()).map(of_finding))
         .join("; ")
@@ -135,4 +139,10 @@ pub(super) fn overdue(unit: &Transformer) -> String {
 pub(super) fn capital(text: impl AsRef<str>) -> String {
     let mut letters = text.as_ref().chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// The worst reason for a unit's verdict, without the others.
+pub(super) fn reason(unit: &Transformer) -> String {
+    let said = |worst: &Finding| format!("{}: {}", subject(worst), worst.diagnosis.summary);
+    unit.concerns().next().map_or_else(|| unit.summary().to_owned(), said)
 }

@@ -207,12 +207,16 @@ impl Canvas {
         ring.shape((x, y), "m-15 0a15 15 0 1 0 30 0a15 15 0 1 0-30 0");
         self.stroke(&ring, "#fff", 8, "");
         self.stroke(&ring, INK, 3, "");
-        let (x, anchor, room) = if x < WIDTH / 2.0 {
-            (x + 24.0, Anchor::Start, WIDTH - x)
-        } else {
-            (x - 24.0, Anchor::End, x)
-        };
-        self.styled((x, y), anchor, &shortened(label, room - 24.0), HALO);
+        let label = shortened(label, x.max(WIDTH - x) - 40.0);
+        let half = width(&label) / 2.0 + 6.0;
+        let x = x + (half + 22.0).copysign(WIDTH / 2.0 - x);
+        if !label.is_empty() {
+            self.fill(
+                Path::default().rectangle((x - half, y - LINE / 2.0), (x + half, y + LINE / 2.0)),
+                "#fff",
+            );
+            self.text((x, y), Anchor::Middle, &label);
+        }
     }
 
     /// The whole document. `title` is what a screen reader says.

@@ -118,8 +118,8 @@ fn log_ticks(low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
     };
     let power = |exponent: f64| 10f64.powf(exponent);
     let values: Vec<f64> = if high - low < 1.0 {
-        return linear_ticks(power(low), power(high), most - 1);
-    } else if 3.0 * (high - low) <= most as f64 {
+        return linear_ticks(power(low), power(high), most / 2 + 1);
+    } else if 3.0 * (high - low) + 1.0 <= most as f64 {
         let all = (0..most).flat_map(|decade| {
             [1.0, 2.0, 5.0].map(|factor| factor * power(low.floor() + decade as f64))
         });

@@ -56,16 +56,7 @@ pub(super) fn draw(
     let points: Vec<Point> = stops.iter().map(|stop| stop.0).collect();
     draw_series(canvas, 0, Marks::LineAndPoints, &points, &points);
     for (zone, outline) in zones.iter().zip(&outlines) {
-        if let Some((room, (x, y))) = roomiest(outline, &points) {
-            // The name of a sliver stands beside it.
-            let aside = if room < 5.0 { width(&zone.0) / 2.0 + 10.0 } else { 0.0 };
-            canvas.styled(
-                (x + aside, y + aside / 6.0),
-                Anchor::Middle,
-                &zone.0,
-                r##" font-size="22" fill="#3d444d""##,
-            );
-        }
+        name_zone(canvas, &zone.0, outline, &points);
     }
     // The ends of the path are named below the figure, where they hide no zone.
     let ends = [(stops.first().filter(|_| stops.len() > 1), "first"), (stops.last(), "latest")];
@@ -87,11 +78,28 @@ pub(super) fn draw(
     canvas.legend(names.iter().map(|name| name.trim()), draw_end);
 }
 
+/// Names a zone, clear of the points to `avoid`. The name of a narrow zone stands to its right.
+fn name_zone(canvas: &mut Canvas, name: &str, outline: &[Point], avoid: &[Point]) {
+    const STYLE: &str = r##" font-size="22" fill="#3d444d""##;
+    const NARROW: f64 = 13.0;
+    if roomiest(outline, &[]).is_some_and(|(room, _)| room >= NARROW) {
+        let place = roomiest(outline, avoid).unwrap_or_default().1;
+        canvas.styled(place, Anchor::Middle, name, STYLE);
+    } else if !outline.is_empty() {
+        let count = outline.len() as f64;
+        let (x, y) = outline
+            .iter()
+            .fold((0.0, 0.0), |(x, y), corner| (x + corner.0 / count, y + corner.1 / count));
+        canvas.stroke(Path::default().line([(x, y), (x + 30.0, y)]), INK, 1, "");
+        canvas.styled((x + 33.0, y), Anchor::Start, name, STYLE);
+    }
+}
+
 /// Writes a label beyond a point of the outline: above, below or beside it.
 fn outside(canvas: &mut Canvas, (x, y): Point, middle: Point, height: f64, label: &str) {
     if (y - middle.1).abs() > 0.45 * height {
         let label = shortened(label, WIDTH / 2.0);
-        let (half, y) = (width(&label) / 2.0, y + (0.7 * LINE).copysign(y - middle.1));
+        let (half, y) = (width(&label) / 2.0, y + (0.8 * LINE).copysign(y - middle.1));
         canvas.text((x.clamp(half, WIDTH - half), y), Anchor::Middle, &label);
         canvas.bottom = canvas.bottom.max(y + LINE / 2.0);
         return;

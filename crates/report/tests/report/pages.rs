@@ -63,12 +63,32 @@ fn changes_and_units_are_told_in_full_and_a_shared_note_once() {
         &part(&page, "changes"),
         &["Got worse: 1 wet good → ■ act", "Cleared: 1 repaired", "not cleared: 1 eased"],
     );
-    says(&part(&page, "overdue"), &["gases since 2026-04-24 (last 2024-04-24)"]);
+    says(&part(&page, "overdue"), &["gases due 2026-04-24, last measured 2024-04-24"]);
     says(
         &part(&page, "t1"),
         &["site Quay · 138 kV · made in 1978", "10 times, last on 2026-04-20", "See note 1"],
     );
     assert_eq!(page.matches(REMARK).count(), 1);
+}
+
+#[test]
+fn each_action_has_its_own_deadline_and_files_lose_their_shared_folder() {
+    let asking = |days, action| {
+        Indication::new("oil", Severity::Act, Basis::Limit, "").within_days(days).advising(action)
+    };
+    let tank = Diagnosis::of(vec![
+        asking(365, "Reclaim it."),
+        asking(0, "Switch off."),
+        asking(0, "Switch off."),
+    ]);
+    let findings = vec![
+        Finding::new("oil", "/año/fleet/lab.csv:2 (T1/A)", tank),
+        Finding::new("fan", "/año/fleet/fan/1.wav", Diagnosis::of(vec![asking(30, "Oil it.")])),
+    ];
+    let page = page(&Assessment::ranked(vec![Transformer::new("T1", findings, &[])], AS_OF));
+    let order = "Oil, now: Switch off. Fan sound, within 30 days (by 2026-06-03): Oil it. Oil, within a year (by 2027-05-04): Reclaim it.";
+    says(&part(&page, "t1"), &[order, "undated · lab.csv:2 (T1/A)", "undated · fan/1.wav"]);
+    says(&part(&page, "closing"), &["in /año/fleet/."]);
 }
 
 #[test]
