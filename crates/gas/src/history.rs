@@ -21,6 +21,9 @@ const DEGASSING: (f64, f64) = (1.0 / 3.0, 30.0);
 /// Oil that is clean this many days after a fault was most likely treated along with a repair.
 const REPAIR_DAYS: i32 = 180;
 
+/// A fault that has shown no serious rise for this many days is only watched, even if it creeps on.
+const STALE_DAYS: i32 = 730;
+
 /// After this many days without a rise, a fault no longer calls for action sooner than this.
 const CALM_DAYS: u16 = 30;
 
@@ -88,6 +91,8 @@ struct Open {
     /// The sample that showed it. Only one with the same gases can clear it.
     sample: usize,
     last_rise: i32,
+    /// The day of the last sign as grave as this one.
+    last_serious: i32,
     /// The day of the last rise or degassing.
     quiet_from: i32,
 }
@@ -172,18 +177,25 @@ impl Follower<'_> {
     /// Opens a fault, or renews the one that is open.
     fn raise(&mut self, alarm: Alarm, sample: usize, day: i32) {
         self.since.watch = sample;
-        if alarm.concern == Concern::Act {
+        let is_act = alarm.concern == Concern::Act;
+        if is_act {
             self.since.act = sample;
         }
         let is_graver = |open: &Open| {
             open.alarm.concern == Concern::Act
-                && (alarm.concern < Concern::Act || open.alarm.within_days < alarm.within_days)
+                && (!is_act || open.alarm.within_days < alarm.within_days)
         };
-        let (alarm, course, sample) = match self.open.take().filter(is_graver) {
-            Some(open) => (open.alarm, Course::Open, open.sample),
-            None => (alarm, Course::New, sample),
+        let (alarm, course, sample, last_serious) = match self.open.take().filter(is_graver) {
+            Some(open) => (
+                open.alarm,
+                Course::Open,
+                open.sample,
+                if is_act { day } else { open.last_serious },
+            ),
+            None => (alarm, Course::New, sample, day),
         };
-        self.open = Some(Open { alarm, course, sample, last_rise: day, quiet_from: day });
+        self.open =
+            Some(Open { alarm, course, sample, last_rise: day, last_serious, quiet_from: day });
     }
 
     /// Lowers or clears the open sign as far as this sample allows.
@@ -214,8 +226,9 @@ impl Follower<'_> {
         if has_stopped {
             open.course = Course::Steady;
         }
-        if open.alarm.concern == Concern::Act && (has_stopped || is_degassed && calm >= REPAIR_DAYS)
-        {
+        let is_repaired = is_degassed && calm >= REPAIR_DAYS;
+        let is_stale = day - open.last_serious >= STALE_DAYS;
+        if open.alarm.concern == Concern::Act && (has_stopped || is_repaired || is_stale) {
             (open.alarm.concern, open.alarm.within_days) = (Concern::Watch, 60);
         }
         let is_high = !switches

@@ -147,3 +147,11 @@ fn a_tap_changer_may_arc_but_not_heat() {
     assert_eq!(changer(&vacuum).concern, Watch, "it never arced before");
     assert_eq!(last_in(Liquid::Mineral, Vessel::Selector, &[(0, arcs)]).concern, Watch);
 }
+
+#[test]
+fn a_fault_that_only_creeps_on_is_watched_after_two_years() {
+    let with = |ethylene| [12., 60., 40., ethylene, 0.];
+    let rows =
+        [(0, SOUND), (300, with(130.)), (600, with(165.)), (900, with(205.)), (1200, with(250.))];
+    assert_eq!(concerns(&rows), [Good, Act, Act, Act, Watch]);
+}

@@ -68,7 +68,14 @@ impl fmt::Display for Graded {
             Reading::Above(_) => ">",
         };
         let (unit, value) = (self.test.unit(), Short(self.reading.value()));
-        write!(f, "{} {bound}{value}{}{unit}", self.test, if unit.is_empty() { "" } else { " " })
+        // A method's name may end in a number, so it goes after the result.
+        let (name, method) = match self.test.name().strip_prefix(Test::Breakdown.name()) {
+            Some(method) => (Test::Breakdown.name(), method),
+            None => (self.test.name(), ""),
+        };
+        let (gap, by) =
+            (if unit.is_empty() { "" } else { " " }, if method.is_empty() { "" } else { " by" });
+        write!(f, "{name} {bound}{value}{gap}{unit}{by}{method}")
     }
 }
 
