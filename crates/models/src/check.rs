@@ -2,9 +2,9 @@
 
 use multiversion::multiversion;
 use ndarray::{Array2, ArrayView2};
-use rayon::prelude::*;
 
 use crate::error::{Error, Result};
+use crate::parallel;
 
 /// The most classes that a model can have.
 pub const MAX_CLASSES: usize = 4096;
@@ -17,8 +17,9 @@ pub(crate) const VALUES_PER_TASK: usize = 1 << 18;
 
 /// Refuses NaN and infinity, naming the first position.
 pub(crate) fn finite(x: ArrayView2<f64>) -> Result<()> {
-    if x.as_slice_memory_order().is_some_and(|all| all.par_chunks(VALUES_PER_TASK).all(all_finite))
-    {
+    let passes =
+        |all: &[f64]| !parallel::map(all.chunks(VALUES_PER_TASK), all_finite).contains(&false);
+    if x.as_slice_memory_order().is_some_and(passes) {
         return Ok(());
     }
     match x.indexed_iter().find(|(_, value)| !value.is_finite()) {

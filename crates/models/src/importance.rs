@@ -2,12 +2,12 @@
 
 use ndarray::{Array1, ArrayView2, aview1};
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::check;
 use crate::classifier::Classifier;
 use crate::error::Result;
+use crate::parallel;
 use crate::random::{derive_seed, seeded};
 use crate::scoring::Scoring;
 use crate::training::Training;
@@ -38,23 +38,23 @@ pub fn permutation_importance(
     check::at_most("the number of shuffles", repeats, 10_000)?;
     let score = |x: ArrayView2<f64>| scoring.of(data.y(), model.probabilities(x)?.view());
     let intact = score(data.x())?;
-    let columns = (0..data.x().ncols()).into_par_iter().map_init(
-        || data.x().as_standard_layout().into_owned(),
-        |x, column| {
+    // Each thread's columns share one copy of the table.
+    let columns: Vec<usize> = (0..data.x().ncols()).collect();
+    let per_task = columns.len().div_ceil(rayon::current_num_threads());
+    let parts = parallel::try_map(columns.chunks(per_task), |columns| {
+        let mut x = data.x().as_standard_layout().into_owned();
+        let of_column = |&column: &usize| {
             let mut random = seeded(derive_seed(seed, column as u64));
-            let mut values = data.x().column(column).to_vec();
-            let falls = (0..repeats).map(|_| {
+            let (mut values, mut falls) = (x.column(column).to_vec(), Array1::zeros(repeats));
+            for fall in &mut falls {
                 values.shuffle(&mut random);
                 x.column_mut(column).assign(&aview1(&values));
-                Ok(intact - score(x.view())?)
-            });
-            let falls = falls.collect::<Result<Array1<f64>>>();
+                *fall = intact - score(x.view())?;
+            }
             x.column_mut(column).assign(&data.x().column(column));
-            falls.map(|falls| Importance {
-                mean: falls.sum() / repeats as f64,
-                deviation: falls.std(0.0),
-            })
-        },
-    );
-    columns.collect::<Vec<_>>().into_iter().collect()
+            Ok(Importance { mean: falls.sum() / repeats as f64, deviation: falls.std(0.0) })
+        };
+        columns.iter().map(of_column).collect::<Result<Vec<_>>>()
+    });
+    Ok(parts?.concat())
 }

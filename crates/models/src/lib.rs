@@ -58,6 +58,7 @@ mod logistic;
 mod math;
 mod metrics;
 mod neighbours;
+mod parallel;
 mod random;
 mod real;
 mod replicate;

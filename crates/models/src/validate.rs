@@ -1,13 +1,13 @@
 //! Cross-validation.
 
 use ndarray::{Array2, ArrayView2, Axis};
-use rayon::prelude::*;
 
 use crate::check;
 use crate::classifier::{Classifier, Learner, most_probable};
 use crate::error::Result;
 use crate::folds::{Fold, grouped_folds, stratified_folds};
 use crate::metrics::Confusion;
+use crate::parallel;
 use crate::random::derive_seed;
 use crate::scoring::Scoring;
 use crate::training::Training;
@@ -116,13 +116,13 @@ type Round<'a> = dyn Fn(&Training, u64, ArrayView2<f64>) -> Result<Array2<f64>> 
 /// Not generic, so that each caller does not compile the parallel loop again.
 fn run_folds(data: &Training, folds: &[Fold], seed: u64, round: &Round) -> Result<Array2<f64>> {
     check_folds(folds, data.y().len())?;
-    let tested = folds.par_iter().enumerate().map(|(index, Fold { train, test })| {
+    let tested = parallel::try_map(folds.iter().enumerate(), |(index, Fold { train, test })| {
         let [x, new] = [train, test].map(|rows| data.x().select(Axis(0), rows));
         round(&data.rows_as(train, x.view())?, derive_seed(seed, index as u64), new.view())
     });
     let mut all = Array2::zeros((data.y().len(), data.class_count()));
-    for (fold, probabilities) in folds.iter().zip(tested.collect::<Vec<_>>()) {
-        for (&row, found) in fold.test.iter().zip(probabilities?.outer_iter()) {
+    for (fold, probabilities) in folds.iter().zip(tested?) {
+        for (&row, found) in fold.test.iter().zip(probabilities.outer_iter()) {
             all.row_mut(row).assign(&found);
         }
     }

@@ -3,7 +3,6 @@
 //! This module and `any` use each other because a vote is a classifier that holds classifiers.
 
 use ndarray::{Array2, ArrayView2};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::any::{AnyModel, AnyParams};
@@ -11,6 +10,7 @@ use crate::check::{self, Validate};
 use crate::classifier::{Classifier, Learner};
 use crate::error::Result;
 use crate::math::normalise;
+use crate::parallel;
 use crate::random::derive_seed;
 use crate::training::Training;
 use crate::trees::{Shap, ShapScale};
@@ -63,10 +63,12 @@ impl Learner for VoteParams {
         check::weights("weights of the vote", &weights)?;
         let total: f64 = weights.iter().sum();
         let members =
-            self.members.par_iter().with_max_len(1).enumerate().map(|(index, (params, weight))| {
-                Ok((params.train(data, derive_seed(seed, index as u64))?, weight / total))
+            parallel::try_map(self.members.iter().enumerate(), |(index, (params, weight))| {
+                params
+                    .train(data, derive_seed(seed, index as u64))
+                    .map(|model| (model, weight / total))
             });
-        Ok(Vote { members: members.collect::<Vec<_>>().into_iter().collect::<Result<_>>()? })
+        Ok(Vote { members: members? })
     }
 }
 

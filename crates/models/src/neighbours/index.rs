@@ -3,7 +3,6 @@
 use linfa_nn::distance::{Distance as _, LInfDist, LpDist};
 use linfa_nn::{KdTree, LinearSearch, NearestNeighbour};
 use ndarray::{ArcArray2, Array2, ArrayView, ArrayView2, Dimension, s};
-use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::box_tree::{self, BoxTree};
@@ -12,6 +11,7 @@ use super::points::Points;
 use super::{scan, screen};
 use crate::check;
 use crate::error::{Error, Result};
+use crate::parallel;
 
 /// With more features than this, boxes rule out too few rows to repay their cost.
 const FEW_FEATURES: usize = 16;
@@ -154,8 +154,8 @@ impl Neighbours {
         let is_screened =
             euclidean && self.feature_count() > FEW_FEATURES && found.len() >= FEWEST_SCREENED * k;
         let per_task = if is_screened { MOST_SCREENED } else { QUERIES_PER_TASK };
-        let tasks = queries.par_chunks(per_task * self.feature_count());
-        tasks.zip(found.par_chunks_mut(per_task * k)).for_each(|(queries, found)| {
+        let tasks = queries.chunks(per_task * self.feature_count());
+        parallel::for_each(tasks.zip(found.chunks_mut(per_task * k)), |(queries, found)| {
             let mut keys = vec![Nearest::NONE; found.len()];
             match &self.shortcut {
                 Shortcut::Boxes(tree) => box_tree::search::<M>(tree, queries, k, &mut keys),
@@ -191,14 +191,15 @@ impl Neighbours {
             Shortcut::Squares(_) => LinearSearch.from_batch(&rows, metric),
         };
         let index = index.map_err(Error::linfa)?;
-        found.par_chunks_mut(k).enumerate().try_for_each(|(query, found)| {
+        let outcome = parallel::try_map(found.chunks_mut(k).enumerate(), |(query, found)| {
             let query = queries.slice(s![query, ..]);
             let nearest = index.k_nearest(query, k).map_err(Error::linfa)?;
             for (neighbour, (row, index)) in found.iter_mut().zip(nearest) {
                 *neighbour = Neighbour { index, distance: metric.distance(row, query) };
             }
             Ok(())
-        })
+        });
+        outcome.map(drop)
     }
 }
 

@@ -2,11 +2,11 @@
 
 use multiversion::multiversion;
 use ndarray::{ArcArray1, ArcArray2, Array1, ArrayView1, ArrayView2, Zip};
-use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::check::{self, VALUES_PER_TASK, Validate};
 use crate::error::Result;
+use crate::parallel;
 
 /// No stored value is larger, so that no sum of squares overflows.
 const FARTHEST: f32 = 1e14;
@@ -76,10 +76,11 @@ impl Points {
         let values = standard.as_slice().expect("the layout is standard");
         let (mut placed, per_task) =
             (vec![0.0; values.len()], VALUES_PER_TASK.next_multiple_of(self.features()));
-        let near = (values.par_chunks(per_task).zip(placed.par_chunks_mut(per_task)))
-            .map(|(values, placed)| shift_and_scale(values, &self.origin, 1.0 / self.unit, placed))
-            .reduce(|| true, |a, b| a & b);
-        if !near {
+        let tasks = values.chunks(per_task).zip(placed.chunks_mut(per_task));
+        let near = parallel::map(tasks, |(values, placed)| {
+            shift_and_scale(values, &self.origin, 1.0 / self.unit, placed)
+        });
+        if near.contains(&false) {
             check::finite(rows)?;
             placed.iter_mut().for_each(|value| *value = value.clamp(-FARTHEST, FARTHEST));
         }

@@ -5,12 +5,12 @@
 
 use multiversion::multiversion;
 use ndarray::{ArrayView2, ArrayViewMut2};
-use rayon::prelude::*;
 
 use super::metric::{LANES, Lanes, Nearest, Squared};
 use super::points::Points;
 use super::scan::sum_over_features;
 use crate::check::VALUES_PER_TASK;
+use crate::parallel;
 
 /// Rows whose products with the queries are held at once.
 const SLAB: usize = 4096;
@@ -21,8 +21,8 @@ const ROWS_PER_TASK: usize = 384;
 pub(super) fn squared_lengths(rows: &[f32], features: usize) -> Vec<f32> {
     let mut squares = vec![0.0; rows.len() / features];
     let per_task = VALUES_PER_TASK.div_ceil(features);
-    (rows.par_chunks(per_task * features).zip(squares.par_chunks_mut(per_task)))
-        .for_each(|(rows, squares)| square_rows(rows, &vec![0.0; features], squares));
+    let tasks = rows.chunks(per_task * features).zip(squares.chunks_mut(per_task));
+    parallel::for_each(tasks, |(rows, squares)| square_rows(rows, &vec![0.0; features], squares));
     squares
 }
 
@@ -62,8 +62,8 @@ pub(super) fn search(
         let dots = &mut dots[..count * width];
         let per_task = count
             .div_ceil(count.div_ceil(ROWS_PER_TASK).next_multiple_of(rayon::current_num_threads()));
-        (rows.par_chunks(per_task * features).zip(dots.par_chunks_mut(per_task * width)))
-            .for_each(|(rows, dots)| multiply(rows, &columns, features, dots));
+        let tasks = rows.chunks(per_task * features).zip(dots.chunks_mut(per_task * width));
+        parallel::for_each(tasks, |(rows, dots)| multiply(rows, &columns, features, dots));
         sift(&mut screen, first_row, dots, keys);
     }
 }

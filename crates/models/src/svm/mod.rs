@@ -6,18 +6,21 @@ mod probability;
 mod scout;
 mod working_set;
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, s};
-use rayon::prelude::*;
+use ndarray::{Array1, Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::check::{self, Validate};
 use crate::classifier::{Classifier, Learner};
 use crate::error::Result;
 use crate::math::normalise;
+use crate::parallel;
 use crate::replicate::{Copies, replicate};
 use crate::training::{ClassWeights, Training};
 pub use kernel::Kernel;
 use kernel::{as_columns, likeness};
+
+/// New rows that are worth handing to another thread.
+const ROWS_PER_TASK: usize = 32;
 
 /// A one-against-one support vector machine. The default is the discharge paper's cubic one.
 /// Scale the features first.
@@ -130,13 +133,12 @@ impl Learner for SvmParams {
         let (present, rows) = (data.present_classes(), data.rows_by_class());
         let copies: Vec<Copies> =
             present.iter().map(|&class| replicate(&rows[class], data.weights(), 3)).collect();
-        let solutions =
-            pairs(present.len()).collect::<Vec<_>>().into_par_iter().with_max_len(1).map(
-                |(first, second)| {
-                    pair::solve(x.view(), [&copies[first], &copies[second]], self.kernel, self.c)
-                },
-            );
-        let solutions = solutions.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
+        let solutions = parallel::try_map(
+            Vec::from_iter(pairs(present.len())).into_iter(),
+            |(first, second)| {
+                pair::solve(x.view(), [&copies[first], &copies[second]], self.kernel, self.c)
+            },
+        )?;
 
         let mut used: Vec<usize> =
             solutions.iter().flat_map(|pair| &pair.support).map(|&(row, _)| row).collect();
@@ -175,16 +177,20 @@ impl Svm {
         let Machines { kernel, factor, vectors, machines, .. } = &self.0;
         let mut decisions = vec![0.0; x.nrows() * machines.len()];
         let columns = as_columns(vectors.view());
-        let rows = decisions.par_chunks_mut(machines.len().max(1)).enumerate().with_min_len(16);
-        rows.for_each_init(
-            || vec![0.0; vectors.nrows()],
-            |values, (row, decisions)| {
-                likeness(*kernel, (&x.slice(s![row, ..]) * *factor).view(), &columns, values);
-                for (decision, Machine { support, bias, .. }) in decisions.iter_mut().zip(machines)
-                {
-                    *decision = support
-                        .iter()
-                        .fold(*bias, |sum, &(place, alpha)| sum + alpha * values[place]);
+        let width = machines.len().max(1);
+        parallel::for_each(
+            decisions.chunks_mut(ROWS_PER_TASK * width).enumerate(),
+            |(task, rows)| {
+                let mut values = vec![0.0; vectors.nrows()];
+                for (row, decisions) in (task * ROWS_PER_TASK..).zip(rows.chunks_mut(width)) {
+                    likeness(*kernel, (&x.row(row) * *factor).view(), &columns, &mut values);
+                    for (decision, Machine { support, bias, .. }) in
+                        decisions.iter_mut().zip(machines)
+                    {
+                        *decision = support
+                            .iter()
+                            .fold(*bias, |sum, &(place, alpha)| sum + alpha * values[place]);
+                    }
                 }
             },
         );

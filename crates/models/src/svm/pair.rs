@@ -3,13 +3,13 @@
 use linfa::DatasetBase;
 use linfa::traits::Fit;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
-use rayon::prelude::*;
 
 use super::kernel::{Kernel, Rows, as_columns, likeness};
 use super::scout::scout;
 use super::working_set::{MOST_ROWS, WorkingSet};
 use crate::check::{self, VALUES_PER_TASK};
 use crate::error::{Error, Result};
+use crate::parallel;
 use crate::replicate::Copies;
 
 /// Wider than any margin, yet narrow enough that targets keep their precision beside it.
@@ -100,11 +100,14 @@ impl Problem {
             changes.push((row, alpha - std::mem::replace(&mut self.alphas[row], alpha)));
         }
         changes.retain(|&(_, change)| change != 0.0);
-        (self.sums.par_chunks_mut(Rows::PER_BLOCK).zip(&self.rows.blocks))
-            .with_min_len(VALUES_PER_TASK / Rows::PER_BLOCK / (changes.len() + 1))
-            .for_each(|(sums, block)| {
-                add_vectors(self.kernel, &self.rows.x, &changes, block, sums)
-            });
+        let per_task = (VALUES_PER_TASK / Rows::PER_BLOCK).div_ceil(changes.len() + 1);
+        let tasks =
+            self.sums.chunks_mut(per_task * Rows::PER_BLOCK).zip(self.rows.blocks.chunks(per_task));
+        parallel::for_each(tasks, |(sums, blocks)| {
+            for (sums, block) in sums.chunks_mut(Rows::PER_BLOCK).zip(blocks) {
+                add_vectors(self.kernel, &self.rows.x, &changes, block, sums);
+            }
+        });
         Ok(-rho)
     }
 

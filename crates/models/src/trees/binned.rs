@@ -1,9 +1,9 @@
 //! Features as one byte per value, so that a split is found from a histogram and not by sorting.
 
 use ndarray::{ArrayView1, ArrayView2};
-use rayon::prelude::*;
 
 use super::key::{from_key, key_of};
+use crate::parallel;
 
 pub(super) const BINS: usize = 256;
 
@@ -16,7 +16,7 @@ pub(super) struct Column {
 }
 
 pub(super) fn bin_columns(x: ArrayView2<f64>) -> Vec<Column> {
-    (0..x.ncols()).into_par_iter().map(|feature| Column::new(x.column(feature))).collect()
+    parallel::map(0..x.ncols(), |feature| Column::new(x.column(feature)))
 }
 
 impl Column {

@@ -1,5 +1,4 @@
 use rand::Rng;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::class_split::ClassTrees;
@@ -9,6 +8,7 @@ use super::sum::{ShapScale, Sum};
 use crate::check;
 use crate::classifier::Learner;
 use crate::error::Result;
+use crate::parallel;
 use crate::random::{Random, derive_seed, seeded};
 use crate::training::{ClassWeights, Training};
 
@@ -67,7 +67,7 @@ impl Learner for ForestParams {
         check::ensemble_size("the number of trees", self.trees)?;
         let data = data.weighted_by(&self.tree.class_weights)?;
         let trees = ClassTrees::new(&self.tree, &data)?;
-        let grown = (0..self.trees).into_par_iter().with_max_len(1).map(|index| {
+        let grown = parallel::map(0..self.trees, |index| {
             let mut random = seeded(derive_seed(seed, index as u64));
             if self.bootstrap {
                 trees.grow(&bootstrap(data.weights(), &mut random), random)
@@ -77,7 +77,7 @@ impl Learner for ForestParams {
         });
         let mut sum =
             Sum::new(ShapScale::Probability, vec![0.0; data.class_count()], data.x().ncols());
-        for tree in grown.collect::<Vec<_>>() {
+        for tree in grown {
             sum.push(tree, 1.0 / self.trees as f64, 0, 1.0);
         }
         Ok(TreeEnsemble(sum))

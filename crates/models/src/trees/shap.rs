@@ -1,13 +1,13 @@
 //! Exact path-dependent TreeSHAP in one pass over each tree.
 
 use ndarray::{Array1, Array3, ArrayView2};
-use rayon::prelude::*;
 
 use super::key::row_keys;
 use super::quadrature::gauss_legendre;
 use super::shap_walk::{BATCH, Walk};
 use super::sum::{Member, ShapScale, Sum};
 use super::tree::Tree;
+use crate::parallel;
 
 /// How much each feature moved each prediction away from the average one.
 ///
@@ -61,9 +61,8 @@ fn explain_rows<const N: usize>(
         wanted.is_some() && sum.members.iter().any(|member| member.tree.width < classes);
     let batches = x.nrows().div_ceil(BATCH).max(1).next_multiple_of(rayon::current_num_threads());
     let batch = if is_split_by_class { 1 } else { x.nrows().div_ceil(batches).max(1) };
-    let batches =
-        values.par_chunks_mut(batch * features * classes).zip(keys.par_chunks(batch * features));
-    batches.enumerate().for_each(|(index, (values, keys))| {
+    let batches = values.chunks_mut(batch * features * classes).zip(keys.chunks(batch * features));
+    parallel::for_each(batches.enumerate(), |(index, (values, keys))| {
         let counts = |Member { tree, class, .. }: &&Member| {
             let classes = *class..class + tree.width;
             tree.depth > 0 && wanted.is_none_or(|wanted| classes.contains(&wanted[index * batch]))

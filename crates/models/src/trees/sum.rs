@@ -1,7 +1,6 @@
 //! A weighted sum of trees, which every fitted tree model is.
 
 use ndarray::{Array2, ArrayView2, s};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::grow::Grown;
@@ -9,6 +8,7 @@ use super::tree::Tree;
 use super::walk::Walkers;
 use crate::check::{self, Validate};
 use crate::error::Result;
+use crate::parallel;
 
 /// The output of a model in which its trees add up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,7 +84,7 @@ impl Sum {
         let blocks = x.nrows().div_ceil(most).max(1).next_multiple_of(rayon::current_num_threads());
         let rows = x.nrows().div_ceil(blocks).max(1).next_multiple_of(16);
         let mut scores = self.offsets.repeat(x.nrows());
-        scores.par_chunks_mut(rows * classes).enumerate().for_each(|(block, scores)| {
+        parallel::for_each(scores.chunks_mut(rows * classes).enumerate(), |(block, scores)| {
             let start = block * rows;
             let walkers = Walkers::new(x.slice(s![start..start + scores.len() / classes, ..]));
             for Member { tree, weight, class } in &self.members {
