@@ -184,25 +184,22 @@ fn weigh(groups: &[Vec<Piece>], power: &[f32], bands: &mut [f32]) {
         power = &padded;
     }
     for (pieces, bands) in groups.iter().zip(bands.chunks_mut(GROUP)) {
-        let mut sums = [[0.0; LANES]; GROUP];
+        let (mut sums, mut sum, mut current) = ([[0.0; 4]; GROUP], [0.0; 4], usize::MAX);
         for Piece { weights, first_bin, band } in pieces {
-            let (power, mut sum) = (&power[*first_bin..*first_bin + LANES], sums[band % GROUP]);
-            for lane in 0..LANES {
-                sum[lane] += power[lane] * weights[lane];
+            if std::mem::replace(&mut current, *band) != *band {
+                sum = [0.0; 4];
+            }
+            let power = &power[*first_bin..*first_bin + LANES];
+            let term = |lane: usize| power[lane] * weights[lane];
+            for (lane, sum) in sum.iter_mut().enumerate() {
+                *sum += (term(lane) + term(lane + 8)) + (term(lane + 4) + term(lane + 12));
             }
             sums[band % GROUP] = sum;
+            // Or the compiler spreads the pieces over the lanes, by slow gathers.
+            std::hint::black_box(());
         }
-        // Adding neighbours until one is left of each band uses whole vectors at every step.
-        let sums = halve::<{ 4 * GROUP }>(&halve::<{ 8 * GROUP }>(sums.as_flattened()));
-        bands.copy_from_slice(&halve::<GROUP>(&halve::<{ 2 * GROUP }>(&sums))[..bands.len()]);
+        for (band, [a, b, c, d]) in bands.iter_mut().zip(std::hint::black_box(&sums)) {
+            *band = (a + c) + (b + d);
+        }
     }
-}
-
-#[inline(always)]
-fn halve<const HALF: usize>(values: &[f32]) -> [f32; HALF] {
-    let mut sums = [0.0; HALF];
-    for (sum, [first, second]) in sums.iter_mut().zip(values.as_chunks().0) {
-        *sum = first + second;
-    }
-    sums
 }
