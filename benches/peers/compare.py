@@ -12,9 +12,9 @@ from statistics import geometric_mean
 import numpy as np
 
 from harness import Draw, Workload, run_ours, time_peer
-from workloads import cnn, discharge, fan, fra, models, oil, signals, thermal
+from workloads import cnn, discharge, fan, fra, laboratory, models, oil, signals, thermal
 
-AREAS = [signals, models, cnn, fan, discharge, thermal, fra, oil]
+AREAS = [signals, models, cnn, fan, discharge, thermal, fra, oil, laboratory]
 
 
 @dataclass

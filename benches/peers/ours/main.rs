@@ -4,6 +4,7 @@
 mod cnn;
 mod fra;
 mod job;
+mod laboratory;
 mod models;
 mod recipes;
 mod signals;
@@ -23,6 +24,7 @@ fn main() -> Result {
         cnn::WORKLOADS,
         thermal::WORKLOADS,
         fra::WORKLOADS,
+        laboratory::WORKLOADS,
         recipes::WORKLOADS,
     ];
     let (_, workload) = areas
