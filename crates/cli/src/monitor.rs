@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
+use trafodiag::diagnosis::Source;
 use trafodiag::fan::{self, Alarm, MonitoredWindow};
 use trafodiag::io::WaveformStream;
 
@@ -18,7 +19,7 @@ use crate::tasks::MeansArgs;
 pub struct Monitor {
     /// A recording, or - for 16-bit little-endian mono PCM at --rate on standard input
     source: PathBuf,
-    /// The alarm rises when N of the last 2N-1 windows are watch or act
+    /// The alarm rises when N of the last 2N-1 windows are watch or act, or a fault keeps coming back
     #[arg(long, value_name = "N", default_value_t = Alarm::RISE)]
     rise: usize,
     /// The alarm clears after N good windows in a row
@@ -42,16 +43,26 @@ impl Monitor {
         let mut stream = self.open()?;
         let model = self.means.model(seed)?;
         model_notes(console, &model);
-        let failed = |error: trafodiag::Error| error.about(self.source.display());
-        let mut monitor =
-            fan::Monitor::new(model, stream.rate_hz()).map_err(failed)?.with_alarm(alarm);
+        let monitor = fan::Monitor::new(model, stream.rate_hz())
+            .map_err(|error| error.about(self.source.display()))?
+            .with_alarm(alarm);
+        let channel = |number| {
+            let name = (stream.channel_numbers().count() > 1).then(|| format!("channel {number}"));
+            let source = Source { within: name.map(Into::into), ..Source::file(&self.source) };
+            (source, monitor.clone())
+        };
+        let mut channels: Vec<_> = stream.channel_numbers().map(channel).collect();
         if !console.json {
             console.line(format_args!("start (s)  {DIAGNOSIS_HEADING}  state"))?;
         }
-        while let Some(chunk) = stream.next_chunk()? {
-            self.print(console, &monitor.push(chunk).map_err(failed)?)?;
+        while let Some(chunks) = stream.next_chunks()? {
+            for ((source, monitor), chunk) in channels.iter_mut().zip(chunks) {
+                print(console, source, monitor.push(chunk))?;
+            }
         }
-        self.print(console, &monitor.finish().map_err(failed)?)
+        channels
+            .into_iter()
+            .try_for_each(|(source, monitor)| print(console, &source, monitor.finish()))
     }
 
     fn open(&self) -> Result<WaveformStream<'static>> {
@@ -64,22 +75,26 @@ impl Monitor {
         })?;
         Ok(WaveformStream::from_pcm16(stdin(), rate_hz)?)
     }
+}
 
-    fn print(&self, console: &mut Console, windows: &[MonitoredWindow]) -> Result {
-        for window in windows {
-            if console.json {
-                console.json_line(&Line { input: &self.source.to_string_lossy(), window })?;
-            } else {
-                let alarm = if window.alarm { ": ALARM" } else { "" };
-                let row = diagnosis_row(&window.diagnosis);
-                console.line(format_args!(
-                    "{:9.1}  {row}  {}{alarm}",
-                    window.start_seconds, window.state
-                ))?;
-            }
-            // Whoever reads the pipe is waiting for this window.
-            console.out.flush()?;
+fn print(
+    console: &mut Console,
+    source: &Source,
+    windows: trafodiag::diagnosis::Result<Vec<MonitoredWindow>>,
+) -> Result {
+    for window in &windows.map_err(|error| error.about(source))? {
+        if console.json {
+            console.json_line(&Line { input: &source.to_string(), window })?;
+        } else {
+            let MonitoredWindow { start_seconds, diagnosis, state, .. } = window;
+            let (row, alarm) =
+                (diagnosis_row(diagnosis), if window.alarm { ": ALARM" } else { "" });
+            let channel =
+                source.within.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+            console.line(format_args!("{start_seconds:9.1}  {row}  {state}{alarm}{channel}"))?;
         }
-        Ok(())
+        // Whoever reads the pipe is waiting for this window.
+        console.out.flush()?;
     }
+    Ok(())
 }

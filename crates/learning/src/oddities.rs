@@ -25,8 +25,8 @@ const MOST_SEARCHED: usize = 2000;
 pub(crate) struct Comparison {
     /// Whether each column is divided by its spread.
     pub standardise: bool,
-    /// No example that is nearer than this to its companions is odd.
-    pub least_distance: f64,
+    /// The distance by which healthy days may differ, or 0 for a kind that has no such figure.
+    pub day_to_day: f64,
     pub pooling: Pooling,
 }
 
@@ -60,7 +60,7 @@ impl Comparison {
         let distances = examples.iter().enumerate().map(distance).collect::<Result<Vec<_>>>()?;
         let mut sorted = distances.clone();
         sorted.sort_by(f64::total_cmp);
-        let limit = (TIMES_THE_USUAL * sorted[count / 2]).max(self.least_distance);
+        let limit = self.limit(sorted[count / 2]);
         // At most a quarter can be odd. A set in which more are is merely varied.
         let candidates = sorted[count - count / FEWEST_EXAMPLES - 1..].windows(2);
         let nearest_odd = candidates
@@ -70,6 +70,17 @@ impl Comparison {
             })
             .map_or(f64::INFINITY, |(_, far)| far);
         Ok((0..count).filter(|&example| distances[example] >= nearest_odd).collect())
+    }
+
+    /// The distance beyond which an example can be odd, given the `usual` one.
+    fn limit(&self, usual: f64) -> f64 {
+        let limit = TIMES_THE_USUAL * usual;
+        if self.day_to_day.is_nan() || self.day_to_day <= 0.0 {
+            return limit;
+        }
+        // However alike the rest are, what is well within the difference between days is not odd.
+        // What is well beyond it need not stand out so far.
+        limit.clamp(0.5 * self.day_to_day, (1.5 * self.day_to_day).max(1.5 * usual))
     }
 
     /// The centre and spread of the three quarters of the rows that lie nearest the middle, so that

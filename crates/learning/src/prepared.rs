@@ -112,9 +112,8 @@ impl<'a, P: Trainable> Prepared<'a, P> {
         let mut seen = HashSet::new();
         members.retain(|&example| seen.insert((self.originals[example], self.labels[example])));
         let FamiliarityParams { standardise, least_distance, ref columns, .. } = self.familiarity;
-        // What is well within the difference between days is not odd, however alike the rest are.
-        let least_distance = least_distance / 2.0;
-        let comparison = Comparison { standardise, least_distance, pooling: P::POOLING };
+        let comparison =
+            Comparison { standardise, day_to_day: least_distance, pooling: P::POOLING };
         let rows_of = |&example: &usize| {
             let rows = self.observations[example].usable_features();
             Ok(compared(rows.view(), &columns.clone().unwrap_or(0..rows.ncols()))?.to_owned())

@@ -59,6 +59,39 @@ fn monitor_answers_a_pipe_window_by_window() {
 }
 
 #[test]
+fn monitor_and_diagnose_judge_every_channel() {
+    let folder = with_healthy_recording();
+    let (left, right) = (sound("normal", 20..24), sound("malfunction", 300..304));
+    let rows: Vec<String> =
+        left.iter().zip(right).map(|(left, right)| format!("{left},{right}\n")).collect();
+    folder.write("both.csv", &rows.concat());
+    for task in ["monitor", "diagnose"] {
+        let lines =
+            folder.ok(&format!("fan {task} both.csv --rate 16000 --reference set --json")).lines();
+        let worst = |input: &str| {
+            let of_channel = lines.iter().filter(|line| line["input"] == input);
+            of_channel.map(|line| line["severity"] == "watch").max()
+        };
+        assert_eq!(
+            [worst("both.csv[channel 1]"), worst("both.csv[channel 2]")],
+            [Some(false), Some(true)]
+        );
+    }
+}
+
+#[test]
+fn a_faulty_reference_is_named() {
+    let folder = with_healthy_recording();
+    for take in 20..26 {
+        write(&folder, &format!("set/normal/{take}.wav"), sound("normal", take..take + 1));
+    }
+    write(&folder, "set/normal/odd.wav", sound("malfunction", 101..102));
+    write(&folder, "today.wav", sound("malfunction", 301..302));
+    let ran = folder.ok("fan diagnose today.wav --reference set");
+    assert!(ran.stderr.contains("odd.wav is unlike the other healthy examples"), "{ran:?}");
+}
+
+#[test]
 fn noise_that_cannot_be_read_is_named() {
     let folder = with_healthy_recording();
     folder.write("weather/rain.wav", "not a sound");

@@ -119,4 +119,6 @@ fn a_faulty_clip_among_the_references_hides_no_fault() {
         assert!(model.notes().iter().any(|note| note.starts_with("example 16 is unlike")), "{odd}");
         assert_eq!(share_good(&model, faulty.iter().step_by(3)), 0.0);
     }
+    let model = against(healthy.iter().step_by(12).chain([&faulty[0], &faulty[3]]));
+    assert_eq!((model.notes().len(), share_good(&model, faulty.iter().step_by(3))), (2, 0.0));
 }
