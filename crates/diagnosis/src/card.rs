@@ -118,7 +118,10 @@ impl ModelCard {
         let examples =
             self.classes.iter().fold(0_usize, |sum, class| sum.saturating_add(class.examples));
         let simulated = if self.simulated { "simulated " } else { "" };
-        let groups = self.groups.map(|count| format!(" in {count} groups")).unwrap_or_default();
+        let groups = self
+            .groups
+            .map(|count| format!(" in {count} group{}", if count == 1 { "" } else { "s" }))
+            .unwrap_or_default();
         let labels: Vec<&str> = self.classes.iter().map(|class| class.label.as_str()).collect();
         let source =
             self.source.as_ref().map(|source| format!("; source: {source}")).unwrap_or_default();

@@ -53,7 +53,9 @@ impl Opinion {
         };
         let (facts, familiar) = (doubtful_facts(verdict, observation), verdict.familiar);
         let classification = Classification { label: label.to_owned(), probability, familiar };
-        let mut opinion = match facts.first().filter(|_| !familiar) {
+        // An anomaly already says that the measurement is unfamiliar.
+        let is_doubted = !familiar && !(all_good(classes) && verdict.is_anomaly());
+        let mut opinion = match facts.first().filter(|_| is_doubted) {
             Some(first) => {
                 let doubt = Indication::doubt(aspect, first.to_string()).shown_by(facts);
                 Self { classification, indication, doubts: vec![doubt] }
@@ -93,13 +95,20 @@ fn against_healthy<'a>(
     verdict: &Verdict,
     classes: &'a [Class],
 ) -> (&'a str, f64, Indication) {
-    // Rounding up keeps what is just past a limit from reading as 1.
-    let hundredths = |ratio: f64| rounded((ratio * 100.0).ceil() / 100.0);
+    // What is just past a limit must not read as 1.
+    let hundredths = |ratio: f64| {
+        rounded(
+            if ratio > 1.0 { (ratio * 100.0).round().max(101.0) } else { (ratio * 100.0).round() }
+                / 100.0,
+        )
+    };
     let distance = format!("at {} times the limit", hundredths(verdict.strangeness));
     let said = |severity, summary: String| Indication::new(aspect, severity, Basis::Model, summary);
     let score = verdict.anomaly_score();
     match verdict.veto {
-        Some(veto) => (ANOMALY, score, said(Severity::Watch, format!("{veto}, {distance}"))),
+        Some(veto) => {
+            (ANOMALY, score, said(Severity::Watch, format!("{veto} (the distance is {distance})")))
+        }
         None if verdict.is_anomaly() => {
             let summary = format!("unlike the healthy measurements, {distance}");
             (ANOMALY, score, said(Severity::Watch, summary).exceeding(verdict.strangeness))
