@@ -80,7 +80,7 @@ impl Comparison {
         }
         // However alike the rest are, what is well within the difference between days is not odd.
         // What is well beyond it need not stand out so far.
-        limit.clamp(0.5 * self.day_to_day, (1.5 * self.day_to_day).max(1.5 * usual))
+        limit.clamp(0.5 * self.day_to_day, (1.5 * self.day_to_day).max(1.8 * usual))
     }
 
     /// The centre and spread of the three quarters of the rows that lie nearest the middle, so that
