@@ -39,7 +39,7 @@ impl Study {
         &self,
         pipeline: &P,
         title: &str,
-        fill: impl FnOnce(&Dataset<P::Measurement>, &mut Page) -> Result,
+        fill: impl FnOnce(&Dataset<P::Input>, &mut Page) -> Result,
     ) -> Result {
         let out = self.out.clone().unwrap_or_else(|| format!("{}_study.html", P::KIND).into());
         Html::check_destination(&out)?;

@@ -44,6 +44,8 @@ pub struct FamiliarityParams {
     /// Healthy examples that do not come in three named groups may hold a stray or two. Those widen
     /// what is known to be good only up to so many times the median example's distance.
     pub stray_factor: f64,
+    /// The examples' own spread is multiplied by this, where they are known to understate it.
+    pub spread_margin: f64,
 }
 
 impl Default for FamiliarityParams {
@@ -57,6 +59,7 @@ impl Default for FamiliarityParams {
             margin: 1.0,
             least_distance: 0.0,
             stray_factor: f64::INFINITY,
+            spread_margin: 1.0,
         }
     }
 }
@@ -141,7 +144,9 @@ impl Members<'_> {
             threshold,
             tail: upper.iter().map(|distance| distance - upper[0]).sum::<f64>()
                 / upper.len() as f64,
-            own_spread: own_spread.filter(|&spread| spread < threshold),
+            own_spread: own_spread
+                .map(|spread| spread * self.params.spread_margin)
+                .filter(|&spread| spread < threshold),
         })
     }
 
