@@ -17,6 +17,11 @@ pub trait Hooks {
 
     /// Reports progress after each epoch.
     fn epoch_done(&mut self, _epoch: &Epoch) {}
+
+    /// Whether to end the training, which is asked after each epoch. The best network so far is kept.
+    fn should_stop(&self) -> bool {
+        false
+    }
 }
 
 impl Hooks for () {}
@@ -54,10 +59,8 @@ impl CnnParams {
             }
             hooks.epoch_done(&epoch);
             history.push(epoch);
-            if best
-                .as_ref()
-                .is_some_and(|(_, best_number, _)| number - best_number >= self.patience)
-            {
+            let waited = best.as_ref().map_or(0, |(_, best_number, _)| number - best_number);
+            if waited >= self.patience || hooks.should_stop() {
                 break;
             }
         }

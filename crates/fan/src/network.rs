@@ -64,6 +64,10 @@ impl Hooks for Masking<'_> {
             self.outcome = self.progress.report("training the network", epoch.number, self.epochs);
         }
     }
+
+    fn should_stop(&self) -> bool {
+        self.outcome.is_err()
+    }
 }
 
 /// Trains networks on one split of a table.

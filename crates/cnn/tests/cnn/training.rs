@@ -74,6 +74,19 @@ fn stops_early_and_keeps_the_best_epoch() {
 }
 
 #[test]
+fn a_hook_can_end_the_training() {
+    struct Impatient;
+    impl Hooks for Impatient {
+        fn should_stop(&self) -> bool {
+            true
+        }
+    }
+    let (pixels, labels) = lines(8, 1);
+    let images = Images::new(pixels.view(), &labels, 2).unwrap();
+    assert_eq!(tiny().train_with(&images, None, 1, &mut Impatient).unwrap().history().len(), 1);
+}
+
+#[test]
 fn a_saved_network_loads_equal_and_a_damaged_one_is_refused() {
     let network = train(1, 1);
     let saved = serde_json::to_value(&network).unwrap();
