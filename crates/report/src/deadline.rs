@@ -12,6 +12,8 @@ pub(crate) struct Deadline {
     /// The days count from the measurement, so that a nightly report does not put the deadline off
     /// for ever. Those of an undated one count from the day of the report.
     pub day: Date,
+    /// Whether the result is so old that it ranks after current ones.
+    pub is_old: bool,
     as_of: Date,
 }
 
@@ -19,7 +21,11 @@ impl Deadline {
     pub fn of(indication: &Indication, finding: &Finding, as_of: Date) -> Option<Self> {
         let (days, start) = (indication.within_days?, indication.date.or(finding.date));
         let day = start.unwrap_or(as_of).saturating_add(Span::new().try_days(days).ok()?);
-        Some(Self { days, day, as_of })
+        let is_old = finding
+            .overdue
+            .iter()
+            .any(|one| one.aspect == indication.aspect && Some(one.last) == start);
+        Some(Self { days, day, is_old, as_of })
     }
 
     pub fn of_finding(finding: &Finding, as_of: Date) -> Option<Self> {

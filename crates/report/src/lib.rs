@@ -28,6 +28,7 @@ mod deadline;
 mod html;
 mod output;
 mod page;
+mod ranking;
 mod sheet;
 mod svg;
 mod tables;

@@ -3,24 +3,13 @@
 use rust_xlsxwriter::Workbook;
 use trafodiag_diagnosis::{Basis, Date, Indication, Nameplate, Result};
 use trafodiag_fleet::report_mark::LAST_COLUMN;
-use trafodiag_fleet::{Assessment, Finding, Overdue, Transformer, Unused};
+use trafodiag_fleet::{Assessment, Finding, Overdue, Unused};
 
 use crate::deadline::Deadline;
+use crate::ranking::{Ranked, ranking};
 use crate::sheet::{Cell, Column, add_sheet, csv, signed};
 
-#[derive(Clone, Copy)]
-struct Ranked<'a> {
-    rank: f64,
-    unit: &'a Transformer,
-    assessment: &'a Assessment,
-}
-
 impl<'a> Ranked<'a> {
-    fn all(assessment: &'a Assessment) -> Vec<Self> {
-        let units = (1_u32..).zip(&assessment.transformers);
-        units.map(|(rank, unit)| Self { rank: rank.into(), unit, assessment }).collect()
-    }
-
     fn plate<T>(&self, field: impl FnOnce(&'a Nameplate) -> Option<T>) -> Option<T> {
         self.unit.nameplate.as_ref().and_then(field)
     }
@@ -36,12 +25,12 @@ fn yes_or_no<'a>(holds: bool) -> Cell<'a> {
 
 fn ranking_columns<'a>() -> [Column<'a, Ranked<'a>>; 26] {
     [
-        ("rank", 7, |row| row.rank.into()),
+        ("rank", 7, |row| (row.rank as f64).into()),
         ("transformer", 24, |row| row.unit.name.as_str().into()),
         ("site", 16, |row| row.unit.site.as_deref().into()),
         ("severity", 11, |row| row.unit.severity.to_string().into()),
         ("within_days", 14, |row| row.unit.within_days.map(f64::from).into()),
-        ("due", 12, |row| Deadline::of_unit(row.unit, row.as_of()).map(|due| due.day).into()),
+        ("due", 12, |row| row.deadline.map(|due| due.day).into()),
         ("summary", 70, |row| row.unit.summary().into()),
         ("action", 50, |row| {
             row.unit.concerns().next().map(|worst| &*worst.diagnosis.action).into()
@@ -96,7 +85,7 @@ fn details<'a, T>(units: &[Ranked<'a>], list: fn(&Finding) -> &[T]) -> Vec<Detai
 /// The columns that say whose a detail is, and then its `own`.
 fn detail_columns<'a, T>(own: &[Column<'a, Detail<'a, T>>]) -> Vec<Column<'a, Detail<'a, T>>> {
     let whose: [Column<'a, Detail<'a, T>>; 6] = [
-        ("rank", 7, |(row, ..)| row.rank.into()),
+        ("rank", 7, |(row, ..)| (row.rank as f64).into()),
         ("transformer", 24, |(row, ..)| row.unit.name.as_str().into()),
         ("site", 16, |(row, ..)| row.unit.site.as_deref().into()),
         ("in_service", 12, |(row, ..)| yes_or_no(row.unit.in_service)),
@@ -107,11 +96,11 @@ fn detail_columns<'a, T>(own: &[Column<'a, Detail<'a, T>>]) -> Vec<Column<'a, De
 }
 
 pub(crate) fn ranking_csv(assessment: &Assessment) -> Result<Vec<u8>> {
-    csv(&ranking_columns(), &Ranked::all(assessment))
+    csv(&ranking_columns(), &ranking(assessment))
 }
 
 pub(crate) fn workbook(assessment: &Assessment) -> Result<Vec<u8>> {
-    let (mut workbook, units) = (Workbook::new(), Ranked::all(assessment));
+    let (mut workbook, units) = (Workbook::new(), ranking(assessment));
     add_sheet(&mut workbook, "Ranking", &ranking_columns(), &units)?;
 
     let columns = detail_columns::<Indication>(&[

@@ -11,10 +11,11 @@ use askama::Template;
 use trafodiag_diagnosis::{ModelCard, Result, Severity};
 use trafodiag_fleet::{Assessment, Counts, Finding, Transformer};
 
-use self::overview::{Overview, Ranked};
+use self::overview::Overview;
 use self::sections::{Sections, has_section};
 
 use crate::html::Html;
+use crate::ranking::Ranked;
 
 #[derive(Template)]
 #[template(path = "assessment.html")]
@@ -29,7 +30,7 @@ struct Report<'a> {
 impl Report<'_> {
     /// Where a link to a unit leads: to its section, or else to its line in the ranking.
     fn anchor(&self, ranked: &Ranked<'_>) -> String {
-        format!("#{}{}", if has_section(ranked, self.assessment) { 't' } else { 'r' }, ranked.rank)
+        format!("#{}{}", if has_section(ranked) { 't' } else { 'r' }, ranked.rank)
     }
 
     fn counts(&self) -> [(Severity, usize); 4] {
@@ -60,9 +61,7 @@ impl Html {
     /// transformer's next actions and evidence, the models behind them, and a place to sign.
     pub fn of_assessment(assessment: &Assessment) -> Result<Self> {
         let (fleet, models) = (Overview::of(assessment), assessment.models());
-        let mut by_urgency = fleet.units.clone();
-        by_urgency.sort_by_key(|ranked| (!ranked.unit.in_service, ranked.rank));
-        let sections = Sections::of(assessment, &by_urgency, &models)?;
+        let sections = Sections::of(assessment, &fleet.units, &models)?;
         let title = format!("Transformer condition report, {}", assessment.as_of);
         let page = Self::render(&Report { title, assessment, fleet, sections, models })?;
         Ok(Self(dates::kept_whole(page.as_str())))

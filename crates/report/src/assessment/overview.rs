@@ -1,25 +1,18 @@
 //! The lists that speak of the whole fleet: whom to see to first, what changed, and what is missing.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use trafodiag_diagnosis::Severity;
 use trafodiag_fleet::{Assessment, Counts, Transformer, Unused};
 
 use super::words;
-use crate::deadline::Deadline;
+use crate::ranking::{Ranked, ranking};
 
 /// How many units the first page gives with their reasons.
 const FIRST: usize = 5;
 /// How many inputs that were not used are named. The workbook has all of them.
 const MOST_UNUSED: usize = 1000;
-
-#[derive(Clone, Copy)]
-pub(super) struct Ranked<'a> {
-    /// From 1, among all units.
-    pub rank: usize,
-    pub unit: &'a Transformer,
-    pub deadline: Option<Deadline>,
-}
 
 /// Inputs that were left out for one reason.
 pub(super) struct Reason<'a> {
@@ -29,7 +22,7 @@ pub(super) struct Reason<'a> {
 }
 
 pub(super) struct Overview<'a> {
-    /// The transformers in service, and then all other units, each by rank.
+    /// All units by rank, of which the first are the `working` transformers.
     pub units: Vec<Ranked<'a>>,
     pub working: usize,
     /// The first of the `urgent` units, which are in service and `act` or `watch`.
@@ -53,14 +46,7 @@ pub(super) struct Overview<'a> {
 
 impl<'a> Overview<'a> {
     pub fn of(assessment: &'a Assessment) -> Self {
-        let ranked = |(rank, unit)| Ranked {
-            rank,
-            unit,
-            deadline: Deadline::of_unit(unit, assessment.as_of),
-        };
-        let all: Vec<Ranked<'a>> = (1..).zip(&assessment.transformers).map(ranked).collect();
-        let mut units = all.clone();
-        units.sort_by_key(|ranked| !ranked.unit.is_working_transformer());
+        let units = ranking(assessment);
         let those = |holds: &dyn Fn(&Transformer) -> bool| {
             Vec::from_iter(units.iter().copied().filter(|one| holds(one.unit)))
         };
@@ -68,16 +54,18 @@ impl<'a> Overview<'a> {
             assessment.cleared().map(std::ptr::from_ref).collect();
         let is_cleared = |unit: &Transformer| cleared.contains(&std::ptr::from_ref(unit));
         let is_flagged = |severity| severity >= Severity::Watch;
-        let mut sites: Vec<&str> = all.iter().filter_map(|one| one.unit.site.as_deref()).collect();
+        let mut sites: Vec<&str> =
+            units.iter().filter_map(|one| one.unit.site.as_deref()).collect();
         sites.sort_by(|a, b| trafodiag_io::natural_order(a, b).then(a.cmp(b)));
         sites.dedup();
         let lacking = assessment.transformers.iter().take(1).flat_map(|unit| &unit.not_measured);
         // A breaker in service may well be the most urgent unit.
-        let urgent = all.iter().filter(|one| one.unit.in_service && is_flagged(one.unit.severity));
+        let mut urgent = those(&|unit| unit.in_service && is_flagged(unit.severity));
+        urgent.sort_by_key(|one| Reverse(one.unit.severity));
         Self {
             working: assessment.counts().total(),
-            first: urgent.clone().take(FIRST).copied().collect(),
-            urgent: urgent.count(),
+            first: urgent.iter().take(FIRST).copied().collect(),
+            urgent: urgent.len(),
             // A fault in a unit that had no results before is news too.
             worse: those(&|unit| match unit.previous_severity {
                 Some(was) => unit.severity > was,
@@ -93,7 +81,7 @@ impl<'a> Overview<'a> {
             overdue: those(&|unit| unit.in_service && !unit.overdue.is_empty()),
             sites,
             never_measured: Vec::from_iter(
-                lacking.filter(|kind| all.iter().all(|one| one.unit.not_measured.contains(kind))),
+                lacking.filter(|kind| units.iter().all(|one| one.unit.not_measured.contains(kind))),
             ),
             folder: shared_folder(assessment),
             reasons: reasons(&assessment.unused),

@@ -6,9 +6,10 @@ use trafodiag_diagnosis::{Basis, Evidence, ModelCard, Result, Severity};
 use trafodiag_fleet::{Assessment, Finding};
 
 use super::actions::{Action, actions};
-use super::overview::Ranked;
+
 use super::time_line::TimeLine;
 use crate::html::Figure;
+use crate::ranking::Ranked;
 
 /// In a fleet of more units, a good one takes only its line in the ranking, and the room is limited.
 const SMALL_FLEET: usize = 20;
@@ -17,8 +18,6 @@ const ROOM_FOR_CHARTS: usize = 4_000_000;
 const ROOM_FOR_VALUES: usize = 1_500_000;
 /// The charts that fill one row of the page.
 const ROW: usize = 3;
-/// A remark of more bytes is written once if several findings make it.
-const LONG_REMARK: usize = 100;
 
 pub(super) struct Section<'a> {
     pub ranked: Ranked<'a>,
@@ -55,11 +54,11 @@ impl Shown<'_> {
 pub(super) struct Sections<'a> {
     pub units: Vec<Section<'a>>,
     /// What several findings say in the same words.
-    pub remarks: Vec<&'a Evidence>,
+    pub remarks: Vec<&'a str>,
 }
 
-pub(super) fn has_section(ranked: &Ranked<'_>, assessment: &Assessment) -> bool {
-    ranked.unit.severity > Severity::Good || assessment.transformers.len() <= SMALL_FLEET
+pub(super) fn has_section(ranked: &Ranked<'_>) -> bool {
+    ranked.unit.severity > Severity::Good || ranked.assessment.transformers.len() <= SMALL_FLEET
 }
 
 /// What is left of the page's room, and what it has said so far.
@@ -71,13 +70,12 @@ struct Writer<'a> {
     value_bytes: usize,
     captions: HashSet<&'a str>,
     /// How many findings make each remark, and its number once it has one.
-    uses: HashMap<(&'a str, &'a str), (usize, usize)>,
-    remarks: Vec<&'a Evidence>,
+    uses: HashMap<&'a str, (usize, usize)>,
+    remarks: Vec<&'a str>,
 }
 
-fn remark(evidence: &Evidence) -> Option<(&str, &str)> {
-    let is_remark = evidence.name == "note" || evidence.note.len() > LONG_REMARK;
-    (is_remark && evidence.value.is_none()).then_some((&evidence.name, &evidence.note))
+fn remark(evidence: &Evidence) -> Option<&str> {
+    (evidence.name == "note" && evidence.value.is_none()).then_some(&evidence.note)
 }
 
 impl<'a> Writer<'a> {
@@ -113,10 +111,10 @@ impl<'a> Writer<'a> {
         let further = figures.split_off(leading.min(figures.len()));
         let (mut values, mut remarks) = (Vec::new(), Vec::new());
         for evidence in diagnosis.evidence.iter().filter(|_| lists) {
-            match remark(evidence).and_then(|key| self.uses.get_mut(&key)) {
+            match remark(evidence).and_then(|key| self.uses.get_mut(key)) {
                 Some((2.., number)) => {
                     if *number == 0 {
-                        self.remarks.push(evidence);
+                        self.remarks.push(&evidence.note);
                         *number = self.remarks.len();
                     }
                     remarks.push(*number);
@@ -141,7 +139,7 @@ impl<'a> Sections<'a> {
         units: &[Ranked<'a>],
         models: &[&'a ModelCard],
     ) -> Result<Self> {
-        let shown = || units.iter().filter(|ranked| has_section(ranked, assessment));
+        let shown = || units.iter().filter(|ranked| has_section(ranked));
         let mut uses = HashMap::new();
         let findings = shown().flat_map(|ranked| &ranked.unit.findings);
         for key in findings.flat_map(|one| &one.diagnosis.evidence).filter_map(remark) {

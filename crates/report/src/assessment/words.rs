@@ -84,10 +84,19 @@ pub(super) fn standing(unit: &Transformer) -> &'static str {
     }
 }
 
+/// The site, unless the name says it, and why the unit is listed apart.
+pub(super) fn whereabouts(unit: &Transformer) -> String {
+    let site = unit.site.as_deref().filter(|site| !unit.name.contains(site));
+    Vec::from_iter(
+        [site.unwrap_or_default(), standing(unit)].into_iter().filter(|text| !text.is_empty()),
+    )
+    .join(", ")
+}
+
 pub(super) fn nameplate(unit: &Transformer) -> String {
     let plate = unit.nameplate.clone().unwrap_or_default();
     let facts = [
-        unit.site.as_ref().map(|site| format!("site {site}")),
+        unit.site.as_ref().map(|site| format!("at {site}")),
         Some(standing(unit).to_owned()).filter(|standing| !standing.is_empty()),
         plate.voltage_kv.map(|kv| format!("{} kV", rounded(kv))),
         plate.rating_mva.map(|mva| format!("{} MVA", rounded(mva))),

@@ -36,7 +36,7 @@ fn the_first_page_has_the_date_the_counts_the_deadlines_and_what_is_missing() {
     says(&summary, &["1 ■ act", "1 ▲ watch", "1 ? unknown", "1 ● good"]);
     says(
         &summary,
-        &["wet ■ act within 30 days by 2026-05-20 Oil: water 41 mg/kg in wet (2026-04-20)"],
+        &["wet ■ act Quay within 30 days by 2026-05-20 Oil: water 41 mg/kg in wet (2026-04-20)"],
     );
     says(
         &summary,
@@ -61,12 +61,12 @@ fn changes_and_units_are_told_in_full_and_a_shared_note_once() {
     let page = page(&varied());
     says(
         &part(&page, "changes"),
-        &["Got worse: 1 wet good → ■ act", "Cleared: 1 repaired", "not cleared: 1 eased"],
+        &["Got worse: 1 wet Quay good → ■ act", "Cleared: 1 repaired", "not cleared: 1 eased"],
     );
     says(&part(&page, "overdue"), &["gases due 2026-04-24, last measured 2024-04-24"]);
     says(
         &part(&page, "t1"),
-        &["site Quay · 138 kV · made in 1978", "10 times, last on 2026-04-20", "See note 1"],
+        &["at Quay · 138 kV · made in 1978", "10 times, last on 2026-04-20", "See note 1"],
     );
     assert_eq!(page.matches(REMARK).count(), 1);
 }

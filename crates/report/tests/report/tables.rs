@@ -31,9 +31,9 @@ fn the_workbook_reads_back_with_real_dates_and_numbers() {
     assert_eq!(shapes, [("Ranking", 5), ("Findings", 5), ("Overdue", 1), ("Unused", 1)]);
     let ranking = &sheets[0].1;
     let names = Vec::from_iter((1..=5).map(|row| cell(ranking, row, "transformer").to_string()));
-    assert_eq!(names, ["wet", "withdrawn", "eased", "old", "repaired"]);
+    assert_eq!(names, ["wet", "eased", "old", "repaired", "withdrawn"]);
     assert_eq!(cell(ranking, 1, "previous_severity"), "good");
-    assert_eq!(cell(ranking, 2, "in_service"), "no");
+    assert_eq!(cell(ranking, 5, "in_service"), "no");
     assert_eq!([cell(ranking, 1, "within_days"), cell(ranking, 1, "voltage_kv")], [&30.0, &138.0]);
     let Data::DateTime(due) = cell(ranking, 1, "due") else { panic!("{ranking:?}") };
     assert_eq!(due.to_ymd_hms_milli(), (2026, 5, 20, 0, 0, 0, 0));
