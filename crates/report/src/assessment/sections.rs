@@ -42,11 +42,12 @@ pub(super) struct Shown<'a> {
 }
 
 impl Shown<'_> {
-    /// The class and its probability, where a classifier decides. A limit has no probability.
+    /// The class and its probability, where a classifier decides and has not said them. A limit has no probability.
     pub fn classification(&self) -> Option<String> {
         let diagnosis = &self.finding.diagnosis;
         let decides = diagnosis.indications.first()?.basis == Basis::Model;
-        (decides && diagnosis.familiar && !self.model?.1.is_healthy_only())
+        let is_said = diagnosis.summary.contains("probability");
+        (decides && !is_said && diagnosis.familiar && !self.model?.1.is_healthy_only())
             .then(|| format!("“{}” with probability {:.2}", diagnosis.label, diagnosis.probability))
     }
 }
@@ -75,7 +76,7 @@ struct Writer<'a> {
 }
 
 fn remark(evidence: &Evidence) -> Option<&str> {
-    (evidence.name == "note" && evidence.value.is_none()).then_some(&evidence.note)
+    (evidence.name == "note" && evidence.value.is_none()).then_some(evidence.note.as_str())
 }
 
 impl<'a> Writer<'a> {

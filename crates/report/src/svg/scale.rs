@@ -117,7 +117,7 @@ fn log_ticks(low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
         _ => rounded(value),
     };
     let power = |exponent: f64| 10f64.powf(exponent);
-    let values: Vec<f64> = if high - low < 1.0 {
+    let values: Vec<f64> = if high - low < 0.75 {
         return linear_ticks(power(low), power(high), most / 2 + 1);
     } else if 3.0 * (high - low) + 1.0 <= most as f64 {
         let all = (0..most).flat_map(|decade| {
