@@ -4,6 +4,8 @@ use ndarray::{Array2, Array3, ArrayView3, Axis};
 use super::{Sample, not_finite, require_pixels};
 use crate::Result;
 
+const LANES: usize = 4;
+
 /// The picture, indexed `[row, column, channel]`, at another `(height, width)`. Each new pixel is
 /// the mean of the area that it covers, so nothing aliases and nothing overshoots.
 ///
@@ -22,8 +24,9 @@ pub fn resize<T: Sample>(
     let columns: Vec<Vec<_>> =
         (0..width).map(|x| overlaps(x, width, old_width).collect()).collect();
 
-    let mut resized = Vec::with_capacity(height * width * channels);
-    let mut band = vec![0.0; stride];
+    // Both have room for the lanes past their last channel.
+    let (mut resized, mut filled) = (vec![0.0; height * width * channels + LANES], 0);
+    let mut band = vec![0.0; stride + LANES];
     for y in 0..height {
         band.fill(0.0);
         for (row, share) in overlaps(y, height, old_height) {
@@ -32,12 +35,20 @@ pub fn resize<T: Sample>(
             }
         }
         for covered in &columns {
-            resized.extend((0..channels).map(|channel| {
-                covered.iter().map(|&(x, share)| share * band[x * channels + channel]).sum::<f32>()
-            }));
+            // Up to four channels are summed side by side, so that no sum waits for another.
+            for first in (0..channels).step_by(LANES) {
+                let mut sums = [0.0; LANES];
+                for &(x, share) in covered {
+                    let pixel = &band[x * channels + first..][..LANES];
+                    sums = std::array::from_fn(|lane| sums[lane] + share * pixel[lane]);
+                }
+                resized[filled..][..LANES].copy_from_slice(&sums);
+                filled += LANES.min(channels - first);
+            }
         }
     }
-    Ok(Array3::from_shape_vec((height, width, channels), resized).expect("every pixel was pushed"))
+    resized.truncate(filled);
+    Ok(Array3::from_shape_vec((height, width, channels), resized).expect("every pixel was filled"))
 }
 
 /// The luma of a picture of three channels, 0.299 R + 0.587 G + 0.114 B (ITU-R BT.601), which is

@@ -1,7 +1,5 @@
 //! Like parts in one picture, such as the three bushings of a winding.
 
-use ndarray::Zip;
-
 use super::outline::{Outlines, Sketch};
 use super::plane::{Pixel, patches, quantile, without_details};
 use super::scene::{Scene, WARM};
@@ -54,8 +52,10 @@ impl<'a> LikeParts<'a> {
     pub fn posts(&self) -> Vec<(HotSpot, HotSpot)> {
         let (scene, shape) = (self.scene, self.scene.shape());
         let wide = without_details(&scene.celsius, (0, shape.1 / WIDEST_POST / 2));
-        let slender = Zip::from(&scene.celsius).and(&wide);
-        let slender = slender.map_collect(|&own, &wide| own > wide.max(scene.air) + WARM);
+        let relief = &scene.celsius - &wide.mapv(|wide| wide.max(scene.air));
+        // The ragged rim of the lid would join a bushing to the tank's corner.
+        let slender =
+            without_details(&relief, (shape.0 / SHORTEST_POST / 4, 0)).mapv(|relief| relief > WARM);
         let posts = patches(slender).into_iter().filter_map(|pixels| {
             let bounds = Region::around(pixels.iter().copied())?;
             let upright = bounds.height >= (2 * bounds.width).max(shape.0 / SHORTEST_POST);
@@ -101,20 +101,23 @@ impl<'a> LikeParts<'a> {
             Line::Row => y.abs_diff(window.y) as f32 / small.0 as f32,
             Line::Column => x.abs_diff(window.x) as f32 / small.1 as f32,
         };
-        let mut fits = Vec::new();
-        for y in 0..=small.0 - window.height {
-            for x in 0..=small.1 - window.width {
-                if off_line(y, x) > OUT_OF_LINE {
-                    continue;
-                }
-                let product = self.outlines.product(window, &self.outlines, (y, x));
-                // A like part has at least a share of this one's outline, which rules most places out.
-                if product > 0.25 * own {
-                    let other = self.outlines.energy(Region { x, y, ..window });
-                    fits.push((product / (own * other).sqrt(), (y, x)));
-                }
-            }
-        }
+        let likeness = |(y, x): Pixel| {
+            let product = self.outlines.product(window, &self.outlines, (y, x));
+            // A like part has at least a share of this one's outline, which rules most places out.
+            let other =
+                (product > 0.25 * own).then(|| self.outlines.energy(Region { x, y, ..window }));
+            (other.map_or(0.0, |other| product / (own * other).sqrt()), (y, x))
+        };
+        // The outlines are soft, so every second place is tried, and then those beside a near fit.
+        let corners = (small.0 - window.height + 1, small.1 - window.width + 1);
+        let tried = Region::whole(corners)
+            .pixels()
+            .filter(|&(y, x)| y % 2 == 0 && x % 2 == 0 && off_line(y, x) <= OUT_OF_LINE);
+        let near = tried.filter(|&at| likeness(at).0 >= 0.75 * LEAST_LIKENESS);
+        let mut fits: Vec<_> = near
+            .flat_map(|at| Region::of_pixel(at).grown(1, corners).pixels())
+            .map(likeness)
+            .collect();
         fits.retain(|&(likeness, _)| likeness >= LEAST_LIKENESS);
         fits.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut distinct = vec![(window.y, window.x)];

@@ -14,7 +14,7 @@ pub(crate) const HOTTEST_PART: f32 = 105.0;
 const FULL_LOAD_RISE: f32 = 70.0;
 const HOT_TANK: f32 = 90.0;
 /// Within one picture, the angle of view and the sun make like parts differ by less than this, K.
-const UNLIKE: f32 = 4.0;
+pub(super) const UNLIKE: f32 = 4.0;
 /// A spot is graded by its rise over the air if it makes this share of that rise itself, or this
 /// many K. Otherwise the rise is that of the tank on which it sits.
 const OWN_SHARE: f32 = 0.25;
@@ -28,18 +28,9 @@ const SKY: f32 = -15.0;
 /// It must also be no longer than the frame's shorter side over this, which a conservator is.
 const LONE_SIZE: usize = 12;
 
-/// What other pictures of the same view say of the places in this one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Witness {
-    None,
-    /// A reference shows the view, so a modest spot that is new is found by the comparison.
-    Reference,
-    /// The other phases were pictured too, and they are the like parts that count.
-    OtherPhases,
-}
-
-/// The anomalies inside `region` that need no other picture.
-pub(super) fn anomalies(scene: &Scene, region: Region, witness: Witness) -> Vec<Anomaly> {
+/// The anomalies inside `region` that need no other picture. If another picture of the view
+/// `is_compared`, a modest spot is left to that comparison, which knows whether it is new.
+pub(super) fn anomalies(scene: &Scene, region: Region, is_compared: bool) -> Vec<Anomaly> {
     let mut found = Vec::new();
     let hottest = scene.hot_spot(region);
     if hottest.celsius > HOTTEST_PART {
@@ -53,11 +44,10 @@ pub(super) fn anomalies(scene: &Scene, region: Region, witness: Witness) -> Vec<
     for spot in spots::find(scene, region) {
         let like = like_parts.of_spot(&spot);
         unlike.extend(like.map(|like| (spot.peak, like)));
-        let is_usual = like.is_some() || witness > Witness::None;
+        let is_usual = like.is_some() || is_compared;
         found.extend(over_air(scene, &spot).filter(|_| !is_usual || spot.prominence() > MODEST));
     }
-    let least = if witness == Witness::OtherPhases { MODEST } else { UNLIKE };
-    unlike.retain(|(own, like)| own.celsius - like.celsius >= least && region.holds(own.pixel()));
+    unlike.retain(|(own, like)| own.celsius - like.celsius >= UNLIKE && region.holds(own.pixel()));
     found.extend(
         unlike
             .iter()

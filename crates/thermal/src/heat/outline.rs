@@ -1,13 +1,13 @@
 //! The outlines in a picture, which stay the same whatever the weather and the load.
 
-use ndarray::{Array3, Axis, s};
+use ndarray::Axis;
 
 use super::plane::{Pixel, Plane, resized};
 use super::scene::Scene;
 use crate::region::Region;
 
 /// Outlines are never traced on more columns than this.
-pub(super) const FINEST: usize = 160;
+const FINEST: usize = 160;
 /// A step of this share of the body's rise, or of this many K, gives half the full length.
 const HALF_SHARE: f32 = 0.08;
 const HALF_KELVIN: f32 = 1.0;
@@ -54,49 +54,58 @@ impl Sketch {
         let (height, width) = self.shape();
         let plane = resized(&self.celsius, (scaled(height, down), scaled(width, across)));
         let (height, width) = plane.dim();
-        let mut slopes = Array3::zeros((height, width, 2));
-        for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
+        let slope = |(y, x): Pixel| {
             let down = plane[[(y + 1).min(height - 1), x]] - plane[[y.saturating_sub(1), x]];
             let across = plane[[y, (x + 1).min(width - 1)]] - plane[[y, x.saturating_sub(1)]];
             let length = (down * down + across * across).sqrt() + self.half_step;
-            (slopes[[y, x, 0]], slopes[[y, x, 1]]) = (down / length, across / length);
+            [down / length, across / length]
+        };
+        Outlines {
+            slopes: Region::whole(plane.dim()).pixels().map(slope).collect(),
+            shape: plane.dim(),
         }
-        Outlines { slopes }
     }
 }
 
 /// At each pixel, the direction in which the temperature rises, with a length that nears 1 for
 /// any clear step. So a hot part has the outline of a cool one.
 pub(super) struct Outlines {
-    /// Indexed `[row, column, down or across]`.
-    pub slopes: Array3<f32>,
+    /// Down and across, row by row.
+    slopes: Vec<[f32; 2]>,
+    shape: (usize, usize),
 }
 
 impl Outlines {
     pub fn shape(&self) -> (usize, usize) {
-        (self.slopes.dim().0, self.slopes.dim().1)
+        self.shape
     }
 
     /// The slopes down and across, each as a plane.
     pub fn planes(&self) -> [Plane; 2] {
-        [0, 1].map(|axis| self.slopes.slice(s![.., .., axis]).to_owned())
+        [0, 1].map(|axis| {
+            Plane::from_shape_fn(self.shape, |(y, x)| self.slopes[y * self.shape.1 + x][axis])
+        })
     }
 
     /// The sum of the products of `window` here and of its like at `corner` in `other`.
     pub fn product(&self, window: Region, other: &Self, corner: Pixel) -> f32 {
-        let rows = (0..window.height).map(|row| {
-            let ours = self.run((window.y + row, window.x), window.width);
-            ours.dot(&other.run((corner.0 + row, corner.1), window.width))
-        });
-        rows.sum()
+        let (mut lanes, mut rest) = ([0.0_f32; 8], 0.0);
+        for row in 0..window.height {
+            let ours = self.run((window.y + row, window.x), window.width).as_chunks::<8>();
+            let theirs = other.run((corner.0 + row, corner.1), window.width).as_chunks::<8>();
+            for (a, b) in ours.0.iter().zip(theirs.0) {
+                lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
+            }
+            rest += ours.1.iter().zip(theirs.1).map(|(a, b)| a * b).sum::<f32>();
+        }
+        rest + lanes.iter().sum::<f32>()
     }
 
     pub fn energy(&self, window: Region) -> f32 {
         self.product(window, self, (window.y, window.x))
     }
 
-    fn run(&self, (y, x): Pixel, pixels: usize) -> ndarray::ArrayView1<'_, f32> {
-        let all = self.slopes.as_slice().expect("the layout is standard");
-        all[2 * (y * self.shape().1 + x)..][..2 * pixels].into()
+    fn run(&self, (y, x): Pixel, pixels: usize) -> &[f32] {
+        self.slopes[y * self.shape.1 + x..][..pixels].as_flattened()
     }
 }

@@ -148,19 +148,21 @@ impl Pair {
         }))
     }
 
+    /// The hottest pixel at the same place in the other picture, or that of the like part.
+    pub fn counterpart(&self, place: HotSpot, scene: &Scene) -> Option<HotSpot> {
+        if let Method::Hottest(like) = self.method {
+            return Some(like);
+        }
+        let shape = self.other.shape();
+        let (y, x) =
+            self.aligned.as_ref()?.alignment.mapping(scene.shape(), shape)(place.y, place.x);
+        let pixel = (y > -0.5 && x > -0.5).then_some((y.round() as usize, x.round() as usize));
+        let pixel = pixel.filter(|&pixel| Region::whole(shape).holds(pixel))?;
+        Some(self.other.hot_spot(Region::of_pixel(pixel).grown(1, shape)))
+    }
+
     pub fn described(self, place: HotSpot, scene: &Scene) -> Compared {
-        let counterpart = match (&self.aligned, self.method) {
-            (_, Method::Hottest(like)) => Some(like),
-            (aligned, _) => aligned.as_ref().and_then(|found| {
-                let (y, x) =
-                    found.alignment.mapping(scene.shape(), self.other.shape())(place.y, place.x);
-                let (y, x) = (
-                    (y > -0.5).then_some(y.round() as usize)?,
-                    (x > -0.5).then_some(x.round() as usize)?,
-                );
-                Some(HotSpot { celsius: *self.other.celsius.get((y, x))?, x, y })
-            }),
-        };
+        let counterpart = self.counterpart(place, scene);
         let Self { index: other, method, doubt, .. } = self;
         Compared { other, method, air_celsius: self.other.air, counterpart, doubt }
     }

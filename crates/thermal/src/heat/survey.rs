@@ -4,7 +4,7 @@ use ndarray::ArrayView2;
 
 use super::anomaly::{Anomaly, Sign};
 use super::expectation::Load;
-use super::limits::{self, Witness};
+use super::limits;
 use super::pair::{Compared, Pair, SurveyOptions};
 use super::scene::{Scene, require_temperatures};
 use crate::grade::Grade;
@@ -76,11 +76,6 @@ impl Survey {
         pairs.sort_by_key(|pair| pair.doubt.is_some());
 
         let aligned = || pairs.iter().filter(|pair| pair.aligned.is_some());
-        let witness = aligned().filter(|pair| pair.doubt.is_none()).map(|pair| match pair.load {
-            Load::Alike => Witness::OtherPhases,
-            Load::Unknown => Witness::Reference,
-        });
-        let witness = witness.max().unwrap_or(Witness::None);
         let mut anomalies: Vec<_> = pairs.iter().flat_map(|pair| pair.anomalies.clone()).collect();
         // A place is cold only against all pictures of its sort, since one of them may be too hot.
         let has_cold = |pair: &Pair| pair.anomalies.iter().any(|one| one.sign == Sign::Cold);
@@ -94,7 +89,20 @@ impl Survey {
             Some(air) => Scene::new(celsius, Some(air)),
             None => scene,
         };
-        anomalies.extend(limits::anomalies(&scene, region, witness));
+        let is_compared = aligned().any(|pair| pair.doubt.is_none());
+        // A terminal that is a little warmer than its neighbours in the picture of every phase is
+        // so by design: they are not its like parts.
+        let is_by_design = |one: &Anomaly| {
+            let phases = aligned().filter(|pair| pair.load == Load::Alike);
+            let mut others =
+                phases.filter_map(|pair| pair.counterpart(one.place, &scene)).peekable();
+            one.grade < Grade::MajorDefect
+                && one.sign == Sign::OverLikePart
+                && others.peek().is_some()
+                && others.all(|other| one.place.celsius - other.celsius < limits::UNLIKE)
+        };
+        let own = limits::anomalies(&scene, region, is_compared);
+        anomalies.extend(own.into_iter().filter(|one| !is_by_design(one)));
         let reach = scene.shape().1 / SAME_PLACE;
         let anomalies = worst_of_each(anomalies, reach);
         let hot_spot = scene.hot_spot(region);
