@@ -20,7 +20,7 @@ enum Unit {
 #[derive(Args)]
 #[command(next_help_heading = "Thermal")]
 pub struct ThermalOptions {
-    /// Where to look for the hot spot, in pixels from the top left
+    /// The part of the picture to judge, in pixels from the top left
     #[arg(long, value_name = "X,Y,WIDTH,HEIGHT")]
     region: Option<Region>,
     /// Where the like part is: in the reference picture, or without one in the same picture
@@ -38,7 +38,7 @@ pub struct ThermalOptions {
     /// The distance to the surface, in place of the file's
     #[arg(long, value_name = "METRES")]
     distance: Option<f64>,
-    /// The air's temperature, in place of the file's
+    /// The air's temperature, for grading hot spots and in place of a radiometric file's
     #[arg(long, value_name = "CELSIUS", allow_negative_numbers = true)]
     air: Option<f64>,
     /// The air's relative humidity, in place of the file's

@@ -8,6 +8,7 @@ mod like_parts;
 pub(crate) mod limits;
 mod outline;
 pub(crate) mod pair;
+mod places;
 pub(crate) mod plane;
 pub(crate) mod scene;
 pub(crate) mod sensor;

@@ -95,6 +95,25 @@ pub(crate) fn sampled(plane: &Plane) -> ArrayView2<'_, f32> {
     plane.slice(s![..;step, ..;step])
 }
 
+/// Over how many pixels the clear steps along the rows are spread: 1 when they are sharp, and at
+/// most 8. A blur leaves a step's height and lowers its slope.
+pub(crate) fn edge_width(plane: &Plane) -> f32 {
+    const SPAN: usize = 8;
+    /// Smaller steps, K, are noise or a gradient.
+    const CLEAR: f32 = 5.0;
+    let (mut heights, mut slopes) = (0.0, 0.0);
+    for row in plane.rows() {
+        for run in
+            row.windows(SPAN + 1).into_iter().filter(|run| (run[SPAN] - run[0]).abs() > CLEAR)
+        {
+            heights += (run[SPAN] - run[0]).powi(2);
+            slopes += (run[SPAN / 2 + 1] - run[SPAN / 2]).powi(2);
+        }
+    }
+    // The limits also take the place of NaN, where there is no step.
+    f32::max(heights / (SPAN as f32 * slopes), 1.0).min(SPAN as f32)
+}
+
 /// The pixels that touch this one, by a side or a corner.
 pub(crate) fn neighbours(
     (y, x): Pixel,

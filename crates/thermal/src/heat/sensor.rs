@@ -1,6 +1,6 @@
 //! What the detector gets wrong: stuck pixels, and temperatures beyond its range.
 
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, ArrayViewMut2};
 
 use super::plane::{Pixel, Plane, neighbours, quantile};
 use crate::region::Region;
@@ -18,9 +18,13 @@ const LOWEST_RANGE_END: f32 = 80.0;
 /// The warmest air, °C. A range that starts above it hides the surroundings.
 pub(super) const WARMEST_AIR: f32 = 45.0;
 
-/// The temperatures with each stuck pixel, or pair of them, replaced by its neighbours' median.
+/// The temperatures with each stuck pixel, or pair of them, replaced by its neighbours' median,
+/// and each stuck row or column by the mean of those beside it.
 pub(super) fn without_stuck_pixels(celsius: ArrayView2<f32>) -> Plane {
-    let mut mended = celsius.as_standard_layout().into_owned();
+    let mut lines_mended = celsius.as_standard_layout().into_owned();
+    mend_rows(lines_mended.view_mut());
+    mend_rows(lines_mended.view_mut().reversed_axes());
+    let (mut mended, celsius) = (lines_mended.clone(), lines_mended.view());
     let (height, width) = celsius.dim();
     for pixel @ (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
         // Nearly every pixel is like both pixels beside it, which settles the matter cheaply.
@@ -34,6 +38,20 @@ pub(super) fn without_stuck_pixels(celsius: ArrayView2<f32>) -> Plane {
         }
     }
     mended
+}
+
+/// A row is stuck when it stands out from both beside it nearly all across the frame.
+fn mend_rows(mut celsius: ArrayViewMut2<f32>) {
+    for y in 1..celsius.nrows() - 1 {
+        let is_sound = |&x: &usize| {
+            let (above, own, below) = (celsius[[y - 1, x]], celsius[[y, x]], celsius[[y + 1, x]]);
+            (own - above.max(below)).max(above.min(below) - own) < LEAST_JUMP
+        };
+        if (0..celsius.ncols()).filter(is_sound).nth(celsius.ncols() / 20).is_none() {
+            let mean = (&celsius.row(y - 1) + &celsius.row(y + 1)) / 2.0;
+            celsius.row_mut(y).assign(&mean);
+        }
+    }
 }
 
 /// Whether the pixel stands out, upwards or downwards by `sign`, with no halo around it.

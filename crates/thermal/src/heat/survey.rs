@@ -90,20 +90,25 @@ impl Survey {
             None => scene,
         };
         let is_compared = aligned().any(|pair| pair.doubt.is_none());
-        // A terminal that is a little warmer than its neighbours in the picture of every phase is
-        // so by design: they are not its like parts.
-        let is_by_design = |one: &Anomaly| {
-            let phases = aligned().filter(|pair| pair.load == Load::Alike);
+        // Where every phase was pictured, those are the like parts, and not a terminal's neighbours
+        // in its own picture. Only a gross rise that all the phases share still counts.
+        let reach = scene.shape().1 / SAME_PLACE;
+        let phases = || aligned().filter(|pair| pair.load == Load::Alike);
+        let is_settled = |one: &Anomaly| {
             let mut others =
-                phases.filter_map(|pair| pair.counterpart(one.place, &scene)).peekable();
-            one.grade < Grade::MajorDefect
-                && one.sign == Sign::OverLikePart
-                && others.peek().is_some()
-                && others.all(|other| one.place.celsius - other.celsius < limits::UNLIKE)
+                phases().filter_map(|pair| pair.counterpart(one.place, &scene)).peekable();
+            let is_shared = others.peek().is_some()
+                && others.all(|other| one.place.celsius - other.celsius < limits::UNLIKE);
+            let mut found = phases().flat_map(|pair| &pair.anomalies);
+            one.sign == Sign::OverLikePart
+                && (is_shared && one.grade < Grade::MajorDefect
+                    || found.any(|other| {
+                        other.grade >= Grade::ProbableDefect
+                            && other.place.is_near(one.place, reach)
+                    }))
         };
         let own = limits::anomalies(&scene, region, is_compared);
-        anomalies.extend(own.into_iter().filter(|one| !is_by_design(one)));
-        let reach = scene.shape().1 / SAME_PLACE;
+        anomalies.extend(own.into_iter().filter(|one| !is_settled(one)));
         let anomalies = worst_of_each(anomalies, reach);
         let hot_spot = scene.hot_spot(region);
         let place = anomalies.first().map_or(hot_spot, |worst| worst.place);

@@ -105,6 +105,10 @@ fn stuck_pixels_count_for_nothing_wherever_they_are() {
             assert!(scene.shot(0).hot_spot(None).unwrap().unwrap().celsius < 61.0);
         }
     }
+    for line in [(70, 0, 1, 150), (0, 80, 200, 1)] {
+        let scene = Blocks::new(20.0, 60.0).with(line.0, line.1, line.2, line.3, 130.0);
+        assert_eq!(scene.alone().severity, Unknown, "{line:?}");
+    }
     let point = Blocks::new(20.0, 60.0).with(99, 74, 3, 3, 75.0).with(100, 75, 1, 1, 110.0);
     assert_near(figure(&point.alone(), "hot spot"), 110.0);
 }

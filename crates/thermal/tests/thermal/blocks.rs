@@ -8,7 +8,7 @@ use trafodiag_thermal::{Inspection, Picture, Thermal};
 
 use crate::yard::random;
 
-/// A frame of 200×150 with a tank, three bushings 14 K above the air, and five radiators.
+/// A frame of 200×150 with a tank, three bushings with 35% of its rise, and five radiators.
 #[derive(Clone)]
 pub struct Blocks(pub Array2<f32>);
 
@@ -53,6 +53,14 @@ impl Blocks {
         };
         Self(Array2::from_shape_fn(shape, |(y, x)| {
             self.0[[source(y, shape.0, 150.0, down), source(x, shape.1, 200.0, across)]]
+        }))
+    }
+
+    /// Out of focus: each pixel is the mean of five by five.
+    pub fn blurred(self) -> Self {
+        Self(Array2::from_shape_fn(self.0.dim(), |(y, x)| {
+            let (rows, columns) = (y.max(2) - 2..(y + 3).min(150), x.max(2) - 2..(x + 3).min(200));
+            self.0.slice(s![rows, columns]).mean().unwrap()
         }))
     }
 

@@ -21,6 +21,7 @@ fn other_days() -> Vec<Blocks> {
         Blocks::new(-10.0, 30.0),
         Blocks::new(35.0, 90.0),
         Blocks::new(10.0, 32.0),
+        usual().blurred(),
         usual().under_sky(90, -30.0),
         usual().under_sky(150, -15.0),
         usual().with(5, 5, 1, 1, 150.0).with(100, 70, 1, 1, -40.0),

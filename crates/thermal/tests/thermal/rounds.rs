@@ -40,6 +40,7 @@ fn the_phases_of_a_round_are_compared_whatever_they_are_called() {
     ] {
         assert_eq!(round(names, [30.0, 31.0, 30.5]), [Good; 3], "{names:?}");
         assert_eq!(round(names, [22.0, 25.0, 22.0]), [Good, Watch, Good], "{names:?}");
+        assert_eq!(round(names, [32.0, 40.0, 32.0]), [Good, Watch, Good], "{names:?}");
         assert_eq!(round(names, [50.0, 22.0, 50.0]), [Act, Good, Act], "{names:?}");
     }
 }
