@@ -101,6 +101,15 @@ impl Extractor {
         named..named + HEAT_LEVELS + usize::from(self.in_degrees)
     }
 
+    /// Row statistics need no heat pattern, which costs several times as much.
+    pub(crate) fn observe_named(&self, picture: &Picture) -> Result<Observation> {
+        if !self.row_statistics {
+            return self.observe(picture);
+        }
+        self.hot_spot(picture)?;
+        picture.row_statistics((self.height.0, self.width.0)).map(Observation::single)
+    }
+
     pub(crate) fn observe(&self, picture: &Picture) -> Result<Observation> {
         let mended = self.mends_stuck_pixels.then(|| picture.without_stuck_pixels()).flatten();
         let picture = mended.as_ref().unwrap_or(picture);

@@ -90,7 +90,7 @@ fn flagged(signs: &[Anomaly], survey: &Survey) -> Indication {
         Sign::OverLimit => format!("above the limit of {HOTTEST_PART} °C"),
         Sign::Cold => "colder than expected".to_owned(),
     };
-    let summary = format!("{what}: {:.1} °C, {:.1} K {against}", place.celsius, rise.abs());
+    let summary = format!("{what} at {:.1} °C, {:.1} K {against}", place.celsius, rise.abs());
     let basis =
         if matches!(sign, Sign::OverReference | Sign::Cold) { Basis::Trend } else { Basis::Limit };
     let excess = match sign {

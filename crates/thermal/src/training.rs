@@ -83,6 +83,14 @@ impl Trainable for Thermal {
         extractor.observe(&inspection.picture)
     }
 
+    fn observe_named(
+        &self,
+        extractor: &Extractor,
+        history: &History<'_, Picture>,
+    ) -> Result<Observation> {
+        extractor.observe_named(history.latest.value)
+    }
+
     fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
         Fitted::fit(recipe, set)
     }

@@ -4,9 +4,13 @@ use std::sync::LazyLock;
 
 use image::{Rgb, RgbImage};
 use ndarray::{Array2, s};
-use trafodiag_diagnosis::Progress;
 use trafodiag_diagnosis::Severity::{Act, Good, Unknown, Watch};
-use trafodiag_learning::{Dataset, Example, Model, Simulator, TrainOptions, cross_validate};
+use trafodiag_diagnosis::{History, Measured, Progress, Record, Source};
+use trafodiag_learning::{
+    Dataset, Example, FeatureSource, Model, NamedRecipe, Simulator, TrainOptions, Trainable,
+    cross_validate,
+};
+use trafodiag_models::KnnParams;
 use trafodiag_optim::AntColony;
 use trafodiag_thermal::{Inspection, Picture, Recipe, RowSelection, Thermal};
 
@@ -206,5 +210,27 @@ fn a_written_set_reads_back_as_it_was_simulated() {
     assert!(set.simulated && set.examples.len() == 9);
     for (read, made) in set.examples.iter().zip(simulated(9).examples) {
         assert_eq!((&read.label, read.load().unwrap()), (&made.label, made.load().unwrap()));
+    }
+}
+
+#[test]
+fn the_card_says_that_the_classifier_was_swapped() {
+    let model = train(&Recipe::default().with_classifier(KnnParams::new(3)), &simulated(36));
+    assert!(model.card().method().contains("Knn"), "{}", model.card().method());
+    assert_eq!(model.card().recipe, "default (changed)");
+    assert_ne!(model.diagnose(&unseen("short-80", 0).into()).unwrap().severity, Good);
+    assert!(MODEL.card().changes.is_empty());
+}
+
+#[test]
+fn the_features_for_a_caller_are_those_that_a_model_sees() {
+    let (thermal, picture) = (Thermal::default(), unseen("short-40", 0));
+    let record = Record::new(Source::file("a"), Ok(picture.clone()));
+    for recipe in Recipe::all() {
+        let extractor = thermal.extractor(&recipe, &simulated(1)).unwrap();
+        let seen = thermal.observe(&extractor, &picture.clone().into()).unwrap().features;
+        let source = FeatureSource::new(thermal.clone(), recipe);
+        let given = source.features(&[History::alone(Measured::of(&record).unwrap())]).remove(0);
+        assert_eq!(given.unwrap(), seen.slice(s![0, ..source.names().len()]).to_vec());
     }
 }
