@@ -118,7 +118,9 @@ impl Trainable for Thermal {
         let action =
             advice::for_opinion(opinion.severity(), opinion.classification.label == ANOMALY);
         for indication in opinion.doubts.iter_mut().chain([&mut opinion.indication]) {
-            indication.action = action.into();
+            if indication.action.is_empty() {
+                indication.action = action.into();
+            }
         }
         let said = &mut opinion.indication;
         if let Some(class) = said.fault.clone().filter(|class| class.name().starts_with("short")) {

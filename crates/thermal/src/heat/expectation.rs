@@ -44,7 +44,8 @@ impl Expectation {
         let rises = rises.map_collect(|then, now| (then - reference.air, now - picture.air));
         let body = rises.iter().filter(|(then, _)| *then > WARM.max(reference.body_rise() / 2.0));
         let shows_load = body.clone().count() as f32 >= LEAST_BODY_SHARE * rises.len() as f32;
-        let gain = quantile(body.map(|(then, now)| now / then), 0.5);
+        // Above the median, since cold radiators can be half of the body.
+        let gain = quantile(body.map(|(then, now)| now / then), 0.6);
         let gain = gain.filter(|_| shows_load && load == Load::Unknown).unwrap_or(1.0).max(0.0);
 
         let air = (picture.air - reference.air).abs();
