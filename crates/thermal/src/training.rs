@@ -100,6 +100,7 @@ impl Trainable for Thermal {
             columns: Some(extractor.familiarity_columns()),
             standardise: false,
             margin: if healthy_only { HEALTHY_ONLY_MARGIN } else { CLASSIFIER_MARGIN },
+            spread_margin: HEALTHY_ONLY_MARGIN,
             ..FamiliarityParams::default()
         }
     }
