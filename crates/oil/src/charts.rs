@@ -82,9 +82,7 @@ fn leading_gas(seen: &Seen<'_>) -> Option<Chart> {
     // A level far above the results would flatten them.
     let plot = lines(vec![series], levels.filter(|&(_, level)| level <= 3.0 * highest));
     let chart = Chart::over_time(capitalised(gas.name()), format!("{gas} (ppm)"), plot);
-    Some(chart.captioned(
-        "This is the gas that gives most concern. Its rise counts for more than its level.",
-    ))
+    Some(chart.captioned("This is the gas that gives most concern."))
 }
 
 fn all_gases(seen: &Seen<'_>) -> Option<Chart> {
