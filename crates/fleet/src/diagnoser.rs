@@ -12,8 +12,9 @@ use trafodiag_io::DateOrder;
 
 use crate::bench::{Bench, Ruling, Schooling};
 use crate::calendar::Calendar;
-use crate::inputs::{Inputs, Noted, Work};
+use crate::inputs::{Inputs, Work};
 use crate::library::Pairing;
+use crate::results::Noted;
 
 /// What a [`Diagnoser`] has to diagnose with.
 #[derive(Clone, Debug, Default)]

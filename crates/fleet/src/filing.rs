@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use trafodiag_diagnosis::{Contents, Pipeline, Record, Source, Subject};
+use trafodiag_diagnosis::{Contents, Error, Pipeline, Subject};
 
 use crate::location::joined;
 use crate::names::{measured_thing, stem_of};
+use crate::results::failed;
 
 /// A file, with what its name and folders say.
 #[derive(Clone, Debug)]
@@ -22,14 +23,13 @@ pub(crate) struct Filing {
 impl Filing {
     /// Reads the file. If it cannot be read, or holds nothing, that is its one record.
     pub fn read<P: Pipeline>(&self, pipeline: &P) -> Contents<P::Measurement> {
-        let failed = |error| vec![Record::new(Source::file(&self.path), Err(error))].into();
+        let failed = |error| failed(&self.path, error);
         let mut contents = pipeline.read(&self.path).unwrap_or_else(failed);
         if contents.records.is_empty()
             && contents.skipped.is_empty()
             && contents.register.is_empty()
         {
-            contents =
-                failed(trafodiag_diagnosis::Error::unsuitable("no measurement", "at least one"));
+            contents = failed(Error::unsuitable("no measurement", "at least one"));
         }
         let test: Arc<str> = measured_thing(&stem_of(&self.path)).into();
         for record in &mut contents.records {

@@ -156,7 +156,7 @@ impl Finding {
     }
 
     /// Whether one of its indications is older than it may be.
-    pub(crate) fn is_stale(&self, indication: &Indication) -> bool {
+    pub fn is_stale(&self, indication: &Indication) -> bool {
         let is_its =
             |one: &Overdue| one.aspect == indication.aspect && Some(one.last) == indication.date;
         self.overdue.iter().any(is_its)

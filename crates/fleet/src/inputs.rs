@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use trafodiag_diagnosis::{
-    Contents, Error, History, InputResult, Measured, Pipeline, Progress, Record, ReferenceUse,
-    Result, Source, Subject, files_of_kind,
+    History, InputResult, Measured, Pipeline, Progress, Record, ReferenceUse, Result, Subject,
+    files_of_kind,
 };
 use trafodiag_io::{DateOrder, fold_name};
 
@@ -18,6 +18,7 @@ use crate::filing::Filing;
 use crate::library::{Library, Pairing};
 use crate::location::{Kind, Location, folders_between, joined};
 use crate::parts::{Part, parts_of};
+use crate::results::{Noted, failed, in_order, remarks};
 use crate::roster::Roster;
 
 /// How many files are read before their results are handed over.
@@ -26,11 +27,6 @@ const FILES_AT_ONCE: usize = 64;
 const ROWS_AT_ONCE: usize = 8192;
 /// Each batch may walk every history once more, so the batches of a long table grow with it.
 const MOST_BATCHES: usize = 32;
-/// How many of a file's skipped rows and traces are spelt out.
-const SKIPPED_NAMED: usize = 20;
-
-/// A result, and remarks to go with it.
-pub(crate) type Noted<T> = (Result<T>, Vec<String>);
 
 /// What is done with the histories. `P` is their kind and `T` a result.
 pub(crate) trait Work<P: Pipeline, T>: Sync {
@@ -303,60 +299,4 @@ impl<P: Pipeline> Inputs<P> {
 fn key_of<M>(record: &Record<M>) -> (&Subject, usize) {
     let is_unnamed = record.subject.unit.is_none() && record.subject.serial.is_none();
     (&record.subject, if is_unnamed { Arc::as_ptr(&record.source.file).addr() } else { 0 })
-}
-
-fn failed<M>(path: &Path, error: Error) -> Contents<M> {
-    vec![Record::new(Source::file(path), Err(error))].into()
-}
-
-/// The remarks on the files, by the number of the record that is to carry them. If the files hold
-/// no record at all, the first gets one that says so.
-fn remarks<M>(files: &mut [Contents<M>], first: Vec<String>) -> HashMap<usize, Vec<String>> {
-    let total: usize = files.iter().map(|file| file.records.len()).sum();
-    if let [file, ..] = files
-        && total == 0
-    {
-        let source = file
-            .skipped
-            .first()
-            .map_or_else(|| Source::file("the input"), |one| Source::file(&one.source.file));
-        file.records
-            .push(Record::new(source, Err(Error::unsuitable("no measurement", "at least one"))));
-    }
-    let (mut remarks, mut start) = (HashMap::from([(0, first)]), 0);
-    for Contents { records, skipped, notes, .. } in files {
-        let carrier = remarks.entry(start.min(total.saturating_sub(1))).or_default();
-        carrier.append(notes);
-        skipped.sort_by_key(|one| !one.could_be_measurement);
-        carrier.extend(
-            skipped
-                .iter()
-                .take(SKIPPED_NAMED)
-                .map(|one| format!("{} was not used: {}", one.source, one.reason)),
-        );
-        carrier.extend(
-            (skipped.len() > SKIPPED_NAMED)
-                .then(|| format!("{} more were not used", skipped.len() - SKIPPED_NAMED)),
-        );
-        start += records.len();
-    }
-    remarks
-}
-
-/// Puts the `results` of the records that could be read among the errors of the others.
-fn in_order<'a, M: 'a, T>(
-    records: impl Iterator<Item = (&'a Record<M>, usize)>,
-    results: Vec<Noted<T>>,
-    remarks: &HashMap<usize, Vec<String>>,
-) -> Vec<InputResult<T>> {
-    let mut results = results.into_iter();
-    let next = |(record, number): (&Record<M>, usize)| {
-        let (result, mut notes) = match &record.value {
-            Ok(_) => results.next()?,
-            Err(error) => (Err(error.clone()), Vec::new()),
-        };
-        notes.extend(remarks.get(&number).into_iter().flatten().cloned());
-        Some(InputResult { input: record.input(), result, notes })
-    };
-    records.filter_map(next).collect()
 }

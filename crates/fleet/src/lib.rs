@@ -54,7 +54,9 @@ mod location;
 mod names;
 mod options;
 mod parts;
+mod placing;
 pub mod report_mark;
+mod results;
 mod roster;
 mod rounds;
 mod shelf;
@@ -63,6 +65,7 @@ mod standing;
 mod summing;
 mod survey;
 mod transformer;
+mod verdicts;
 
 pub use assessment::{Assessment, Unused};
 pub use assessor::{Assessor, PipelineAssessor};

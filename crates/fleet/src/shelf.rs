@@ -18,7 +18,7 @@ use crate::filing::Filing;
 use crate::finding::Finding;
 use crate::location::Kind;
 use crate::parts::parts_of;
-use crate::roster::Roster;
+use crate::roster::{Roster, Unit};
 use crate::summing::Terms;
 use crate::{histories, rounds};
 
@@ -82,7 +82,7 @@ impl<P: Pipeline> KindShelf<P> {
     fn assess_rounds(
         &self,
         (held, filings): &Holding<'_, P::Measurement>,
-        unit: &crate::roster::Unit<'_>,
+        unit: &Unit<'_>,
         bench: &Bench<'_, P>,
         terms: &Terms<'_>,
     ) -> Results {

@@ -1,7 +1,9 @@
 //! One finding from the results of a part that count today.
 
+use std::path::Path;
+
 use trafodiag_diagnosis::{
-    Diagnosis, Evidence, History, Indication, Pipeline, Role, Severity, SharedJudge,
+    Diagnosis, Evidence, History, Indication, Pipeline, Role, Severity, SharedJudge, Source,
 };
 
 use crate::calendar::{Aged, Calendar};
@@ -31,11 +33,7 @@ pub(crate) struct Counted<'a, P: Pipeline> {
 /// The file's name, with its channel or trace.
 pub(crate) fn short_name<M>(history: &History<'_, M>) -> String {
     let source = &history.latest.record.source;
-    trafodiag_diagnosis::Source {
-        file: std::path::Path::new(&name_of(&source.file)).into(),
-        ..source.clone()
-    }
-    .to_string()
+    Source { file: Path::new(&name_of(&source.file)).into(), ..source.clone() }.to_string()
 }
 
 /// The worst result decides, and the others that are not good are named beside it.

@@ -5,18 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use trafodiag_diagnosis::{Error, ReferenceUse, Result, Skipped, Source, Subject};
-use trafodiag_io::{Entry, EntryKind, fold_name, walk};
+use trafodiag_diagnosis::{Error, Result, Subject};
+use trafodiag_io::{Entry, EntryKind, walk};
 
 use crate::assessment::Assessment;
 use crate::assessor::Assessor;
-use crate::filing::Filing;
-use crate::fleet::{FiledModel, Fleet, Leftover};
-use crate::homes::{Clues, Homes};
-use crate::location::{Kind, Location, folders_between, joined};
+use crate::fleet::Fleet;
+use crate::homes::Clues;
+use crate::location::{Kind, Location, folders_between};
 use crate::names::{name_of, stem_of};
 use crate::options::AssessOptions;
-use crate::shelf::Opened;
+use crate::placing::Table;
 use crate::sorting::{Fate, Found, first_fate, is_prose};
 
 /// A file in another kind's folder is tried as a laboratory's table up to this size, in bytes.
@@ -50,14 +49,6 @@ pub fn assess(
         .into_iter()
         .find_map(|one| one.failure)
         .map_or_else(none, |(_, error)| error))
-}
-
-/// A table that was read, before its rows are placed.
-struct Table {
-    file: usize,
-    shelf: usize,
-    opened: Opened,
-    subjects: BTreeSet<Subject>,
 }
 
 impl Fleet {
@@ -200,142 +191,6 @@ impl Fleet {
             },
         );
         tables
-    }
-
-    fn place_tables(&mut self, tables: Vec<Table>, files: &[Found], homes: &Homes) {
-        let placed = |table: &Table| {
-            let Found { path, location, .. } = &files[table.file];
-            let below = if location.kind == Some(table.shelf) {
-                location.below.clone()
-            } else {
-                Vec::new()
-            };
-            let placed = homes.place(
-                &stem_of(path),
-                &Location { below, ..location.clone() },
-                &table.subjects,
-            );
-            placed
-                .into_iter()
-                .map(|(stated, placed)| (stated, Arc::new(placed)))
-                .collect::<HashMap<_, _>>()
-        };
-        let placings: Vec<_> = tables.par_iter().map(placed).collect();
-        for (Table { file, shelf, opened: (records, mut rest), .. }, placed) in
-            tables.into_iter().zip(placings)
-        {
-            let location = &files[file].location;
-            let place = |subject: &mut Arc<Subject>| *subject = Arc::clone(&placed[&**subject]);
-            for (subject, taken) in self.shelves[shelf].labels_mut(records) {
-                place(subject);
-                *taken = taken.or(location.date);
-            }
-            rest.register.iter_mut().for_each(|row| place(&mut row.subject));
-            // What names no unit concerns the transformer that the whole table is about.
-            let units: BTreeSet<_> = placed
-                .values()
-                .map(|one| Subject {
-                    site: one.site.clone(),
-                    unit: one.unit.clone(),
-                    ..Subject::default()
-                })
-                .collect();
-            let owner = units
-                .first()
-                .filter(|_| units.len() == 1)
-                .or(homes.around(&location.above).map(|(home, _)| home));
-            for skipped in &mut rest.skipped {
-                match &mut skipped.subject {
-                    Some(subject) => place(subject),
-                    None => skipped.subject = owner.cloned().map(Arc::new),
-                }
-            }
-            self.keep(rest);
-        }
-    }
-
-    fn place_files(&mut self, files: Vec<Found>, homes: &Homes) {
-        let part_of = |location: &Location, depth: usize| {
-            let (home, between) = homes.around(&location.above)?;
-            Some(Subject {
-                part: joined(between.iter().chain(&location.below[..depth])),
-                ..home.clone()
-            })
-        };
-        let key = |location: &Location, depth| {
-            part_of(location, depth)
-                .map(|one| (location.kind, one.site, one.unit, one.part.as_deref().map(fold_name)))
-        };
-        let measured = files.iter().filter(|file| {
-            matches!(file.fate, Fate::Measurement) && file.location.marked_after.is_none()
-        });
-        let parts: HashSet<_> = measured
-            .flat_map(|file| {
-                (0..=file.location.below.len()).map(|depth| key(&file.location, depth))
-            })
-            .collect();
-        for Found { path, location, fate } in files {
-            let owner = homes.around(&location.above).map(|(home, _)| home.clone());
-            let (skipped, failure) = match (fate, location.kind) {
-                (Fate::Table, _) => continue,
-                (Fate::Model(kind), _) if owner.is_some() || location.above.is_empty() => {
-                    // The model of the assessed folder itself yields to the caller's folder of models.
-                    let owner = owner.filter(|_| !location.above.is_empty() || homes.is_alone());
-                    self.models.push(FiledModel {
-                        path,
-                        kind: self.shelves[kind].kind().name,
-                        owner,
-                    });
-                    continue;
-                }
-                (Fate::Measurement, Some(kind)) if owner.is_some() => {
-                    // The folders inside healthy references are days of recording, unless they are called as parts are.
-                    let is_healthy = self.shelves[kind].kind().reference == ReferenceUse::Healthy;
-                    let least = location
-                        .marked_after
-                        .filter(|_| is_healthy)
-                        .unwrap_or(location.below.len());
-                    let depth = (least..=location.below.len())
-                        .rfind(|&depth| parts.contains(&key(&location, depth)))
-                        .unwrap_or(least);
-                    let subject = Arc::new(part_of(&location, depth).unwrap_or_default());
-                    self.shelves[kind].file(Filing {
-                        path,
-                        subject,
-                        taken: location.date,
-                        is_reference: location.marked_after.is_some(),
-                    });
-                    continue;
-                }
-                (Fate::Model(_), _) => (
-                    Skipped::harmless(
-                        Source::file(&path),
-                        "a model outside the folders of the transformers and of the fleet",
-                    ),
-                    None,
-                ),
-                (Fate::Measurement, _) => (
-                    Skipped::unread(Source::file(&path), "no folder above it names a transformer"),
-                    None,
-                ),
-                (Fate::Harmless(reason), _) => {
-                    (Skipped::harmless(Source::file(&path), reason), None)
-                }
-                (Fate::Unread(reason), _) => (Skipped::unread(Source::file(&path), reason), None),
-                (Fate::Failed(kind, error), own) => {
-                    let tried = own.is_some() || location.above.is_empty();
-                    (
-                        Skipped::unread(Source::file(&path), error.to_string()),
-                        tried.then(|| (self.shelves[kind].kind().name, error)),
-                    )
-                }
-            };
-            let subject = owner.or_else(|| homes.namesake(&stem_of(&path))).map(Arc::new);
-            self.leftovers.push(Leftover {
-                skipped: Skipped { subject, taken: location.date, ..skipped },
-                failure,
-            });
-        }
     }
 }
 
