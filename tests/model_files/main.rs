@@ -17,7 +17,7 @@ use trafodiag::{
 };
 
 /// The last is the one that is written today.
-const FORMATS: [&str; 1] = ["format-1"];
+const FORMATS: [&str; 2] = ["format-1", "format-2"];
 
 #[derive(Serialize, Deserialize)]
 struct Answers {

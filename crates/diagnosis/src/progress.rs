@@ -42,20 +42,6 @@ impl Progress {
         Self(Some(Arc::new(callback)))
     }
 
-    /// The progress for work inside one step of `task`. It can be cancelled like the whole, and
-    /// only repeats that `done()` of `total` steps are done.
-    pub fn within(
-        &self,
-        task: &'static str,
-        done: impl Fn() -> usize + Send + Sync + 'static,
-        total: usize,
-    ) -> Self {
-        match self.0.clone() {
-            Some(callback) => Self::cancellable(move |_, _, _| callback(task, done(), total)),
-            None => Self(None),
-        }
-    }
-
     /// Says that `done` of the `total` steps of `task` are done. It fails if the work is to stop.
     pub fn report(&self, task: &str, done: usize, total: usize) -> Result<()> {
         match self.0.as_ref().map(|callback| callback(task, done, total)) {
@@ -74,10 +60,20 @@ impl Progress {
         total: usize,
         step: impl Fn(usize) -> T + Send + Sync,
     ) -> Result<Vec<T>> {
-        let done = AtomicUsize::new(0);
+        self.map_nested(task, total, |index, _| step(index))
+    }
+
+    /// The same for steps that are long work themselves. Each is given a progress that can be
+    /// cancelled like the whole, and that reports only how far the whole is.
+    pub fn map_nested<T: Send>(&self, task: &str, total: usize, step: impl Fn(usize, &Self) -> T + Send + Sync) -> Result<Vec<T>> {
+        let done = Arc::new(AtomicUsize::new(0));
+        let inner = self.0.clone().map_or_else(Self::default, |callback| {
+            let (task, done) = (task.to_owned(), Arc::clone(&done));
+            Self::cancellable(move |_, _, _| callback(&task, done.load(Ordering::Relaxed), total))
+        });
         self.report(task, 0, total)?;
         let counted = |index| {
-            let result = step(index);
+            let result = step(index, &inner);
             self.report(task, done.fetch_add(1, Ordering::Relaxed) + 1, total).map(|()| result)
         };
         // Small shares, so that no thread is left alone with a long last one.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use rayon::prelude::*;
 use trafodiag_diagnosis::{
-    Contents, Pipeline, Record, Result, SharedJudge, Skipped, Source, Subject,
+    Contents, Pipeline, Progress, Record, Result, SharedJudge, Skipped, Source, Subject,
 };
 
 use crate::bench::{Bench, Schooling};
@@ -17,6 +17,7 @@ use crate::calendar::Timing;
 use crate::filing::Filing;
 use crate::finding::Finding;
 use crate::location::Kind;
+use crate::options::AssessOptions;
 use crate::parts::parts_of;
 use crate::roster::{Roster, Unit};
 use crate::summing::Terms;
@@ -194,25 +195,15 @@ impl<P: Pipeline> Shelf for KindShelf<P> {
         let parts: Vec<_> = (0..holdings.len()).into_par_iter().map(sort).collect();
         let in_hand: Vec<_> = parts.iter().flatten().map(|part| part.measured.as_slice()).collect();
 
-        let (progress, total) = (&terms.options.progress, holdings.len());
-        let done = Arc::new(std::sync::atomic::AtomicUsize::new(0));
-        let so_far = {
-            let done = Arc::clone(&done);
-            move || done.load(std::sync::atomic::Ordering::Relaxed)
-        };
-        let schooling = Schooling {
-            seed: terms.options.seed,
-            false_alarm_rate: None,
-            progress: progress.within(P::KIND, so_far, total),
-        };
+        let AssessOptions { seed, progress, .. } = terms.options;
+        let schooling = |progress: &Progress| Schooling { seed: *seed, false_alarm_rate: None, progress: progress.clone() };
         let judge_with = |model: Option<&PathBuf>| {
-            self.pipeline.judge(&schooling.means(model.map(PathBuf::as_path), &in_hand))
+            self.pipeline.judge(&schooling(progress).means(model.map(PathBuf::as_path), &in_hand))
         };
         let common = self.judge.clone().map_or_else(|| judge_with(models.common.as_ref()), Ok);
-        progress.map(P::KIND, total, |index| {
-            let (place, holding) = &holdings[index];
-            let usual =
-                models.own.get(place).map_or_else(|| common.clone(), |own| judge_with(Some(own)));
+        progress.map_nested(P::KIND, holdings.len(), |index, progress| {
+            let ((place, holding), schooling) = (&holdings[index], schooling(progress));
+            let usual = models.own.get(place).map_or_else(|| common.clone(), |own| judge_with(Some(own)));
             let bench = Bench::new(&self.pipeline, usual, &schooling, terms.calendar);
             let results = match P::CUMULATIVE {
                 true => (
@@ -224,7 +215,6 @@ impl<P: Pipeline> Shelf for KindShelf<P> {
                 ),
                 false => self.assess_rounds(holding, &roster.units[*place], &bench, terms),
             };
-            done.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
             (*place, results)
         })
     }

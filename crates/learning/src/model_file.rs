@@ -15,7 +15,8 @@ use crate::model::Model;
 use crate::trainable::Trainable;
 
 const MAGIC: &[u8] = b"TRAFODIAG MODEL\n";
-const FORMAT: u32 = 1;
+/// Format 2 adds fields with defaults. An earlier release would ignore them and misread the model.
+const FORMAT: u32 = 2;
 /// Far deeper than any real model nests, and far too shallow to exhaust the stack.
 const DEEPEST: usize = 64;
 

@@ -4,7 +4,6 @@ mod views;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use trafodiag_diagnosis::{Class, Error, Progress, Result, Score, Severity};
@@ -89,22 +88,16 @@ pub(crate) fn of_folds<P: Trainable>(
         options.folds,
         options.seed,
     )?;
-    let done = Arc::new(AtomicUsize::new(0));
-    let judge_fold = |index: usize| -> Result<Vec<Judged>> {
-        let (fold, finished) = (&plan.folds[index], Arc::clone(&done));
-        let seed = derive_seed(options.seed, index as u64);
-        let so_far = move || finished.load(Ordering::Relaxed);
-        let progress = options.progress.within("validating", so_far, plan.folds.len());
-        let options = TrainOptions { seed, progress, ..options.clone() };
+    let judge_fold = |index: usize, progress: &Progress| -> Result<Vec<Judged>> {
+        let (fold, seed) = (&plan.folds[index], derive_seed(options.seed, index as u64));
+        let options = TrainOptions { seed, progress: progress.clone(), ..options.clone() };
         let learnt = Arc::new(Learnt::fit(prepared, recipe, fold.train.clone(), &options)?);
         let model = Model { pipeline: prepared.pipeline.clone(), learnt, notes: Vec::new() };
-        let judged = model.judge_examples(set, observations, &fold.test, whole);
-        done.fetch_add(1, Ordering::Relaxed);
-        judged
+        model.judge_examples(set, observations, &fold.test, whole)
     };
     let mut verdicts = BTreeMap::new();
     for (fold, judged) in
-        plan.folds.iter().zip(options.progress.map("validating", plan.folds.len(), judge_fold)?)
+        plan.folds.iter().zip(options.progress.map_nested("validating", plan.folds.len(), judge_fold)?)
     {
         verdicts.extend(fold.test.iter().zip(judged?));
     }
