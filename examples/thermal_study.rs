@@ -17,7 +17,7 @@ use trafodiag::models::{
     AnyParams, Confusion, KnnParams, Scaling, SvmParams, Training, TreeParams, derive_seed,
 };
 use trafodiag::ndarray::{Array1, Array2, Axis, s};
-use trafodiag::optim::{AntColony, Selection};
+use trafodiag::optim::{AntColony, ColonyChoice};
 use trafodiag::report::Page;
 use trafodiag::thermal::{Inspection, Recipe, RowSelection, Thermal};
 
@@ -140,7 +140,7 @@ fn classifiers(k: usize) -> [(&'static str, AnyParams); 3] {
     ]
 }
 
-fn select(method: &RowSelection, table: &FeatureTable, seed: u64) -> Result<Selection> {
+fn select(method: &RowSelection, table: &FeatureTable, seed: u64) -> Result<ColonyChoice> {
     let data = Training::new(table.features.view(), &table.labels, table.classes)?;
     Ok(method.select(&data, &table.folds(FOLDS, seed)?, seed)?)
 }

@@ -2,7 +2,7 @@ use std::hint::black_box;
 
 use criterion::Criterion;
 use trafodiag::diagnosis::{Model, Trainable};
-use trafodiag::fra::{Comparison, Condition, Extractor, Fra, Sweep, SweepPair};
+use trafodiag::fra::{Comparison, Condition, Fra, FraExtractor, Sweep, SweepPair};
 use trafodiag::io::ReadOptions;
 
 pub fn benches(criterion: &mut Criterion) {
@@ -25,7 +25,7 @@ pub fn benches(criterion: &mut Criterion) {
         b.iter(|| Comparison::of(&pair).unwrap())
     });
     group.bench_function("default features", |b| {
-        b.iter(|| Fra::default().observe(&Extractor::Physics, &pair).unwrap())
+        b.iter(|| Fra::default().observe(&FraExtractor::Physics, &pair).unwrap())
     });
     group.bench_function("load the built-in model", |b| {
         b.iter(|| Model::<Fra>::built_in().unwrap())

@@ -19,7 +19,10 @@ fn indices(job: &Job) -> Result {
         Ok(Band::ALL.map(|band| comparison.indices(band)))
     };
     let all = job.time(|| {
-        (0..traces.nrows()).into_par_iter().map(of_pair).collect::<trafodiag::diagnosis::Result<Vec<_>>>()
+        (0..traces.nrows())
+            .into_par_iter()
+            .map(of_pair)
+            .collect::<trafodiag::diagnosis::Result<Vec<_>>>()
     })?;
     let value = |(row, band, index): (usize, usize, usize)| {
         all[row][band].map_or(f64::NAN, |indices| indices.get(Index::ALL[index]))

@@ -65,7 +65,12 @@ impl Progress {
 
     /// The same for steps that are long work themselves. Each is given a progress that can be
     /// cancelled like the whole, and that reports only how far the whole is.
-    pub fn map_nested<T: Send>(&self, task: &str, total: usize, step: impl Fn(usize, &Self) -> T + Send + Sync) -> Result<Vec<T>> {
+    pub fn map_nested<T: Send>(
+        &self,
+        task: &str,
+        total: usize,
+        step: impl Fn(usize, &Self) -> T + Send + Sync,
+    ) -> Result<Vec<T>> {
         let done = Arc::new(AtomicUsize::new(0));
         let inner = self.0.clone().map_or_else(Self::default, |callback| {
             let (task, done) = (task.to_owned(), Arc::clone(&done));

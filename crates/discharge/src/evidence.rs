@@ -9,7 +9,7 @@ use trafodiag_learning::{Case, Model};
 use trafodiag_models::argmax;
 
 use crate::burst::Burst;
-use crate::extractor::Extractor;
+use crate::extractor::DischargeExtractor;
 use crate::mains::{MainsPattern, Repetition};
 use crate::settings::Discharge;
 use crate::source::{first_step, is_discharge};
@@ -118,7 +118,7 @@ fn timing(mut bursts: Vec<Burst>) -> Vec<Evidence> {
     ]
 }
 
-fn strongest_octave(extractor: &Extractor, features: ArrayView1<'_, f64>) -> Evidence {
+fn strongest_octave(extractor: &DischargeExtractor, features: ArrayView1<'_, f64>) -> Evidence {
     let shares = extractor.features().level_shares(features);
     let index = argmax(shares.iter().copied());
     let note = format!(

@@ -26,7 +26,7 @@ const SLOWEST: f64 = 0.97;
 
 /// All that shapes a model's features: the sample rate, the window, the sensor's filter and the wavelet.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Extractor {
+pub struct DischargeExtractor {
     rate_hz: f64,
     window: usize,
     features: FeatureSet,
@@ -36,7 +36,7 @@ pub struct Extractor {
     wavelet: Option<Wavelet>,
 }
 
-impl Extractor {
+impl DischargeExtractor {
     /// Takes the lowest rate and the median length among a few records from all over the set.
     pub(crate) fn new(
         recipe: &Recipe,

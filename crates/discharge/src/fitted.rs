@@ -16,7 +16,7 @@ use crate::usual::Usual;
 /// A class's probability is that of its side in the first step, times its own among that side's
 /// sources in the second. So the steps cannot contradict each other.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Fitted {
+pub struct DischargeFitted {
     /// Its classes are the indices of `sides`. `None` when there is only one.
     first_step: Option<TableClassifier>,
     /// No discharge and then discharge, as far as the training set had them.
@@ -118,7 +118,7 @@ impl Side {
     }
 }
 
-impl Fitted {
+impl DischargeFitted {
     /// Each step takes the best of the `candidates` on so many leading `columns`.
     pub(crate) fn fit(
         candidates: Vec<AnyParams>,
@@ -157,7 +157,7 @@ impl Fitted {
     }
 }
 
-impl Predictor for Fitted {
+impl Predictor for DischargeFitted {
     fn predict(&self, features: ArrayView2<'_, f64>) -> Result<Predictions> {
         let fits = |side: &Side| {
             side.veto_db.len() == side.classes.len()

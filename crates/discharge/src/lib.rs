@@ -48,8 +48,8 @@ mod weighing;
 mod windows;
 
 pub use burst::{Burst, bursts};
-pub use extractor::Extractor;
-pub use fitted::Fitted;
+pub use extractor::DischargeExtractor;
+pub use fitted::DischargeFitted;
 pub use mains::{MainsPattern, Repetition};
 pub use recipe::{PaperClassifier, Recipe};
 pub use sensor::Sensor;

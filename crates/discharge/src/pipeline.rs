@@ -13,8 +13,8 @@ use trafodiag_dsp::Waveform;
 use trafodiag_learning::{Case, Dataset, FamiliarityParams, Observation, Trainable, TrainingSet};
 
 use crate::burst::bursts;
-use crate::extractor::Extractor;
-use crate::fitted::Fitted;
+use crate::extractor::DischargeExtractor;
+use crate::fitted::DischargeFitted;
 use crate::recipe::Recipe;
 use crate::settings::Discharge;
 use crate::source::{self, Mechanical};
@@ -70,9 +70,9 @@ impl Pipeline for Discharge {
 impl Trainable for Discharge {
     type Input = Waveform;
     type Recipe = Recipe;
-    type Extractor = Extractor;
+    type Extractor = DischargeExtractor;
     type Details = ();
-    type Fitted = Fitted;
+    type Fitted = DischargeFitted;
 
     fn input<'a>(&self, history: &History<'a, Waveform>) -> Result<Cow<'a, Waveform>> {
         Ok(Cow::Borrowed(history.latest.value))
@@ -85,11 +85,15 @@ impl Trainable for Discharge {
         self.read(path).map(|_| Dataset::from_iter([]))
     }
 
-    fn extractor(&self, recipe: &Recipe, examples: &Dataset<Waveform>) -> Result<Extractor> {
-        Extractor::new(recipe, self.sensor.as_ref(), examples)
+    fn extractor(
+        &self,
+        recipe: &Recipe,
+        examples: &Dataset<Waveform>,
+    ) -> Result<DischargeExtractor> {
+        DischargeExtractor::new(recipe, self.sensor.as_ref(), examples)
     }
 
-    fn feature_names(extractor: &Extractor) -> Vec<String> {
+    fn feature_names(extractor: &DischargeExtractor) -> Vec<String> {
         extractor.names()
     }
 
@@ -97,20 +101,24 @@ impl Trainable for Discharge {
         features::in_words(name)
     }
 
-    fn observe(&self, extractor: &Extractor, record: &Waveform) -> Result<Observation> {
+    fn observe(&self, extractor: &DischargeExtractor, record: &Waveform) -> Result<Observation> {
         extractor.observe(record, self.sensor.as_ref())
     }
 
-    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
+    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<DischargeFitted> {
         let (candidates, columns) = (recipe.candidates(set.tune)?, set.extractor().names().len());
-        Fitted::fit(candidates, columns, &set.table()?, set.classes(), set.seed)
+        DischargeFitted::fit(candidates, columns, &set.table()?, set.classes(), set.seed)
     }
 
     fn weigh(&self, case: Case<'_, Self>) -> Result<Diagnosis> {
         weighing::weigh(case)
     }
 
-    fn familiarity(_: &Recipe, extractor: &Extractor, _healthy_only: bool) -> FamiliarityParams {
+    fn familiarity(
+        _: &Recipe,
+        extractor: &DischargeExtractor,
+        _healthy_only: bool,
+    ) -> FamiliarityParams {
         FamiliarityParams {
             columns: Some(extractor.features().compared()),
             // Backgrounds drift from day to day, and discharges lie much further out.

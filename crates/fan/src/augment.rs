@@ -14,7 +14,7 @@ use trafodiag_dsp::{Resampler, Waveform};
 use trafodiag_learning::{FeatureTable, Trainable, TrainingSet};
 use trafodiag_models::derive_seed;
 
-use crate::extractor::Extractor;
+use crate::extractor::FanExtractor;
 use crate::other_sounds::recolour_at_random;
 use crate::quality::{check_audible, is_audible};
 use crate::recipe::Method;
@@ -33,7 +33,7 @@ const COLOURING_DB: f64 = 3.0;
 pub(crate) fn table(
     noise: &[Waveform],
     recipe: &Recipe,
-    set: &TrainingSet<'_, impl Trainable<Input = Waveform, Extractor = Extractor>>,
+    set: &TrainingSet<'_, impl Trainable<Input = Waveform, FanExtractor = FanExtractor>>,
     seed: u64,
 ) -> Result<FeatureTable> {
     let mut share = recipe.augmented_share;
@@ -112,7 +112,7 @@ fn paper_augmentation(weather: &Arc<[Waveform]>) -> Augmentation {
 /// The same fan in heavy weather, in a shorter clip, and at up to 15% more or less speed.
 fn other_days(
     window: Waveform,
-    extractor: &Extractor,
+    extractor: &FanExtractor,
     weather: &Arc<[Waveform]>,
     rng: &mut impl Rng,
 ) -> Result<Vec<Waveform>> {
@@ -129,7 +129,7 @@ fn other_days(
     Ok(copies)
 }
 
-fn recolour_copies(table: &mut FeatureTable, extractor: &Extractor, seed: u64) {
+fn recolour_copies(table: &mut FeatureTable, extractor: &FanExtractor, seed: u64) {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     for (mut row, _) in
         table.features.rows_mut().into_iter().zip(&table.augmented).filter(|(_, copy)| **copy)

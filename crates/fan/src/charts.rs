@@ -8,7 +8,7 @@ use trafodiag_features::linear_edges;
 use trafodiag_learning::Observation;
 
 use crate::bands::{frame_len, highest_hz};
-use crate::extractor::Extractor;
+use crate::extractor::FanExtractor;
 use crate::listener::WindowStarts;
 use crate::signature::THIRDS;
 use crate::sound::Sound;
@@ -24,7 +24,7 @@ const RANGE_DB: f64 = 70.0;
 /// The spectrum of the window that is least like the `healthy` signature, beside that signature,
 /// and then the spectrogram around that window.
 pub(crate) fn against_healthy(
-    extractor: &Extractor,
+    extractor: &FanExtractor,
     healthy: &[f64],
     sound: &Sound,
     observation: &Observation<WindowStarts>,

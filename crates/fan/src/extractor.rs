@@ -71,7 +71,7 @@ struct Plans {
 /// | bangs | the second highest rise of the power in 20 ms over its median in the 0.4 s around |
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "Settings", into = "Settings")]
-pub struct Extractor {
+pub struct FanExtractor {
     settings: Settings,
     plans: Arc<Plans>,
 }
@@ -84,13 +84,13 @@ fn rate_too_low(found_hz: f64, needed_hz: f64) -> Error {
     Error::new(ErrorKind::Unsuitable, message)
 }
 
-impl From<Extractor> for Settings {
-    fn from(extractor: Extractor) -> Self {
+impl From<FanExtractor> for Settings {
+    fn from(extractor: FanExtractor) -> Self {
         extractor.settings
     }
 }
 
-impl TryFrom<Settings> for Extractor {
+impl TryFrom<Settings> for FanExtractor {
     type Error = Error;
 
     fn try_from(settings: Settings) -> Result<Self> {
@@ -119,7 +119,7 @@ impl TryFrom<Settings> for Extractor {
     }
 }
 
-impl Extractor {
+impl FanExtractor {
     pub(crate) fn new(columns: Columns, examples: &Dataset<Waveform>) -> Result<Self> {
         let highest =
             if columns.has_statistics || columns.has_image { PAPER_RATE_HZ } else { RATE_HZ };

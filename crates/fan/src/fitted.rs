@@ -11,7 +11,7 @@ use trafodiag_optim::Roc;
 use crate::augment;
 use crate::classifier::Classifier;
 use crate::columns::Columns;
-use crate::extractor::Extractor;
+use crate::extractor::FanExtractor;
 use crate::forest::LeftOut;
 use crate::intruders::Intruders;
 use crate::recipe::Recipe;
@@ -19,7 +19,7 @@ use crate::veto::Veto;
 
 /// A fan model's classifier, its threshold, and its check that a fan is to be heard at all.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Fitted {
+pub struct FanFitted {
     columns: Columns,
     /// Whether each class is a healthy one.
     good: Vec<bool>,
@@ -32,11 +32,11 @@ pub struct Fitted {
     intruders: Option<Intruders>,
 }
 
-impl Fitted {
+impl FanFitted {
     pub(crate) fn fit(
         noise: &[Waveform],
         recipe: &Recipe,
-        set: &TrainingSet<'_, impl Trainable<Input = Waveform, Extractor = Extractor>>,
+        set: &TrainingSet<'_, impl Trainable<Input = Waveform, FanExtractor = FanExtractor>>,
     ) -> Result<Self> {
         let [copying, classifying, vetoing] = [0, 1, 2].map(|step| derive_seed(set.seed, step));
         let columns = set.extractor().columns();
@@ -99,7 +99,7 @@ impl Fitted {
     }
 }
 
-impl Predictor for Fitted {
+impl Predictor for FanFitted {
     fn predict(&self, features: ArrayView2<f64>) -> Result<Predictions> {
         let needed =
             Columns { has_image: self.classifier.network.is_some(), ..self.columns }.width();

@@ -60,8 +60,8 @@ mod veto;
 mod words;
 
 pub use alarm::Alarm;
-pub use extractor::Extractor;
-pub use fitted::Fitted;
+pub use extractor::FanExtractor;
+pub use fitted::FanFitted;
 pub use listener::WindowStarts;
 pub use monitor::{Monitor, MonitoredWindow, PcmSample};
 pub use pipeline::Fan;

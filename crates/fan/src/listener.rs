@@ -6,7 +6,7 @@ use trafodiag_diagnosis::Result;
 use trafodiag_dsp::{Resampler, ResamplerStream, clipped_share};
 use trafodiag_learning::Observation;
 
-use crate::extractor::Extractor;
+use crate::extractor::FanExtractor;
 
 /// The windows that are measured together. The last stretch takes the rest, so it is up to twice as long.
 const WINDOWS_PER_STRETCH: usize = 8;
@@ -18,7 +18,7 @@ pub type WindowStarts = Vec<f64>;
 
 /// Takes sound in chunks of any size, and keeps only the features of what it has heard.
 pub(crate) struct Listener<'a> {
-    extractor: &'a Extractor,
+    extractor: &'a FanExtractor,
     rate_hz: f64,
     resampler: Option<ResamplerStream>,
     /// Sound at its own rate, in which clipping can still be seen.
@@ -34,7 +34,7 @@ pub(crate) struct Listener<'a> {
 }
 
 impl<'a> Listener<'a> {
-    pub fn new(extractor: &'a Extractor, rate_hz: f64) -> Result<Self> {
+    pub fn new(extractor: &'a FanExtractor, rate_hz: f64) -> Result<Self> {
         extractor.check_rate(rate_hz)?;
         let resampler = match rate_hz == extractor.rate_hz() {
             true => None,

@@ -17,10 +17,10 @@ use trafodiag_learning::{
 };
 
 use crate::bands::SHORTEST_SECONDS;
-use crate::extractor::Extractor;
+use crate::extractor::FanExtractor;
 #[cfg(feature = "files")]
 use crate::files;
-use crate::fitted::Fitted;
+use crate::fitted::FanFitted;
 use crate::listener::{Listener, WindowStarts};
 use crate::recipe::Recipe;
 use crate::sound::Sound;
@@ -103,9 +103,9 @@ impl Trainable for Fan {
 
     type Input = Waveform;
     type Recipe = Recipe;
-    type Extractor = Extractor;
+    type Extractor = FanExtractor;
     type Details = WindowStarts;
-    type Fitted = Fitted;
+    type Fitted = FanFitted;
 
     fn input<'a>(&self, history: &History<'a, Sound>) -> Result<Cow<'a, Waveform>> {
         history.latest.value.waveform()
@@ -121,11 +121,11 @@ impl Trainable for Fan {
         Err(without_files(path))
     }
 
-    fn extractor(&self, recipe: &Recipe, examples: &Dataset<Waveform>) -> Result<Extractor> {
-        Extractor::new(recipe.method.columns(), examples)
+    fn extractor(&self, recipe: &Recipe, examples: &Dataset<Waveform>) -> Result<FanExtractor> {
+        FanExtractor::new(recipe.method.columns(), examples)
     }
 
-    fn feature_names(extractor: &Extractor) -> Vec<String> {
+    fn feature_names(extractor: &FanExtractor) -> Vec<String> {
         extractor.names()
     }
 
@@ -133,7 +133,11 @@ impl Trainable for Fan {
         words::feature(name)
     }
 
-    fn observe(&self, extractor: &Extractor, clip: &Waveform) -> Result<Observation<WindowStarts>> {
+    fn observe(
+        &self,
+        extractor: &FanExtractor,
+        clip: &Waveform,
+    ) -> Result<Observation<WindowStarts>> {
         let mut listener = Listener::new(extractor, clip.rate_hz())?;
         listener.push(clip.samples())?;
         listener.finish()
@@ -141,7 +145,7 @@ impl Trainable for Fan {
 
     fn observe_latest<'a>(
         &self,
-        extractor: &Extractor,
+        extractor: &FanExtractor,
         history: &History<'a, Sound>,
     ) -> Result<Observed<'a, Self>> {
         let sound = history.latest.value;
@@ -150,8 +154,8 @@ impl Trainable for Fan {
         Ok((Cow::Owned(sound.excerpt(0.0, SHORTEST_SECONDS)?), listener.finish()?))
     }
 
-    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
-        Fitted::fit(&self.noise, recipe, set)
+    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<FanFitted> {
+        FanFitted::fit(&self.noise, recipe, set)
     }
 
     fn weigh(&self, case: Case<'_, Self>) -> Result<Diagnosis> {
@@ -159,7 +163,7 @@ impl Trainable for Fan {
         Ok(advice::advised(case.opinion, facts).into_diagnosis([]))
     }
 
-    fn familiarity(_: &Recipe, extractor: &Extractor, _healthy_only: bool) -> FamiliarityParams {
+    fn familiarity(_: &Recipe, extractor: &FanExtractor, _healthy_only: bool) -> FamiliarityParams {
         FamiliarityParams {
             columns: Some(extractor.columns().compared()),
             memory: Memory::Nearest { neighbours: 2, kept: 1000 },

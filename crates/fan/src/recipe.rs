@@ -12,7 +12,7 @@ use crate::columns::Columns;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Method {
-    /// `default`: a forest on the spectral shape and the beats (see [`Extractor`](crate::Extractor)),
+    /// `default`: a forest on the spectral shape and the beats (see [`FanExtractor`](crate::FanExtractor)),
     /// which do not depend on gain. Training copies are in weather, shorter, at other speeds and
     /// otherwise coloured.
     Signature(ForestParams),

@@ -22,7 +22,7 @@ mod indices;
 mod resonances;
 
 pub use bands::{Band, Bands};
-pub use grade::{Dlt911, Grade};
+pub use grade::{Dlt911, Dlt911Grade};
 pub use grid::interpolate;
 pub use indices::{Index, Indices};
 pub use resonances::{Extremum, Resonance, ResonanceShift, resonance_shifts, resonances};

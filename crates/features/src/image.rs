@@ -10,7 +10,7 @@ mod rows;
 
 pub use pattern::{HEAT_LEVELS, PATTERN_SHAPE, heat_pattern, heat_pattern_names};
 pub use resize::{brightness, resize};
-pub use rows::{Sample, row_statistic_name, row_statistics};
+pub use rows::{PixelValue, row_statistic_name, row_statistics};
 
 use crate::{Error, Result};
 

@@ -196,14 +196,19 @@ impl<P: Pipeline> Shelf for KindShelf<P> {
         let in_hand: Vec<_> = parts.iter().flatten().map(|part| part.measured.as_slice()).collect();
 
         let AssessOptions { seed, progress, .. } = terms.options;
-        let schooling = |progress: &Progress| Schooling { seed: *seed, false_alarm_rate: None, progress: progress.clone() };
+        let schooling = |progress: &Progress| Schooling {
+            seed: *seed,
+            false_alarm_rate: None,
+            progress: progress.clone(),
+        };
         let judge_with = |model: Option<&PathBuf>| {
             self.pipeline.judge(&schooling(progress).means(model.map(PathBuf::as_path), &in_hand))
         };
         let common = self.judge.clone().map_or_else(|| judge_with(models.common.as_ref()), Ok);
         progress.map_nested(P::KIND, holdings.len(), |index, progress| {
             let ((place, holding), schooling) = (&holdings[index], schooling(progress));
-            let usual = models.own.get(place).map_or_else(|| common.clone(), |own| judge_with(Some(own)));
+            let usual =
+                models.own.get(place).map_or_else(|| common.clone(), |own| judge_with(Some(own)));
             let bench = Bench::new(&self.pipeline, usual, &schooling, terms.calendar);
             let results = match P::CUMULATIVE {
                 true => (

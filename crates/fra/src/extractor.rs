@@ -15,7 +15,7 @@ use crate::signature::{self, Profile};
 
 /// Which features a model reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Extractor {
+pub enum FraExtractor {
     /// What each class does to a trace: the change of magnitude and phase along the inductive
     /// slope, the shift and damping of the resonances, and how well one common shift explains
     /// them, all placed from the first anti-resonance.
@@ -24,7 +24,7 @@ pub enum Extractor {
     Index(Index),
 }
 
-impl Extractor {
+impl FraExtractor {
     pub(crate) fn names(self) -> Vec<String> {
         match self {
             Self::Physics => signature::names(),

@@ -54,12 +54,12 @@ mod wording;
 
 pub use comparison::Comparison;
 pub use condition::Condition;
-pub use extractor::Extractor;
+pub use extractor::FraExtractor;
 pub use leakage::LeakageChange;
 pub use pair::{Baseline, Connection, SweepPair, Sweeps};
 pub use recipe::Recipe;
 pub use settings::Fra;
 pub use sweep::Sweep;
 pub use trace::Trace;
-pub use trafodiag_features::fra::{Band, Bands, Dlt911, Grade, Index, Indices};
+pub use trafodiag_features::fra::{Band, Bands, Dlt911, Dlt911Grade, Index, Indices};
 pub use verdict::DIFFERENT_SET_UP;

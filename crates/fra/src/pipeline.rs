@@ -13,7 +13,7 @@ use trafodiag_learning::{
 };
 
 use crate::condition::Condition;
-use crate::extractor::Extractor;
+use crate::extractor::FraExtractor;
 use crate::pair::SweepPair;
 use crate::recipe::Recipe;
 use crate::screening::Flaw;
@@ -72,7 +72,7 @@ impl Trainable for Fra {
 
     type Input = SweepPair;
     type Recipe = Recipe;
-    type Extractor = Extractor;
+    type Extractor = FraExtractor;
     type Details = Option<Flaw>;
     type Fitted = TableClassifier;
 
@@ -90,11 +90,11 @@ impl Trainable for Fra {
         self.read(path).map(|_| Dataset::from_iter([]))
     }
 
-    fn extractor(&self, recipe: &Recipe, _examples: &Dataset<SweepPair>) -> Result<Extractor> {
+    fn extractor(&self, recipe: &Recipe, _examples: &Dataset<SweepPair>) -> Result<FraExtractor> {
         Ok(recipe.features)
     }
 
-    fn feature_names(extractor: &Extractor) -> Vec<String> {
+    fn feature_names(extractor: &FraExtractor) -> Vec<String> {
         extractor.names()
     }
 
@@ -104,7 +104,7 @@ impl Trainable for Fra {
 
     fn observe(
         &self,
-        extractor: &Extractor,
+        extractor: &FraExtractor,
         pair: &SweepPair,
     ) -> Result<Observation<Option<Flaw>>> {
         extractor.observe(pair)
@@ -119,7 +119,7 @@ impl Trainable for Fra {
         verdict::judge(case.input, case.observation.details.as_ref(), Some(case.opinion))
     }
 
-    fn familiarity(_: &Recipe, extractor: &Extractor, _healthy_only: bool) -> FamiliarityParams {
+    fn familiarity(_: &Recipe, extractor: &FraExtractor, _healthy_only: bool) -> FamiliarityParams {
         FamiliarityParams {
             columns: Some(extractor.size_columns()),
             memory: Memory::Centre,

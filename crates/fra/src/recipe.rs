@@ -4,11 +4,11 @@ use trafodiag_features::fra::Index;
 use trafodiag_learning::NamedRecipe;
 use trafodiag_models::{AnyParams, Criterion, ForestParams, GradientBoostingParams};
 
-use crate::extractor::Extractor;
+use crate::extractor::FraExtractor;
 
 /// A way from a pair of sweeps to a class. Either part can be swapped.
 ///
-/// The default is boosted trees on [`Extractor::Physics`], and [`Recipe::paper`] is the paper's.
+/// The default is boosted trees on [`FraExtractor::Physics`], and [`Recipe::paper`] is the paper's.
 ///
 /// ```
 /// use trafodiag_fra::Recipe;
@@ -20,7 +20,7 @@ use crate::extractor::Extractor;
 #[derive(Clone, Debug)]
 pub struct Recipe {
     /// What the classifier reads.
-    pub features: Extractor,
+    pub features: FraExtractor,
     /// The classifier. Tuning tries other depths if it is made of trees.
     pub classifier: AnyParams,
 }
@@ -34,7 +34,7 @@ impl Default for Recipe {
             l2: 5.0,
             ..GradientBoostingParams::default()
         };
-        Self { features: Extractor::Physics, classifier: boosting.into() }
+        Self { features: FraExtractor::Physics, classifier: boosting.into() }
     }
 }
 
@@ -48,7 +48,7 @@ impl Recipe {
     pub fn paper_with(index: Index) -> Self {
         let mut forest = ForestParams::random_forest(100);
         forest.tree.criterion = Criterion::GainRatio;
-        Self { features: Extractor::Index(index), classifier: forest.into() }
+        Self { features: FraExtractor::Index(index), classifier: forest.into() }
     }
 
     /// The recipe's classifier, followed when tuning by variants of it.
@@ -74,8 +74,8 @@ impl NamedRecipe for Recipe {
 
     fn name(&self) -> &'static str {
         match self.features {
-            Extractor::Physics => "default",
-            Extractor::Index(_) => "paper",
+            FraExtractor::Physics => "default",
+            FraExtractor::Index(_) => "paper",
         }
     }
 }

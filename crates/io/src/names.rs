@@ -87,3 +87,14 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
     }
     pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
 }
+
+/// Maps full-width and typographic characters to the plain ones that they stand for.
+pub(crate) fn plain(c: char) -> char {
+    match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from((c as u32 - 0xfee0) as u8),
+        '−' | '–' | '‑' => '-',
+        '\u{a0}' | '\u{202f}' | '\u{2009}' | '\u{3000}' => ' ',
+        '’' => '\'',
+        _ => c,
+    }
+}

@@ -110,7 +110,7 @@ fn same_unit(a: &str, b: &str) -> bool {
         // A degree sign counts only where it is the whole unit.
         let has_letters = text.chars().any(|c| c.is_ascii_alphabetic());
         text.chars()
-            .map(|c| match crate::table::plain(c) {
+            .map(|c| match crate::names::plain(c) {
                 'µ' | 'μ' => 'u',
                 'º' | '˚' => '°',
                 c => c.to_ascii_lowercase(),

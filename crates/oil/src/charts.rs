@@ -8,7 +8,7 @@ use crate::judging::aspect::Aspect;
 use crate::judging::gassing::Seen;
 use crate::judging::grading::{Graded, slot};
 use crate::judging::walk::Walk;
-use crate::limit::Grade;
+use crate::limit::OilGrade;
 
 const MOST_TEST_CHARTS: usize = 3;
 /// The most samples on the path through a figure.
@@ -17,12 +17,12 @@ const LONGEST_PATH: usize = 6;
 /// The charts of the part as `walk` has it, the most telling first. A test that was done once
 /// gets none.
 pub(crate) fn draw(walk: &Walk<'_>) -> Vec<Chart> {
-    let mut ranked: Vec<(Grade, Chart)> = Vec::new();
+    let mut ranked: Vec<(OilGrade, Chart)> = Vec::new();
     for seen in walk.gases() {
         let grade = match seen.verdict.concern {
-            Concern::Act => Grade::Poor,
-            Concern::Watch => Grade::Fair,
-            Concern::Good | Concern::Incomplete(_) => Grade::Good,
+            Concern::Act => OilGrade::Poor,
+            Concern::Watch => OilGrade::Fair,
+            Concern::Good | Concern::Incomplete(_) => OilGrade::Good,
         };
         let charts = [leading_gas(&seen), figure(&seen), all_gases(&seen)];
         ranked.extend(charts.into_iter().flatten().map(|chart| (grade, chart)));

@@ -18,7 +18,7 @@ const TOO_LITTLE: &str = "these tests say too little of interfacial tension";
 
 /// A fitted [`Recipe`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Fitted(Method);
+pub struct OilFitted(Method);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Method {
@@ -36,7 +36,7 @@ struct Insight {
     estimate: Option<TensionEstimate>,
 }
 
-impl Fitted {
+impl OilFitted {
     /// The coefficients of the default recipe.
     pub fn tension_model(&self) -> Option<&TensionModel> {
         match &self.0 {
@@ -69,7 +69,7 @@ impl Fitted {
     }
 }
 
-impl Predictor for Fitted {
+impl Predictor for OilFitted {
     fn predict(&self, features: ArrayView2<'_, f64>) -> diagnosis::Result<Predictions> {
         if features.ncols() < INPUTS.len() {
             return Err(diagnosis::Error::unsuitable(
@@ -105,7 +105,7 @@ impl Predictor for Fitted {
     }
 }
 
-impl Fitted {
+impl OilFitted {
     /// The figures behind the class of one row. `None` if its tests say too little.
     pub(crate) fn figures(&self, row: ArrayView1<'_, f64>) -> Option<Figures> {
         let insight = self.insights([row].into_iter()).pop().filter(|insight| insight.informed)?;

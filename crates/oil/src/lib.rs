@@ -50,9 +50,9 @@ mod tension;
 mod test;
 mod training_set;
 
-pub use fitted::Fitted;
+pub use fitted::OilFitted;
 pub use fleet_tension::{FleetEstimate, FleetTension};
-pub use limit::{Grade, Limit};
+pub use limit::{Limit, OilGrade};
 pub use limits::OilLimits;
 pub use origin::{Apparatus, Compartment, Fluid, Preservation, SamplingPoint};
 pub use paper::{Ensemble, Member, Reduction, paper_inputs};

@@ -7,7 +7,7 @@ use crate::test::Test;
 
 /// How a result stands against its limit, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grade {
+pub enum OilGrade {
     /// There is no limit for this test, or the result is a harmless bound that straddles it.
     NotGraded,
     /// Within the limit.
@@ -20,7 +20,7 @@ pub enum Grade {
     Poor,
 }
 
-impl fmt::Display for Grade {
+impl fmt::Display for OilGrade {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::NotGraded => "not graded",
@@ -47,14 +47,14 @@ pub struct Limit {
 
 impl Limit {
     /// How `reading` stands against this limit.
-    pub fn grade(&self, reading: Reading) -> Grade {
+    pub fn grade(&self, reading: Reading) -> OilGrade {
         let [low, high] = reading.span().map(|value| self.grade_value(value));
         let (best, worst) = (low.min(high), low.max(high));
         let open_to_the_bad_side = matches!(reading, Reading::Above(_)) == (high > low);
         match (best, worst) {
-            (Grade::Good, Grade::Good) => Grade::Good,
-            (Grade::Good, _) if open_to_the_bad_side => Grade::Inconclusive,
-            (Grade::Good, _) => Grade::NotGraded,
+            (OilGrade::Good, OilGrade::Good) => OilGrade::Good,
+            (OilGrade::Good, _) if open_to_the_bad_side => OilGrade::Inconclusive,
+            (OilGrade::Good, _) => OilGrade::NotGraded,
             _ => best,
         }
     }
@@ -69,20 +69,20 @@ impl Limit {
     }
 
     /// The worst grade that `reading` leaves possible.
-    pub(crate) fn worst_grade(&self, reading: Reading) -> Grade {
+    pub(crate) fn worst_grade(&self, reading: Reading) -> OilGrade {
         let [low, high] = reading.span().map(|value| self.grade_value(value));
         low.max(high)
     }
 
-    fn grade_value(&self, value: f64) -> Grade {
+    fn grade_value(&self, value: f64) -> OilGrade {
         let excess = |limit: f64| self.test.badness(value) - self.test.badness(limit);
         let is_fair = |excess: f64| excess > 0.0 || (excess == 0.0 && self.includes_fair());
         if self.poor.is_some_and(|poor| excess(poor) > 0.0) {
-            Grade::Poor
+            OilGrade::Poor
         } else if self.fair.map(excess).is_some_and(is_fair) {
-            Grade::Fair
+            OilGrade::Fair
         } else {
-            Grade::Good
+            OilGrade::Good
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use trafodiag_gas::paper;
 
-use crate::limit::{Grade, Limit};
+use crate::limit::{Limit, OilGrade};
 use crate::origin::{Compartment, Fluid};
 use crate::reading::Reading;
 use crate::test::Test;
@@ -205,12 +205,12 @@ impl OilLimits {
     }
 
     /// How `reading` stands. Without a voltage, a value that is good in the lowest class and poor
-    /// in another is [`Grade::Fair`].
-    pub fn grade(&self, test: Test, reading: Reading, kv: Option<f64>) -> Grade {
-        let grade = self.limit(test, kv).map_or(Grade::NotGraded, |limit| limit.grade(reading));
-        let is_poor = |class: &Limit| class.grade(reading) == Grade::Poor;
+    /// in another is [`OilGrade::Fair`].
+    pub fn grade(&self, test: Test, reading: Reading, kv: Option<f64>) -> OilGrade {
+        let grade = self.limit(test, kv).map_or(OilGrade::NotGraded, |limit| limit.grade(reading));
+        let is_poor = |class: &Limit| class.grade(reading) == OilGrade::Poor;
         match kv.is_none() && self.classes(test).iter().any(is_poor) {
-            true => grade.max(Grade::Fair),
+            true => grade.max(OilGrade::Fair),
             false => grade,
         }
     }

@@ -15,7 +15,7 @@ use trafodiag_learning::{
 
 use crate::extractor::{self, COMPARED_COLUMNS, INPUTS};
 // These two are made of a `Model<Oil>` or its training set, and the pipeline names them.
-use crate::fitted::Fitted;
+use crate::fitted::OilFitted;
 use crate::judge::{OilJudge, entries_of, estimate_by};
 use crate::judging::estimate::Estimate;
 use crate::judging::service::{Entry, Service};
@@ -140,7 +140,7 @@ impl Trainable for Oil {
     type Recipe = Recipe;
     type Extractor = ();
     type Details = ();
-    type Fitted = Fitted;
+    type Fitted = OilFitted;
 
     fn input<'a>(&self, history: &History<'a, Sample>) -> Result<Cow<'a, Sample>> {
         Ok(Cow::Borrowed(history.latest.value))
@@ -163,8 +163,8 @@ impl Trainable for Oil {
         Ok(extractor::observe(sample))
     }
 
-    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
-        Fitted::fit(recipe, set)
+    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<OilFitted> {
+        OilFitted::fit(recipe, set)
     }
 
     fn weigh(&self, case: Case<'_, Self>) -> Result<Diagnosis> {

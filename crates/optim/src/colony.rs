@@ -72,7 +72,7 @@ impl Default for AntColony {
 
 /// What an [`AntColony`] found.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Selection {
+pub struct ColonyChoice {
     /// The fittest subset, in rising order; the earliest of ties.
     pub subset: Vec<usize>,
     /// Its fitness. It is the best of many tries, so it overstates what new data will give.
@@ -104,7 +104,7 @@ impl AntColony {
         size: usize,
         seed: u64,
         fitness: impl Fn(&[usize]) -> Result<f64, E> + Sync,
-    ) -> Result<Selection, E> {
+    ) -> Result<ColonyChoice, E> {
         self.check(items, size)?;
         // Led from inside the thread pool, so that no tour waits for a thread to wake.
         rayon::scope(|_| self.run(items, size, seed, &fitness))
@@ -116,7 +116,7 @@ impl AntColony {
         size: usize,
         seed: u64,
         fitness: impl Fn(&[usize]) -> Result<f64, E> + Sync,
-    ) -> Result<Selection, E> {
+    ) -> Result<ColonyChoice, E> {
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut ants: Vec<_> =
             (0..self.ants).map(|_| Xoshiro256PlusPlus::seed_from_u64(seeds.r#gen())).collect();
@@ -149,7 +149,7 @@ impl AntColony {
             self.lay(&mut pheromone, &best, best_fitness, self.elite);
             history.push(Tour { best: best_fitness, mean: total / self.ants as f64 });
         }
-        Ok(Selection { subset: best, fitness: best_fitness, history, evaluations: scored.len() })
+        Ok(ColonyChoice { subset: best, fitness: best_fitness, history, evaluations: scored.len() })
     }
 
     fn lay(&self, pheromone: &mut [f64], subset: &[usize], fitness: f64, ants: usize) {

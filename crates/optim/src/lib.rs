@@ -34,7 +34,7 @@ mod search;
 mod space;
 
 pub use bayesian::BayesianSearch;
-pub use colony::{AntColony, Selection, Tour};
+pub use colony::{AntColony, ColonyChoice, Tour};
 pub use error::{Error, Result};
 pub use grid::GridSearch;
 pub use roc::{Roc, RocPoint};

@@ -2,8 +2,8 @@
 
 use trafodiag_diagnosis::Severity;
 
-use crate::grade::Grade;
-use crate::heat::anomaly::{Anomaly, Sign};
+use crate::grade::HeatGrade;
+use crate::heat::anomaly::{Anomaly, HeatSign};
 
 pub(crate) const NEEDS_TEMPERATURES: &str = "Use the camera's radiometric file or a table of its temperatures, or a model trained on such palette pictures.";
 pub(crate) const NEEDS_REFERENCE: &str =
@@ -17,20 +17,20 @@ pub(crate) const ROUTINE: &str = "No action. Repeat at the next routine inspecti
 /// What to do about an anomaly, and within how many days.
 pub(crate) fn for_anomaly(anomaly: &Anomaly) -> (&'static str, u32) {
     match (anomaly.sign, anomaly.grade) {
-        (Sign::Cold, _) => {
+        (HeatSign::Cold, _) => {
             ("Check the oil level, and the valves, pumps and fans of the cold part.", 30)
         }
-        (Sign::HotTank, _) => {
+        (HeatSign::HotTank, _) => {
             ("Check the load and the cooling against the transformer's rating.", 30)
         }
-        (_, Grade::MajorDefect) => {
+        (_, HeatGrade::MajorDefect) => {
             ("Reduce the load or take the part out of service, and inspect the hot spot now.", 1)
         }
-        (_, Grade::ProbableDefect) => (
+        (_, HeatGrade::ProbableDefect) => (
             "Plan a repair at the next opportunity, and repeat the picture until then to see whether the rise grows.",
             90,
         ),
-        (_, Grade::PossibleDefect | Grade::Healthy) => (
+        (_, HeatGrade::PossibleDefect | HeatGrade::Healthy) => (
             "Look again soon, from another angle to rule out a reflection, and at a higher load if possible.",
             180,
         ),

@@ -3,7 +3,7 @@
 use ndarray::{Array2, Axis};
 use trafodiag_diagnosis::{Chart, Plot, Result};
 
-use crate::heat::anomaly::Sign;
+use crate::heat::anomaly::HeatSign;
 use crate::heat::expectation::Load;
 use crate::heat::plane::{Plane, resized};
 use crate::heat::scene::Scene;
@@ -26,7 +26,7 @@ pub(crate) fn charts(sitting: &Sitting, survey: Option<&Survey>) -> Result<Vec<C
     let marks = places.iter().take(MOST_MARKS).map(|signs| {
         let (place, rise) = (signs[0].place, signs[0].rise);
         match signs[0].sign {
-            Sign::OverLimit => (place, degrees(place)),
+            HeatSign::OverLimit => (place, degrees(place)),
             _ => (place, format!("{}, {rise:+.0} K", degrees(place))),
         }
     });

@@ -52,7 +52,7 @@ impl From<Side> for usize {
 /// What shapes a model's features: the recipe's kind of features, whether it works in degrees or
 /// in colours, and the size of its pictures.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Extractor {
+pub struct ThermalExtractor {
     row_statistics: bool,
     in_degrees: bool,
     height: Side,
@@ -62,7 +62,7 @@ pub struct Extractor {
     mends_stuck_pixels: bool,
 }
 
-impl Extractor {
+impl ThermalExtractor {
     pub(crate) fn new(recipe: &Recipe, first: &Picture) -> Self {
         Self {
             row_statistics: matches!(recipe, Recipe::Paper(_)),

@@ -22,12 +22,12 @@ const NEIGHBOUR_COUNTS: [usize; 5] = [5, 3, 7, 9, 11];
 
 /// A trained classifier and the features that it sees.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Fitted {
+pub struct ThermalFitted {
     classifier: TableClassifier,
     selected: bool,
 }
 
-impl Fitted {
+impl ThermalFitted {
     /// The features that the ant colony chose, as indices into the feature names. Empty for a
     /// model that selects none.
     pub fn selected(&self) -> &[usize] {
@@ -78,7 +78,7 @@ impl Fitted {
     }
 }
 
-impl Predictor for Fitted {
+impl Predictor for ThermalFitted {
     fn predict(&self, features: ArrayView2<'_, f64>) -> Result<Predictions> {
         self.classifier.predict(features)
     }

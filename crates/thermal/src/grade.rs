@@ -4,7 +4,7 @@ use trafodiag_diagnosis::Severity;
 
 /// The grade of a rise over a like part under like load, after the usual inspection practice (NETA).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grade {
+pub enum HeatGrade {
     /// Below 1 K.
     Healthy,
     /// From 1 K: look again.
@@ -15,14 +15,14 @@ pub enum Grade {
     MajorDefect,
 }
 
-impl Grade {
+impl HeatGrade {
     /// The grade of a rise over a like part, in kelvin. One that is not a number is the worst.
     ///
     /// ```
-    /// use trafodiag_thermal::Grade;
+    /// use trafodiag_thermal::HeatGrade;
     ///
-    /// assert_eq!(Grade::of_rise(15.0), Grade::ProbableDefect);
-    /// assert_eq!(Grade::of_rise(15.1), Grade::MajorDefect);
+    /// assert_eq!(HeatGrade::of_rise(15.0), HeatGrade::ProbableDefect);
+    /// assert_eq!(HeatGrade::of_rise(15.1), HeatGrade::MajorDefect);
     /// ```
     pub fn of_rise(kelvin: f64) -> Self {
         match kelvin {

@@ -4,11 +4,11 @@ use trafodiag_diagnosis::{Basis, Evidence, Fault, Indication, Severity};
 use trafodiag_io::Setting;
 
 use crate::advice;
-use crate::grade::Grade;
-use crate::heat::anomaly::{Anomaly, Sign, hundredths};
+use crate::grade::HeatGrade;
+use crate::heat::anomaly::{Anomaly, HeatSign, hundredths};
 use crate::heat::expectation::Load;
 use crate::heat::limits::HOTTEST_PART;
-use crate::heat::pair::{Compared, Method};
+use crate::heat::pair::{Compared, SurveyMethod};
 use crate::heat::survey::Survey;
 use crate::picture::Picture;
 use crate::radiometry::Radiometry;
@@ -78,23 +78,26 @@ pub(crate) fn of_palette() -> Indication {
 fn flagged(signs: &[Anomaly], survey: &Survey) -> Indication {
     let worst @ Anomaly { place, sign, rise, grade } = &signs[0];
     let (what, fault, limit) = match sign {
-        Sign::Cold => ("cold part", Fault::COOLING, 5.0),
-        Sign::HotTank => ("hot tank", Fault::OVERHEATING, 65.0),
-        Sign::OverAir => ("hot spot", Fault::OVERHEATING, 11.0),
+        HeatSign::Cold => ("cold part", Fault::COOLING, 5.0),
+        HeatSign::HotTank => ("hot tank", Fault::OVERHEATING, 65.0),
+        HeatSign::OverAir => ("hot spot", Fault::OVERHEATING, 11.0),
         _ => ("hot spot", Fault::OVERHEATING, 4.0),
     };
     let against = match sign {
-        Sign::OverReference => "hotter than in the reference".to_owned(),
-        Sign::OverLikePart => "hotter than a like part".to_owned(),
-        Sign::OverAir | Sign::HotTank => "above the air".to_owned(),
-        Sign::OverLimit => format!("above the limit of {HOTTEST_PART} °C"),
-        Sign::Cold => "colder than expected".to_owned(),
+        HeatSign::OverReference => "hotter than in the reference".to_owned(),
+        HeatSign::OverLikePart => "hotter than a like part".to_owned(),
+        HeatSign::OverAir | HeatSign::HotTank => "above the air".to_owned(),
+        HeatSign::OverLimit => format!("above the limit of {HOTTEST_PART} °C"),
+        HeatSign::Cold => "colder than expected".to_owned(),
     };
     let summary = format!("{what} at {:.1} °C, {:.1} K {against}", place.celsius, rise.abs());
-    let basis =
-        if matches!(sign, Sign::OverReference | Sign::Cold) { Basis::Trend } else { Basis::Limit };
+    let basis = if matches!(sign, HeatSign::OverReference | HeatSign::Cold) {
+        Basis::Trend
+    } else {
+        Basis::Limit
+    };
     let excess = match sign {
-        Sign::OverLimit => f64::from(place.celsius - survey.air_celsius) / 11.0,
+        HeatSign::OverLimit => f64::from(place.celsius - survey.air_celsius) / 11.0,
         _ => rise.abs() / limit,
     };
     let (action, days) = advice::for_anomaly(worst);
@@ -110,14 +113,14 @@ fn flagged(signs: &[Anomaly], survey: &Survey) -> Indication {
 
 fn rise_of(&Anomaly { sign, rise, .. }: &Anomaly) -> Evidence {
     let (name, meaning) = match sign {
-        Sign::OverReference => ("rise over the reference", Grade::of_rise(rise).meaning()),
-        Sign::OverLikePart => ("rise over the like part", Grade::of_rise(rise).meaning()),
-        Sign::OverAir => {
+        HeatSign::OverReference => ("rise over the reference", HeatGrade::of_rise(rise).meaning()),
+        HeatSign::OverLikePart => ("rise over the like part", HeatGrade::of_rise(rise).meaning()),
+        HeatSign::OverAir => {
             ("rise over the air", "a probable defect from 11 K, and a major one above 40 K")
         }
-        Sign::OverLimit => ("rise over the limit", "no outer part may be above 105 °C"),
-        Sign::HotTank => ("rise over the air", "a tank at full load is up to 65 K above it"),
-        Sign::Cold => ("change from the expected", "oil may not be flowing through it"),
+        HeatSign::OverLimit => ("rise over the limit", "no outer part may be above 105 °C"),
+        HeatSign::HotTank => ("rise over the air", "a tank at full load is up to 65 K above it"),
+        HeatSign::Cold => ("change from the expected", "oil may not be flowing through it"),
     };
     Evidence::measured(name, rise, "K").noting(meaning)
 }
@@ -126,10 +129,10 @@ fn cleared(survey: &Survey, compared: &Compared, load: Load) -> Indication {
     let other = if load == Load::Alike { "on a like part" } else { "in the reference" };
     let hottest = survey.hot_spot.celsius;
     let summary = match compared.method {
-        Method::PlaceByPlace { .. } => {
+        SurveyMethod::PlaceByPlace { .. } => {
             format!("every place is as {other}; the hottest has {hottest:.1} °C")
         }
-        Method::Hottest(like) => {
+        SurveyMethod::Hottest(like) => {
             format!("the hottest place has {hottest:.1} °C, and a like part {:.1} °C", like.celsius)
         }
     };
@@ -181,7 +184,7 @@ fn comparison(
     let tenths = |value: f32| (f64::from(value) * 10.0).round() / 10.0;
     let mut evidence = Vec::from_iter(name.map(|name| Evidence::stated("compared with", name)));
     match compared.method {
-        Method::PlaceByPlace { gain, sensitivity } => evidence.extend([
+        SurveyMethod::PlaceByPlace { gain, sensitivity } => evidence.extend([
             Evidence::measured(
                 "surroundings in the other picture",
                 tenths(compared.air_celsius),
@@ -191,7 +194,7 @@ fn comparison(
                 .noting("the rises over the air, against the other picture's"),
             Evidence::measured("least rise that would show", tenths(sensitivity), "K"),
         ]),
-        Method::Hottest(like) => {
+        SurveyMethod::Hottest(like) => {
             let rise = hundredths(survey.hot_spot.celsius - like.celsius);
             evidence.extend(
                 (!is_flagged).then(|| Evidence::measured("rise over the like part", rise, "K")),

@@ -5,7 +5,7 @@
 //!
 //! - A model names the fault from the pattern of the heat. See [`Recipe`] for the methods.
 //! - With temperatures, a [`Survey`] finds local hot spots, compares like parts, and compares the
-//!   picture with its references place by place. Each [`Anomaly`] gets a [`Grade`]. That needs no model.
+//!   picture with its references place by place. Each [`Anomaly`] gets a [`HeatGrade`]. That needs no model.
 //!
 //! The default feature `files` reads picture files. Without it, the crate takes matrices in memory
 //! and tables of temperatures.
@@ -46,12 +46,12 @@ mod simulate;
 mod sitting;
 mod training;
 
-pub use extractor::Extractor;
-pub use fitted::Fitted;
-pub use grade::Grade;
-pub use heat::anomaly::{Anomaly, Sign};
+pub use extractor::ThermalExtractor;
+pub use fitted::ThermalFitted;
+pub use grade::HeatGrade;
+pub use heat::anomaly::{Anomaly, HeatSign};
 pub use heat::expectation::Load;
-pub use heat::pair::{Compared, Method, SurveyOptions};
+pub use heat::pair::{Compared, SurveyMethod, SurveyOptions};
 pub use heat::survey::Survey;
 pub use picture::{Inspection, Picture};
 pub use pipeline::Thermal;

@@ -10,7 +10,7 @@ use trafodiag_diagnosis::{
     Measured, Pipeline, ReferenceUse, References, Result, Severity, SharedJudge,
 };
 
-use crate::grade::Grade;
+use crate::grade::HeatGrade;
 use crate::heat::pair::SurveyOptions;
 use crate::picture::{Inspection, Picture};
 use crate::read::{self, PictureOptions};
@@ -33,7 +33,7 @@ pub struct Thermal {
 
 impl Thermal {
     /// What the temperatures say by themselves: local hot spots, like parts, and the comparison
-    /// with any references. The label is that of the [`Grade`], or `unknown`.
+    /// with any references. The label is that of the [`HeatGrade`], or `unknown`.
     ///
     /// # Errors
     /// When a region reaches outside its picture.
@@ -63,7 +63,7 @@ fn graded(indications: Vec<Indication>) -> Diagnosis {
     let classification = match indications.iter().min_by(|a, b| a.worst_first(b)) {
         Some(Indication { code: Some(grade), .. }) => Classification::measured(grade.clone()),
         Some(Indication { severity: Severity::Good, .. }) => {
-            Classification::measured(Grade::Healthy.label())
+            Classification::measured(HeatGrade::Healthy.label())
         }
         _ => Classification::unknown(),
     };

@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2, ArrayView2};
 use rayon::prelude::*;
 use trafodiag_models::{AnyParams, Classifier, Fold, KnnParams, Learner, Training};
-use trafodiag_optim::{AntColony, Selection};
+use trafodiag_optim::{AntColony, ColonyChoice};
 
 use trafodiag_diagnosis::{Error, Result};
 
@@ -69,7 +69,7 @@ impl RowSelection {
     ///
     /// # Errors
     /// When those folds test nothing, or the colony or the classifier refuses its settings.
-    pub fn select(&self, data: &Training, folds: &[Fold], seed: u64) -> Result<Selection> {
+    pub fn select(&self, data: &Training, folds: &[Fold], seed: u64) -> Result<ColonyChoice> {
         let parts = |fold: &Fold| Ok((Part::new(data, &fold.train)?, Part::new(data, &fold.test)?));
         let splits = folds.iter().take(self.splits).map(parts).collect::<Result<Vec<_>>>()?;
         let tested: usize = splits.iter().map(|(_, test)| test.labels.len()).sum();

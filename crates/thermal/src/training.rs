@@ -8,8 +8,8 @@ use trafodiag_learning::{
     ANOMALY, Case, Dataset, FamiliarityParams, Observation, Trainable, TrainingSet,
 };
 
-use crate::extractor::Extractor;
-use crate::fitted::Fitted;
+use crate::extractor::ThermalExtractor;
+use crate::fitted::ThermalFitted;
 use crate::picture::{Inspection, Picture};
 use crate::pipeline::Thermal;
 use crate::recipe::Recipe;
@@ -49,9 +49,9 @@ impl Trainable for Thermal {
 
     type Input = Inspection;
     type Recipe = Recipe;
-    type Extractor = Extractor;
+    type Extractor = ThermalExtractor;
     type Details = ();
-    type Fitted = Fitted;
+    type Fitted = ThermalFitted;
 
     fn input<'a>(&self, history: &History<'a, Picture>) -> Result<Cow<'a, Inspection>> {
         let references =
@@ -63,11 +63,15 @@ impl Trainable for Thermal {
         Thermal::read_set(self, path)
     }
 
-    fn extractor(&self, recipe: &Recipe, examples: &Dataset<Inspection>) -> Result<Extractor> {
-        Ok(Extractor::new(recipe, &examples.first()?.picture))
+    fn extractor(
+        &self,
+        recipe: &Recipe,
+        examples: &Dataset<Inspection>,
+    ) -> Result<ThermalExtractor> {
+        Ok(ThermalExtractor::new(recipe, &examples.first()?.picture))
     }
 
-    fn feature_names(extractor: &Extractor) -> Vec<String> {
+    fn feature_names(extractor: &ThermalExtractor) -> Vec<String> {
         extractor.names()
     }
 
@@ -79,23 +83,31 @@ impl Trainable for Thermal {
         }
     }
 
-    fn observe(&self, extractor: &Extractor, inspection: &Inspection) -> Result<Observation> {
+    fn observe(
+        &self,
+        extractor: &ThermalExtractor,
+        inspection: &Inspection,
+    ) -> Result<Observation> {
         extractor.observe(&inspection.picture)
     }
 
     fn observe_named(
         &self,
-        extractor: &Extractor,
+        extractor: &ThermalExtractor,
         history: &History<'_, Picture>,
     ) -> Result<Observation> {
         extractor.observe_named(history.latest.value)
     }
 
-    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<Fitted> {
-        Fitted::fit(recipe, set)
+    fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<ThermalFitted> {
+        ThermalFitted::fit(recipe, set)
     }
 
-    fn familiarity(_: &Recipe, extractor: &Extractor, healthy_only: bool) -> FamiliarityParams {
+    fn familiarity(
+        _: &Recipe,
+        extractor: &ThermalExtractor,
+        healthy_only: bool,
+    ) -> FamiliarityParams {
         FamiliarityParams {
             columns: Some(extractor.familiarity_columns()),
             standardise: false,

@@ -1,5 +1,5 @@
 //! The signature of a window of sound: its spectral shape, its tones and its beats, none of which
-//! depends on gain. The formulas are in the documentation of [`Extractor`](crate::Extractor).
+//! depends on gain. The formulas are in the documentation of [`FanExtractor`](crate::FanExtractor).
 
 mod beats;
 pub(crate) mod detail;

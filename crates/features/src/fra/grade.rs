@@ -6,7 +6,7 @@ use crate::Result;
 
 /// How deformed a winding is by DL/T 911-2004, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grade {
+pub enum Dlt911Grade {
     /// LF ≥ 2, MF ≥ 1 and HF ≥ 0.6.
     Normal,
     /// Nothing abnormal in what was measured, but a band is missing.
@@ -21,7 +21,7 @@ pub enum Grade {
     Severe,
 }
 
-impl Grade {
+impl Dlt911Grade {
     /// The grade in words.
     pub fn name(self) -> &'static str {
         match self {
@@ -75,20 +75,20 @@ impl Dlt911 {
     }
 
     /// The grade that these factors earn.
-    pub fn grade(&self) -> Grade {
+    pub fn grade(&self) -> Dlt911Grade {
         let below = |factor: Option<f64>, limit: f64| factor.is_some_and(|r| r < limit);
         if below(self.low, 0.6) {
-            Grade::Severe
+            Dlt911Grade::Severe
         } else if below(self.low, 1.0) || below(self.middle, 0.6) {
-            Grade::Obvious
+            Dlt911Grade::Obvious
         } else if below(self.low, 2.0) || below(self.middle, 1.0) {
-            Grade::Slight
+            Dlt911Grade::Slight
         } else if below(self.high, 0.6) {
-            Grade::HighFrequencyDeviation
+            Dlt911Grade::HighFrequencyDeviation
         } else if [self.low, self.middle, self.high].contains(&None) {
-            Grade::Incomplete
+            Dlt911Grade::Incomplete
         } else {
-            Grade::Normal
+            Dlt911Grade::Normal
         }
     }
 }

@@ -1,7 +1,7 @@
 use multiversion::multiversion;
 use ndarray::{Array2, Array3, ArrayView3, Axis};
 
-use super::{Sample, not_finite, require_pixels};
+use super::{PixelValue, not_finite, require_pixels};
 use crate::Result;
 
 const LANES: usize = 4;
@@ -11,7 +11,7 @@ const LANES: usize = 4;
 ///
 /// # Errors
 /// When either size is empty, or the picture is not finite.
-pub fn resize<T: Sample>(
+pub fn resize<T: PixelValue>(
     picture: ArrayView3<T>,
     (height, width): (usize, usize),
 ) -> Result<Array3<f32>> {
@@ -77,7 +77,7 @@ fn overlaps(index: usize, new: usize, old: usize) -> impl Iterator<Item = (usize
 
 /// Adds `share` of `row` to `band`, and says whether the row was finite.
 #[multiversion(targets = "simd")]
-fn add_share<T: Sample>(band: &mut [f32], row: &[T], share: f32) -> bool {
+fn add_share<T: PixelValue>(band: &mut [f32], row: &[T], share: f32) -> bool {
     let mut finite = true;
     for (sum, &sample) in band.iter_mut().zip(row) {
         let value: f32 = sample.into();

@@ -20,7 +20,7 @@ mod sealed {
 }
 
 /// A pixel's value in one channel: `u8` for colours, `f32` for temperatures and finer levels.
-pub trait Sample: sealed::Sealed + Copy + PartialOrd + Into<f32> {
+pub trait PixelValue: sealed::Sealed + Copy + PartialOrd + Into<f32> {
     /// Holds sums of squares.
     #[doc(hidden)]
     type Sum: Copy
@@ -62,7 +62,7 @@ impl Sample for f32 {
 /// assert_eq!(statistics, [3.0, 2.0, 5.0, 1.0]);
 /// # Ok::<(), trafodiag_features::Error>(())
 /// ```
-pub fn row_statistics<T: Sample>(picture: ArrayView3<T>) -> Result<Vec<f64>> {
+pub fn row_statistics<T: PixelValue>(picture: ArrayView3<T>) -> Result<Vec<f64>> {
     let (height, width, channels) = picture.dim();
     require_pixels(height, width)?;
     if !(1..=4).contains(&channels) || width > WIDEST {
@@ -99,14 +99,14 @@ pub fn row_statistic_name(channels: &[&str], height: usize, index: usize) -> Opt
 }
 
 /// Running statistics of every [`LANES`]th sample of a row.
-struct Lanes<T: Sample> {
+struct Lanes<T: PixelValue> {
     sum: [T::Sum; LANES],
     squares: [T::Sum; LANES],
     maximum: [T; LANES],
     minimum: [T; LANES],
 }
 
-impl<T: Sample> Lanes<T> {
+impl<T: PixelValue> Lanes<T> {
     fn new() -> Self {
         let zeros = [T::Sum::default(); LANES];
         Self {
@@ -152,7 +152,7 @@ fn lower<T: PartialOrd>(a: T, b: T) -> T {
 }
 
 #[multiversion(targets = "simd")]
-fn accumulate<T: Sample>(row: &[T], result: &mut Lanes<T>) {
+fn accumulate<T: PixelValue>(row: &[T], result: &mut Lanes<T>) {
     let mut lanes = Lanes::new();
     let (blocks, rest) = row.as_chunks::<LANES>();
     for block in blocks {

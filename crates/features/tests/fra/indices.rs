@@ -1,6 +1,6 @@
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
-use trafodiag_features::fra::{Dlt911, Grade, Index, Indices, interpolate};
+use trafodiag_features::fra::{Dlt911, Dlt911Grade, Index, Indices, interpolate};
 
 use crate::grid;
 
@@ -69,15 +69,17 @@ fn interpolation_is_straight_inside_and_level_outside() {
 #[test]
 fn grades_follow_the_table_of_the_standard() {
     let grade = |low, middle, high| Dlt911 { low: Some(low), middle: Some(middle), high }.grade();
-    assert_eq!(grade(2.0, 1.0, Some(0.6)), Grade::Normal);
-    assert_eq!(grade(2.0, 1.0, None), Grade::Incomplete);
-    assert_eq!(grade(2.0, 1.0, Some(0.59)), Grade::HighFrequencyDeviation);
-    assert_eq!(grade(1.99, 1.0, None), Grade::Slight);
-    assert_eq!(grade(3.0, 0.6, Some(1.0)), Grade::Slight);
-    assert_eq!(grade(0.6, 2.0, Some(1.0)), Grade::Obvious);
-    assert_eq!(grade(3.0, 0.59, Some(1.0)), Grade::Obvious);
-    assert_eq!(grade(0.59, 2.0, Some(1.0)), Grade::Severe);
-    assert!(Grade::HighFrequencyDeviation.is_abnormal() && !Grade::Incomplete.is_abnormal());
+    assert_eq!(grade(2.0, 1.0, Some(0.6)), Dlt911Grade::Normal);
+    assert_eq!(grade(2.0, 1.0, None), Dlt911Grade::Incomplete);
+    assert_eq!(grade(2.0, 1.0, Some(0.59)), Dlt911Grade::HighFrequencyDeviation);
+    assert_eq!(grade(1.99, 1.0, None), Dlt911Grade::Slight);
+    assert_eq!(grade(3.0, 0.6, Some(1.0)), Dlt911Grade::Slight);
+    assert_eq!(grade(0.6, 2.0, Some(1.0)), Dlt911Grade::Obvious);
+    assert_eq!(grade(3.0, 0.59, Some(1.0)), Dlt911Grade::Obvious);
+    assert_eq!(grade(0.59, 2.0, Some(1.0)), Dlt911Grade::Severe);
+    assert!(
+        Dlt911Grade::HighFrequencyDeviation.is_abnormal() && !Dlt911Grade::Incomplete.is_abnormal()
+    );
 }
 
 #[test]

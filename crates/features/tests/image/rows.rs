@@ -1,8 +1,8 @@
 use ndarray::{Array3, ArrayView3, s};
 use rand::{Rng, SeedableRng, rngs::StdRng};
-use trafodiag_features::image::{Sample, row_statistic_name, row_statistics};
+use trafodiag_features::image::{PixelValue, row_statistic_name, row_statistics};
 
-fn assert_obvious<T: Sample>(picture: ArrayView3<T>) {
+fn assert_obvious<T: PixelValue>(picture: ArrayView3<T>) {
     let (height, width, channels) = picture.dim();
     let features = row_statistics(picture).unwrap();
     let name = |index| row_statistic_name(&["0", "1", "2", "3"][..channels], height, index);

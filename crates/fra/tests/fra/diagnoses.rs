@@ -2,7 +2,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use trafodiag_diagnosis::{Plot, Severity};
 use trafodiag_fra::{
-    Comparison, Condition, DIFFERENT_SET_UP, Extractor, Fra, Index, Sweep, SweepPair,
+    Comparison, Condition, DIFFERENT_SET_UP, Fra, FraExtractor, Index, Sweep, SweepPair,
 };
 use trafodiag_learning::Trainable;
 
@@ -84,7 +84,7 @@ fn every_fault_has_a_number_a_deadline_and_evidence_in_words() {
         let text = diagnosis.to_string();
         assert!(["_", "LFB", "HFB", "CSD"].iter().all(|jargon| !text.contains(jargon)), "{text}");
     }
-    for extractor in [Extractor::Physics, Extractor::Index(Index::Csd)] {
+    for extractor in [FraExtractor::Physics, FraExtractor::Index(Index::Csd)] {
         for name in Fra::feature_names(&extractor) {
             assert_ne!(Fra::feature_in_words(&name), name.replace('_', " "));
         }

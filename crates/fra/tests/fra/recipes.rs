@@ -1,5 +1,5 @@
 use trafodiag_diagnosis::{Progress, Severity};
-use trafodiag_fra::{Condition, Extractor, Fra, Index, Recipe, Sweep, SweepPair};
+use trafodiag_fra::{Condition, Fra, FraExtractor, Index, Recipe, Sweep, SweepPair};
 use trafodiag_learning::{Example, Model, Simulator, TrainOptions, Trainable, cross_validate};
 
 use crate::{Lumped, WINDING};
@@ -15,13 +15,13 @@ fn the_papers_features_are_one_index_in_four_bands() {
     let trace = Sweep::new(reference.frequencies_hz().into(), raised, None).unwrap();
     let pair = SweepPair::new(reference, trace).unwrap();
     for (index, expected) in [(Index::Se, 2.5), (Index::Csd, 0.0), (Index::Ccf, 1.0)] {
-        let row = Fra::default().observe(&Extractor::Index(index), &pair).unwrap().features;
+        let row = Fra::default().observe(&FraExtractor::Index(index), &pair).unwrap().features;
         assert!(
             row.iter().take(4).all(|value| (value - expected).abs() < 1e-9),
             "{index:?}: {row}"
         );
     }
-    let names = Fra::feature_names(&Extractor::Index(Index::Csd));
+    let names = Fra::feature_names(&FraExtractor::Index(Index::Csd));
     assert_eq!(names, ["csd_lfb1", "csd_lfb2", "csd_mfb", "csd_hfb"]);
 }
 

@@ -1,7 +1,8 @@
 //! A column's name and unit.
 
-use super::{Row, Table, plain};
+use super::{Row, Table};
 use crate::error::quoted;
+use crate::names::plain;
 use crate::{Error, Place, Quantity, Result, Unit};
 
 /// How much of a header is looked at, in characters.

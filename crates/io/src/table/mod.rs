@@ -24,7 +24,6 @@ pub use cell::{Cell, Row};
 pub use column::{Column, split_header};
 pub use lab_value::{LabValue, Notation};
 pub use named_value::NamedValue;
-pub(crate) use number::plain;
 pub use records::Records;
 pub use sniff::holds_numbers;
 

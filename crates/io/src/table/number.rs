@@ -2,6 +2,7 @@
 
 use super::separator::Separator;
 use crate::Decimal;
+use crate::names::plain;
 
 /// Longer than any number that is written with marks.
 const LONGEST: usize = 64;
@@ -13,17 +14,6 @@ pub(super) enum Number {
     Certain(f64, Option<Decimal>),
     /// Like `1,234`: a fraction if `mark` is the decimal mark, and otherwise a whole number.
     Either { mark: Decimal, fraction: f64, whole: f64 },
-}
-
-/// Maps full-width and typographic characters to the plain ones that they stand for.
-pub(crate) fn plain(c: char) -> char {
-    match c {
-        '\u{ff01}'..='\u{ff5e}' => char::from((c as u32 - 0xfee0) as u8),
-        '−' | '–' | '‑' => '-',
-        '\u{a0}' | '\u{202f}' | '\u{2009}' | '\u{3000}' => ' ',
-        '’' => '\'',
-        _ => c,
-    }
 }
 
 /// The value of a finite number in a program's notation, which is nearly every number.

@@ -96,9 +96,11 @@ pub(crate) fn of_folds<P: Trainable>(
         model.judge_examples(set, observations, &fold.test, whole)
     };
     let mut verdicts = BTreeMap::new();
-    for (fold, judged) in
-        plan.folds.iter().zip(options.progress.map_nested("validating", plan.folds.len(), judge_fold)?)
-    {
+    for (fold, judged) in plan.folds.iter().zip(options.progress.map_nested(
+        "validating",
+        plan.folds.len(),
+        judge_fold,
+    )?) {
         verdicts.extend(fold.test.iter().zip(judged?));
     }
     let verdicts: Vec<Judged> = verdicts.into_values().collect();

@@ -8,7 +8,7 @@ use super::aspect::Aspect;
 use super::gas_results::{is_low, leaves_a_fault_possible};
 use super::grading::slot;
 use super::service::{Entry, Service};
-use crate::limit::Grade;
+use crate::limit::OilGrade;
 use crate::reading::Reading;
 use crate::reservation::{Obstacle, Reservation};
 use crate::test::Test;
@@ -67,7 +67,7 @@ impl<'a> Doubts<'a> {
         let gas_limits = || Some(service.gas_limits(service.equipment()?));
         let passes = |test: Test, reading| match test.is_gas() {
             true => gas_limits().is_none_or(|limits| is_low(test, reading, &limits)),
-            false => service.limits().grade(test, reading, service.kv) <= Grade::Good,
+            false => service.limits().grade(test, reading, service.kv) <= OilGrade::Good,
         };
         let Some(&(today, _)) = day.first() else { return };
         self.0.retain(|doubt| {

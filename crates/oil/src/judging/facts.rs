@@ -9,7 +9,7 @@ use trafodiag_gas::Trend;
 use super::grading::{Because, Graded};
 use super::service::Service;
 use super::standing::Track;
-use crate::limit::Grade;
+use crate::limit::OilGrade;
 use crate::reading::Reading;
 use crate::sample::{GOOD_TENSION, Sample};
 use crate::table::is_transformer_voltage;
@@ -89,7 +89,7 @@ impl Graded {
         let limit = self.limit?;
         match self.because {
             Some(Because::BadTension) => Some(GOOD_TENSION),
-            _ if self.grade == Grade::Poor => limit.poor,
+            _ if self.grade == OilGrade::Poor => limit.poor,
             _ => limit.fair.or(limit.poor),
         }
     }

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use trafodiag_gas::water;
 
 use super::service::{Entry, Service};
-use crate::limit::{Grade, Limit};
+use crate::limit::{Limit, OilGrade};
 use crate::origin::SamplingPoint;
 use crate::reading::Reading;
 use crate::reservation::Obstacle;
@@ -32,7 +32,7 @@ pub(crate) struct Graded {
     pub reading: Reading,
     pub date: Option<Date>,
     pub limit: Option<Limit>,
-    pub grade: Grade,
+    pub grade: OilGrade,
     pub because: Option<Because>,
     /// For water of a known temperature, in %.
     pub saturation: Option<f64>,
@@ -67,8 +67,8 @@ impl Graded {
             service.is_mineral_tank() && !limits.replaces(test) && reading.span()[1] < GOOD_TENSION
         };
         match test {
-            Test::Tension if grade < Grade::Fair && is_bad_oil() => {
-                (graded.grade, graded.because) = (Grade::Fair, Some(Because::BadTension));
+            Test::Tension if grade < OilGrade::Fair && is_bad_oil() => {
+                (graded.grade, graded.because) = (OilGrade::Fair, Some(Because::BadTension));
             }
             Test::Water if limit.is_some() => graded.weigh_saturation(sample, service, before),
             _ => {}
@@ -86,17 +86,17 @@ impl Graded {
             .filter(|&percent| percent > 0.0);
         let Some(percent) = self.saturation else { return };
         let is_beyond = |result: &Self| {
-            result.limit.is_some_and(|limit| limit.grade(result.reading) == Grade::Poor)
+            result.limit.is_some_and(|limit| limit.grade(result.reading) == OilGrade::Poor)
         };
         let is_confirmed = percent > water::VERY_WET && before.is_some_and(is_beyond);
         let grade = match self.grade {
             // This is free water.
-            _ if percent >= 100.0 => Grade::Poor,
+            _ if percent >= 100.0 => OilGrade::Poor,
             // Saturation speaks of the paper, and a tap changer has none.
             grade if service.compartment.is_tap_changer() => grade,
-            Grade::Poor if percent > SOAKED || is_confirmed => Grade::Poor,
-            Grade::Poor => Grade::Fair,
-            grade if percent > water::VERY_WET => grade.max(Grade::Fair),
+            OilGrade::Poor if percent > SOAKED || is_confirmed => OilGrade::Poor,
+            OilGrade::Poor => OilGrade::Fair,
+            grade if percent > water::VERY_WET => grade.max(OilGrade::Fair),
             grade => grade,
         };
         if grade != self.grade {
@@ -105,7 +105,7 @@ impl Graded {
     }
 
     pub fn fails(&self) -> bool {
-        self.grade >= Grade::Fair
+        self.grade >= OilGrade::Fair
     }
 
     /// Whether this later result takes the place of `old`. Only a visible result that proves
@@ -116,13 +116,13 @@ impl Graded {
             is_bound && self.limit.is_none_or(|limit| limit.worst_grade(self.reading) >= old.grade);
         match self.grade {
             grade if grade >= old.grade => true,
-            Grade::NotGraded if is_bound => false,
+            OilGrade::NotGraded if is_bound => false,
             _ => !old.fails() || !(may_be_as_bad || (self.is_weak && !old.is_weak)),
         }
     }
 
     /// Orders the results of one day: the worse is the greater.
-    pub fn rank(&self) -> (Grade, bool, f64, f64) {
+    pub fn rank(&self) -> (OilGrade, bool, f64, f64) {
         let badness = self.test.badness(self.reading.value());
         (self.grade, !self.is_weak, badness, self.saturation.unwrap_or(0.0))
     }

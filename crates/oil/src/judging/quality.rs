@@ -8,7 +8,7 @@ use super::facts::{self, Period, Short, add};
 use super::grading::{Because, Graded};
 use super::service::Service;
 use super::standing::{Standing, Track};
-use crate::limit::Grade;
+use crate::limit::OilGrade;
 use crate::test::{Property, Test};
 
 /// A result that is good, but that its trend makes poor within this many years, is watched.
@@ -17,15 +17,15 @@ const SOON_YEARS: f64 = 1.0;
 /// What a result says if it fails or proves too little.
 pub(crate) fn flag(aspect: Aspect, result: &Graded) -> Option<Indication> {
     let severity = match result.grade {
-        Grade::Poor => Severity::Act,
-        Grade::Fair => Severity::Watch,
-        Grade::Inconclusive => {
+        OilGrade::Poor => Severity::Act,
+        OilGrade::Fair => Severity::Watch,
+        OilGrade::Inconclusive => {
             let doubt = aspect.doubts(format!("{result} leaves a failure possible"), result.date);
             return Some(
                 doubt.advising("Ask the laboratory for the value that it gave as a bound."),
             );
         }
-        Grade::Good | Grade::NotGraded => return None,
+        OilGrade::Good | OilGrade::NotGraded => return None,
     };
     let (days, action) = remedy(result);
     let indication = aspect.says(severity, Basis::Limit, result.summary(), result.date);
@@ -40,7 +40,7 @@ pub(crate) fn flag(aspect: Aspect, result: &Graded) -> Option<Indication> {
 /// The days that a failure allows, and what to do in them.
 fn remedy(result: &Graded) -> (u32, &'static str) {
     const DRY: &str = "Confirm with a fresh sample, then dry and filter the oil and find where water or dirt gets in.";
-    let is_poor = result.grade == Grade::Poor;
+    let is_poor = result.grade == OilGrade::Poor;
     let is_severe =
         result.excess() >= 2.0 || result.saturation.is_some_and(|percent| percent >= 100.0);
     match result.test.property() {
@@ -74,7 +74,7 @@ fn remedy(result: &Graded) -> (u32, &'static str) {
 
 /// What the trend of a good result says, if it is about to be poor.
 fn worsening(track: &Track) -> Option<Indication> {
-    let result = Some(&track.result).filter(|result| result.grade == Grade::Good)?;
+    let result = Some(&track.result).filter(|result| result.grade == OilGrade::Good)?;
     let poor = result.limit?.poor?;
     let years = track.trend()?.years_until(poor).filter(|&years| years <= SOON_YEARS)?;
     let (poor, period) = (Short(poor), Period(years * 365.25));
@@ -101,7 +101,7 @@ pub(crate) fn add_to(
         }
     }
     evidence.extend(tracks.clone().next().map(|_| facts::voltage_class(service)));
-    let passed = || tracks.clone().map(|track| &track.result).filter(|r| r.grade == Grade::Good);
+    let passed = || tracks.clone().map(|track| &track.result).filter(|r| r.grade == OilGrade::Good);
     // Mineral oil in a tank is good only if its ageing is known, by test or by estimate.
     let vouched_on = match service.is_mineral_tank() {
         true => {

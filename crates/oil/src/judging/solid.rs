@@ -12,7 +12,7 @@ use super::grading::Graded;
 use super::quality::flag;
 use super::service::Service;
 use super::standing::Standing;
-use crate::limit::Grade;
+use crate::limit::OilGrade;
 use crate::origin::Compartment;
 use crate::test::{Property, Test};
 
@@ -37,13 +37,13 @@ pub(crate) fn add_to(
         let is_spare = result.test == Test::TotalFurans && furfural_on >= Some(result.date);
         let said = match result.grade {
             _ if is_spare => None,
-            Grade::Good => Some(Aspect::Paper.says(
+            OilGrade::Good => Some(Aspect::Paper.says(
                 Severity::Good,
                 Basis::Limit,
                 result.to_string(),
                 result.date,
             )),
-            Grade::NotGraded => without_a_rule(result, service),
+            OilGrade::NotGraded => without_a_rule(result, service),
             _ => flag(Aspect::Paper, result),
         };
         let Some(mut said) = said.map(|said| said.shown_by([fact.clone()])) else {

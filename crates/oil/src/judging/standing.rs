@@ -6,7 +6,7 @@ use trafodiag_gas::Trend;
 use super::aspect::Aspect;
 use super::grading::{Graded, results, slot};
 use super::service::{Entry, Service};
-use crate::limit::Grade;
+use crate::limit::OilGrade;
 use crate::reading::Reading;
 use crate::test::Test;
 
@@ -54,7 +54,7 @@ impl Standing {
     /// Takes the samples of the next day. Of several results of one test, the worst counts.
     pub fn update(&mut self, day: &[Entry<'_>], service: &Service<'_>) {
         let passes =
-            |test, reading| service.limits().grade(test, reading, service.kv) <= Grade::Good;
+            |test, reading| service.limits().grade(test, reading, service.kv) <= OilGrade::Good;
         let mut today = std::mem::take(&mut self.today);
         for &entry in day {
             let is_kept =

@@ -11,7 +11,7 @@ use super::gassing::{Gassing, Seen};
 use super::service::{Entry, Service};
 use super::standing::Standing;
 use super::{facts, gas_facts, quality, solid};
-use crate::limit::Grade;
+use crate::limit::OilGrade;
 use crate::sample::{BAD, GOOD, Sample};
 use crate::test::{Property, Test};
 
@@ -124,10 +124,9 @@ impl<'a> Walk<'a> {
         estimate: impl Fn(Entry<'a>) -> Option<Estimate>,
     ) -> (Classification, Vec<Indication>) {
         let own = self.needs_estimate(latest.1).then(|| estimate(latest)).flatten();
-        let measured_today = self
-            .standing
-            .get(Test::Tension)
-            .is_some_and(|result| result.date == latest.0 && result.grade != Grade::Inconclusive);
+        let measured_today = self.standing.get(Test::Tension).is_some_and(|result| {
+            result.date == latest.0 && result.grade != OilGrade::Inconclusive
+        });
         let estimated = match self.earlier_unmeasured(latest.1) {
             Some(entry) => estimate(entry).map(|estimate| estimate.indication(entry.0)),
             None => own.as_ref().filter(|_| !measured_today).map(|own| own.indication(latest.0)),

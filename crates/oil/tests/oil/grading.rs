@@ -1,6 +1,8 @@
 use trafodiag_diagnosis::Severity::{Act, Good, Unknown, Watch};
 use trafodiag_learning::Model;
-use trafodiag_oil::{Fluid, Grade, Obstacle, Oil, OilLimits, Reading, Reservation, Sample, Test};
+use trafodiag_oil::{
+    Fluid, Obstacle, Oil, OilGrade, OilLimits, Reading, Reservation, Sample, Test,
+};
 
 use crate::{assert_says, diagnose, diagnose_with, severities, write};
 
@@ -34,11 +36,11 @@ fn limits_follow_the_voltage_class() {
 #[test]
 fn a_bound_is_graded_by_what_it_proves() {
     let grade = |test, reading| OilLimits::default().grade(test, reading, Some(400.0));
-    assert_eq!(grade(Test::BreakdownIec, Reading::Above(60.0)), Grade::Good);
-    assert_eq!(grade(Test::BreakdownIec, Reading::Below(50.0)), Grade::Poor);
-    assert_eq!(grade(Test::BreakdownIec, Reading::Below(70.0)), Grade::Inconclusive);
-    assert_eq!(grade(Test::Water, Reading::Above(10.0)), Grade::Inconclusive);
-    assert_eq!(grade(Test::Water, Reading::Below(50.0)), Grade::NotGraded);
+    assert_eq!(grade(Test::BreakdownIec, Reading::Above(60.0)), OilGrade::Good);
+    assert_eq!(grade(Test::BreakdownIec, Reading::Below(50.0)), OilGrade::Poor);
+    assert_eq!(grade(Test::BreakdownIec, Reading::Below(70.0)), OilGrade::Inconclusive);
+    assert_eq!(grade(Test::Water, Reading::Above(10.0)), OilGrade::Inconclusive);
+    assert_eq!(grade(Test::Water, Reading::Below(50.0)), OilGrade::NotGraded);
     assert_eq!(severities("IFT,water\n>35,<5\n40,>10\n<30,5\n"), [Good, Unknown, Watch]);
 }
 
@@ -62,7 +64,7 @@ fn a_users_limits_replace_ours_test_by_test() {
     assert_says(read("sludge,,1,2\n").unwrap_err(), "\"sludge\"");
 
     let ieee = |kv| OilLimits::ieee_c57_106().grade(Test::Tension, 30.0.into(), Some(kv));
-    assert_eq!([69.0, 138.0, 230.0].map(ieee), [Grade::Good, Grade::Good, Grade::Poor]);
+    assert_eq!([69.0, 138.0, 230.0].map(ieee), [OilGrade::Good, OilGrade::Good, OilGrade::Poor]);
 }
 
 #[test]

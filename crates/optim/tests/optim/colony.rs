@@ -1,6 +1,6 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use trafodiag_optim::{AntColony, Error, Selection};
+use trafodiag_optim::{AntColony, ColonyChoice, Error};
 
 const USEFUL: [usize; 3] = [17, 40, 95];
 
@@ -24,7 +24,7 @@ fn history_converges_and_no_subset_is_scored_twice() {
         calls.fetch_add(1, Ordering::Relaxed);
         hits(subset)
     };
-    let Selection { history, fitness, evaluations, .. } =
+    let ColonyChoice { history, fitness, evaluations, .. } =
         AntColony::default().select(100, 3, 0, counted).unwrap();
     assert_eq!((history.len(), history[99].best), (100, fitness));
     assert!(history.is_sorted_by_key(|tour| tour.best));

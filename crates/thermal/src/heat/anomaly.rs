@@ -1,12 +1,12 @@
 //! A place whose temperature is wrong.
 
-use crate::grade::Grade;
+use crate::grade::HeatGrade;
 use crate::region::HotSpot;
 
 /// What shows that a place's temperature is wrong. The more telling signs come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Sign {
+pub enum HeatSign {
     /// It is hotter than in the reference, after allowing for the air and the load.
     OverReference,
     /// It is hotter than a like part under like load.
@@ -28,26 +28,26 @@ pub struct Anomaly {
     /// Where it is, and its temperature.
     pub place: HotSpot,
     /// What it was held against.
-    pub sign: Sign,
+    pub sign: HeatSign,
     /// How far it is above that, in K to the hundredth. It is negative for a cold place.
     pub rise: f64,
     /// How bad that is.
-    pub grade: Grade,
+    pub grade: HeatGrade,
 }
 
 impl Anomaly {
-    pub(super) fn new(place: HotSpot, sign: Sign, rise: f32) -> Self {
+    pub(super) fn new(place: HotSpot, sign: HeatSign, rise: f32) -> Self {
         let rise = hundredths(rise);
         let grade = match sign {
-            Sign::OverReference | Sign::OverLikePart => Grade::of_rise(rise),
-            Sign::OverAir => Grade::of_rise_over_air(rise),
-            Sign::OverLimit => Grade::MajorDefect,
-            Sign::HotTank | Sign::Cold => Grade::ProbableDefect,
+            HeatSign::OverReference | HeatSign::OverLikePart => HeatGrade::of_rise(rise),
+            HeatSign::OverAir => HeatGrade::of_rise_over_air(rise),
+            HeatSign::OverLimit => HeatGrade::MajorDefect,
+            HeatSign::HotTank | HeatSign::Cold => HeatGrade::ProbableDefect,
         };
         Self { place, sign, rise, grade }
     }
 
-    pub(super) fn at_most(self, grade: Grade) -> Self {
+    pub(super) fn at_most(self, grade: HeatGrade) -> Self {
         Self { grade: self.grade.min(grade), ..self }
     }
 }

@@ -1,10 +1,10 @@
 //! What one picture shows without any other: hot spots, unlike phases, and sheer heat.
 
-use super::anomaly::{Anomaly, Sign};
+use super::anomaly::{Anomaly, HeatSign};
 use super::like_parts::LikeParts;
 use super::scene::{Scene, WARM};
 use super::spots::{self, Spot};
-use crate::grade::Grade;
+use crate::grade::HeatGrade;
 use crate::region::Region;
 
 /// No outer part of an oil-filled transformer may be hotter, °C.
@@ -34,7 +34,7 @@ pub(super) fn anomalies(scene: &Scene, region: Region, is_compared: bool) -> Vec
     let mut found = Vec::new();
     let hottest = scene.hot_spot(region);
     if hottest.celsius > HOTTEST_PART {
-        found.push(Anomaly::new(hottest, Sign::OverLimit, hottest.celsius - HOTTEST_PART));
+        found.push(Anomaly::new(hottest, HeatSign::OverLimit, hottest.celsius - HOTTEST_PART));
     }
     if !scene.has_shapes() {
         return found;
@@ -49,23 +49,23 @@ pub(super) fn anomalies(scene: &Scene, region: Region, is_compared: bool) -> Vec
     }
     unlike.retain(|(own, like)| own.celsius - like.celsius >= UNLIKE && region.holds(own.pixel()));
     found.extend(
-        unlike
-            .iter()
-            .map(|(own, like)| Anomaly::new(*own, Sign::OverLikePart, own.celsius - like.celsius)),
+        unlike.iter().map(|(own, like)| {
+            Anomaly::new(*own, HeatSign::OverLikePart, own.celsius - like.celsius)
+        }),
     );
     if found.is_empty()
         && scene.body_rise() > FULL_LOAD_RISE
         && scene.body.min(hottest.celsius) > HOT_TANK
     {
-        found.push(Anomaly::new(hottest, Sign::HotTank, hottest.celsius - scene.air));
+        found.push(Anomaly::new(hottest, HeatSign::HotTank, hottest.celsius - scene.air));
     }
     found
 }
 
 fn over_air(scene: &Scene, spot: &Spot) -> Option<Anomaly> {
     let (rise, own) = (spot.peak.celsius - scene.air, spot.prominence());
-    let anomaly = Anomaly::new(spot.peak, Sign::OverAir, rise);
-    if anomaly.grade < Grade::ProbableDefect || own < OWN_KELVIN.min(OWN_SHARE * rise) {
+    let anomaly = Anomaly::new(spot.peak, HeatSign::OverAir, rise);
+    if anomaly.grade < HeatGrade::ProbableDefect || own < OWN_KELVIN.min(OWN_SHARE * rise) {
         return None;
     }
     let stands_alone = spot.base < scene.air + WARM;
@@ -75,7 +75,7 @@ fn over_air(scene: &Scene, spot: &Spot) -> Option<Anomaly> {
             && rise >= LONE_RISE
             && scene.air > SKY
             && spot.peak.celsius < scene.body - UNLIKE;
-        return counts.then(|| anomaly.at_most(Grade::ProbableDefect));
+        return counts.then(|| anomaly.at_most(HeatGrade::ProbableDefect));
     }
-    Some(if own > MODEST { anomaly } else { anomaly.at_most(Grade::ProbableDefect) })
+    Some(if own > MODEST { anomaly } else { anomaly.at_most(HeatGrade::ProbableDefect) })
 }

@@ -2,12 +2,12 @@
 
 use trafodiag_diagnosis::Result;
 
-use super::anomaly::{Anomaly, Sign};
+use super::anomaly::{Anomaly, HeatSign};
 use super::compare::{Comparison, compare};
 use super::expectation::Load;
 use super::scene::{Scene, WARM};
 use super::spots;
-use crate::grade::Grade;
+use crate::grade::HeatGrade;
 use crate::region::{HotSpot, Region};
 
 /// Both pictures must show this share of each one's warm parts.
@@ -34,7 +34,7 @@ pub struct SurveyOptions {
 /// How a picture was compared with another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Method {
+pub enum SurveyMethod {
     /// The two were aligned and compared place by place.
     PlaceByPlace {
         /// The picture's rises over the air, over the other's. It stands for the change of load.
@@ -53,7 +53,7 @@ pub struct Compared {
     /// The index of the other picture, or none for a like part in the picture itself.
     pub other: Option<usize>,
     /// How it was made.
-    pub method: Method,
+    pub method: SurveyMethod,
     /// The temperature of the other's surroundings, °C.
     pub air_celsius: f32,
     /// The other's pixel at the place of the worst anomaly, or else of the hot spot.
@@ -68,7 +68,7 @@ pub(super) struct Pair {
     index: Option<usize>,
     pub load: Load,
     pub aligned: Option<Comparison>,
-    method: Method,
+    method: SurveyMethod,
     pub anomalies: Vec<Anomaly>,
     pub doubt: Option<String>,
 }
@@ -90,14 +90,15 @@ impl Pair {
         {
             let anomalies = found.changes.iter().map(|change| {
                 let sign = match load {
-                    _ if change.kelvin < 0.0 => Sign::Cold,
-                    Load::Alike => Sign::OverLikePart,
-                    Load::Unknown => Sign::OverReference,
+                    _ if change.kelvin < 0.0 => HeatSign::Cold,
+                    Load::Alike => HeatSign::OverLikePart,
+                    Load::Unknown => HeatSign::OverReference,
                 };
                 Anomaly::new(change.place, sign, change.kelvin)
             });
             let (anomalies, doubt) = (anomalies.collect(), doubt(scene, &found, options));
-            let method = Method::PlaceByPlace { gain: found.gain, sensitivity: found.sensitivity };
+            let method =
+                SurveyMethod::PlaceByPlace { gain: found.gain, sensitivity: found.sensitivity };
             return Ok(Some(Self {
                 other,
                 index,
@@ -122,8 +123,9 @@ impl Pair {
         let like =
             other.hot_spot(Region::inside(options.like_region.or(Some(same_part)), other.shape())?);
         let weather = if has_shapes && load == Load::Unknown { scene.air - other.air } else { 0.0 };
-        let anomaly = Anomaly::new(own, Sign::OverLikePart, own.celsius - like.celsius - weather);
-        let least = if is_picked { Grade::PossibleDefect } else { Grade::ProbableDefect };
+        let anomaly =
+            Anomaly::new(own, HeatSign::OverLikePart, own.celsius - like.celsius - weather);
+        let least = if is_picked { HeatGrade::PossibleDefect } else { HeatGrade::ProbableDefect };
         let doubt = match is_picked {
             true => (anomaly.rise <= f64::from(-HOTTER_LIKE_PART)).then(|| {
                 format!(
@@ -142,7 +144,7 @@ impl Pair {
             index,
             load,
             aligned: None,
-            method: Method::Hottest(like),
+            method: SurveyMethod::Hottest(like),
             anomalies,
             doubt,
         }))
@@ -150,7 +152,7 @@ impl Pair {
 
     /// The hottest pixel at the same place in the other picture, or that of the like part.
     pub fn counterpart(&self, place: HotSpot, scene: &Scene) -> Option<HotSpot> {
-        if let Method::Hottest(like) = self.method {
+        if let SurveyMethod::Hottest(like) = self.method {
             return Some(like);
         }
         let shape = self.other.shape();

@@ -2,12 +2,12 @@
 
 use ndarray::ArrayView2;
 
-use super::anomaly::{Anomaly, Sign};
+use super::anomaly::{Anomaly, HeatSign};
 use super::expectation::Load;
 use super::limits;
 use super::pair::{Compared, Pair, SurveyOptions};
 use super::scene::{Scene, require_temperatures};
-use crate::grade::Grade;
+use crate::grade::HeatGrade;
 use crate::region::{HotSpot, Region};
 use trafodiag_diagnosis::Result;
 
@@ -20,7 +20,7 @@ const MOST_ANOMALIES: usize = 16;
 ///
 /// ```
 /// use ndarray::{Array2, s};
-/// use trafodiag_thermal::{Grade, Load, Sign, Survey, SurveyOptions};
+/// use trafodiag_thermal::{HeatGrade, Load, HeatSign, Survey, SurveyOptions};
 ///
 /// let transformer = |air: f32| {
 ///     let mut celsius = Array2::from_elem((60, 80), air);
@@ -33,7 +33,7 @@ const MOST_ANOMALIES: usize = 16;
 ///
 /// let survey = Survey::new(winter.view(), &[(summer.view(), Load::Unknown)], &SurveyOptions::default())?;
 /// let worst = survey.anomalies[0];
-/// assert_eq!((worst.sign, worst.rise, worst.grade), (Sign::OverReference, 22.0, Grade::MajorDefect));
+/// assert_eq!((worst.sign, worst.rise, worst.grade), (HeatSign::OverReference, 22.0, HeatGrade::MajorDefect));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
@@ -78,11 +78,11 @@ impl Survey {
         let aligned = || pairs.iter().filter(|pair| pair.aligned.is_some());
         let mut anomalies: Vec<_> = pairs.iter().flat_map(|pair| pair.anomalies.clone()).collect();
         // A place is cold only against all pictures of its sort, since one of them may be too hot.
-        let has_cold = |pair: &Pair| pair.anomalies.iter().any(|one| one.sign == Sign::Cold);
+        let has_cold = |pair: &Pair| pair.anomalies.iter().any(|one| one.sign == HeatSign::Cold);
         let all_cold =
             |load| aligned().filter(|pair| pair.load == load).map(has_cold).min() == Some(true);
         anomalies.retain(|one| {
-            one.sign != Sign::Cold || all_cold(Load::Alike) || all_cold(Load::Unknown)
+            one.sign != HeatSign::Cold || all_cold(Load::Alike) || all_cold(Load::Unknown)
         });
 
         let scene = match options.air_celsius {
@@ -100,10 +100,10 @@ impl Survey {
             let is_shared = others.peek().is_some()
                 && others.all(|other| one.place.celsius - other.celsius < limits::UNLIKE);
             let mut found = phases().flat_map(|pair| &pair.anomalies);
-            one.sign == Sign::OverLikePart
-                && (is_shared && one.grade < Grade::MajorDefect
+            one.sign == HeatSign::OverLikePart
+                && (is_shared && one.grade < HeatGrade::MajorDefect
                     || found.any(|other| {
-                        other.grade >= Grade::ProbableDefect
+                        other.grade >= HeatGrade::ProbableDefect
                             && other.place.is_near(one.place, reach)
                     }))
         };
@@ -130,9 +130,9 @@ impl Survey {
 
     /// The worst grade. Without an anomaly it is healthy only if a comparison was made that could
     /// have found one, and otherwise there is none.
-    pub fn grade(&self) -> Option<Grade> {
+    pub fn grade(&self) -> Option<HeatGrade> {
         let cleared = self.comparisons.iter().any(|compared| compared.doubt.is_none());
-        self.anomalies.first().map(|worst| worst.grade).or(cleared.then_some(Grade::Healthy))
+        self.anomalies.first().map(|worst| worst.grade).or(cleared.then_some(HeatGrade::Healthy))
     }
 }
 

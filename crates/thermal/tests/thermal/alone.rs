@@ -2,18 +2,18 @@
 
 use trafodiag_diagnosis::Severity::{Act, Unknown, Watch};
 use trafodiag_io::Setting;
-use trafodiag_thermal::{Grade, Picture, Thermal};
+use trafodiag_thermal::{HeatGrade, Picture, Thermal};
 
 use crate::blocks::{Blocks, assert_near};
 use crate::support::figure;
 
 #[test]
 fn the_grades_change_at_the_practices_limits() {
-    use Grade::*;
+    use HeatGrade::*;
     let grades =
         [Healthy, PossibleDefect, PossibleDefect, ProbableDefect, ProbableDefect, MajorDefect];
-    assert_eq!([0.9, 1.0, 3.9, 4.0, 15.0, 15.1].map(Grade::of_rise), grades);
-    assert_eq!([0.9, 1.0, 10.9, 11.0, 40.0, 40.1].map(Grade::of_rise_over_air), grades);
+    assert_eq!([0.9, 1.0, 3.9, 4.0, 15.0, 15.1].map(HeatGrade::of_rise), grades);
+    assert_eq!([0.9, 1.0, 10.9, 11.0, 40.0, 40.1].map(HeatGrade::of_rise_over_air), grades);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use trafodiag_diagnosis::Severity;
 use trafodiag_learning::{ANOMALY, Dataset, Example, Model, TrainOptions, cross_validate};
 use trafodiag_thermal::{
-    Anomaly, Inspection, Load, Picture, PictureOptions, Recipe, Sign, Survey, Thermal,
+    Anomaly, HeatSign, Inspection, Load, Picture, PictureOptions, Recipe, Survey, Thermal,
 };
 
 use crate::support::{CHANGES, difference, figure};
@@ -187,7 +187,7 @@ fn real_scenes_show_a_new_spot_and_nothing_else_on_another_day() {
                         .unwrap();
                 assert_eq!(survey.comparisons.len(), 1, "{name}, {crop}");
                 let is_change =
-                    |one: &&Anomaly| matches!(one.sign, Sign::OverReference | Sign::Cold);
+                    |one: &&Anomaly| matches!(one.sign, HeatSign::OverReference | HeatSign::Cold);
                 survey.anomalies.iter().filter(is_change).copied().collect::<Vec<_>>()
             };
             assert_eq!(changes(&today), [], "{name}, {crop}");

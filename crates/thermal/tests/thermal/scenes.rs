@@ -4,7 +4,7 @@
 use rand::Rng;
 use rayon::prelude::*;
 use trafodiag_diagnosis::Severity::{self, Act, Good, Unknown, Watch};
-use trafodiag_thermal::{Grade, Load, Survey, SurveyOptions};
+use trafodiag_thermal::{HeatGrade, Load, Survey, SurveyOptions};
 
 use crate::yard::{Day, Flaw, Random, Unit, random};
 
@@ -37,7 +37,7 @@ fn severity(seed: u64, flaw: Draw, beside: Beside) -> Severity {
     };
     let views: Vec<_> = others.iter().map(|(celsius, load)| (celsius.view(), *load)).collect();
     let survey = Survey::new(picture.view(), &views, &SurveyOptions::default()).unwrap();
-    survey.grade().map_or(Unknown, Grade::severity)
+    survey.grade().map_or(Unknown, HeatGrade::severity)
 }
 
 /// Checks that at least `share` of the scenes get one of the `right` severities.
