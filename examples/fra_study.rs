@@ -244,7 +244,7 @@ fn transfer(page: &mut Page, set: &Dataset<SweepPair>, options: &TrainOptions) -
 /// Table 3: how often one class is taken for another.
 fn errors(page: &mut Page, results: &[(&str, Evaluation)]) {
     let row = |(truth, given, paper): (Condition, Condition, &str)| {
-        let share = |(_, evaluation): &(&str, Evaluation)| {
+        let share = move |(_, evaluation): &(&str, Evaluation)| {
             let labels = evaluation.labels();
             let is = |class: usize, condition: Condition| labels[class] == condition.label();
             let all = evaluation.outcomes.iter().filter(|outcome| is(outcome.truth, truth));

@@ -19,7 +19,8 @@ impl SweepPair {
         let stretch = |band| {
             let (from_hz, to_hz) = comparison.band_hz(band);
             let (from_hz, to_hz) = (from_hz.max(low_hz), to_hz.min(high_hz));
-            (from_hz < to_hz).then(|| Rule::Band(from_hz, to_hz, wording::band(band).to_owned()))
+            let name = wording::band(band).trim_end_matches(" band");
+            (from_hz < to_hz).then(|| Rule::Band(from_hz, to_hz, name.to_owned()))
         };
         let rules: Vec<Rule> = Band::ALL.into_iter().filter_map(stretch).collect();
         let chart = |title: &str, y_label: &str, series| {
@@ -30,7 +31,7 @@ impl SweepPair {
             Baseline::Earlier => "reference",
             Baseline::OtherPhase => "other phase",
         };
-        let sweeps = [(other, self.reference()), ("this sweep", self.trace())]
+        let sweeps = [("this sweep", self.trace()), (other, self.reference())]
             .map(|(name, sweep)| line(name, sweep.frequencies_hz(), sweep.magnitudes_db()));
         let change = difference(&self.overlap.trace_db, &self.overlap.reference_db);
         let change = line(&format!("this sweep less the {other}"), &self.overlap.hz, &change);

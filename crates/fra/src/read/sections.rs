@@ -20,7 +20,7 @@ pub(super) fn parse(table: &Table, limits: &Limits) -> Result<Vec<RawTrace>> {
     let [index, name] = columns(header, ["Index", "SweepName"])?;
     let date = columns(header, ["Date"]).ok();
     for row in rows {
-        if places.insert(row.cell(index).text(), traces.len()).is_some() {
+        if places.insert(index_of(row.cell(index).text()), traces.len()).is_some() {
             return Err(row.error("an earlier trace has the same Index"));
         }
         let name = Some(row.cell(name)).filter(|cell| !is_missing(cell));
@@ -35,8 +35,9 @@ pub(super) fn parse(table: &Table, limits: &Limits) -> Result<Vec<RawTrace>> {
     let (header, rows) = section(table, "[Data]")?;
     let [index, hz, db] = columns(header, ["Index", "Frequency", "Magnitude"])?;
     let phase = columns(header, ["Phase"]).ok();
-    for row in rows {
-        let Some(&place) = places.get(row.cell(index).text()) else {
+    // A row of units or a remark holds no number.
+    for row in rows.filter(|row| row.cells().any(|cell| cell.is_number())) {
+        let Some(&place) = places.get(index_of(row.cell(index).text())) else {
             return Err(row.error("no row of [Traces] has the Index of this point"));
         };
         let add = |points: &mut Points| {
@@ -54,11 +55,19 @@ pub(super) fn parse(table: &Table, limits: &Limits) -> Result<Vec<RawTrace>> {
     Ok(traces)
 }
 
+/// A spreadsheet may have saved the index 1 as `1.0`.
+fn index_of(text: &str) -> &str {
+    text.split(['.', ',']).next().unwrap_or(text)
+}
+
 /// The header of a section, and its rows.
 fn section<'a>(table: &'a Table, title: &str) -> Result<(Row<'a>, impl Iterator<Item = Row<'a>>)> {
     let is_title = |row: &Row<'_>| row.cell(0).text().starts_with('[');
     let mut rows = table.rows();
-    let header = rows.find(|row| row.cell(0).text().eq_ignore_ascii_case(title)).and(rows.next());
+    let is_header =
+        |row: &Row<'_>| row.cells().any(|cell| cell.text().eq_ignore_ascii_case("Index"));
+    let header = (rows.find(|row| row.cell(0).text().eq_ignore_ascii_case(title)))
+        .and_then(|_| rows.find(|row| is_header(row) || is_title(row)));
     let header = header.ok_or_else(|| misfit(table.error(format!("found no section {title}"))))?;
     Ok((header, rows.take_while(move |row| !is_title(row))))
 }

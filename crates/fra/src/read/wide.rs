@@ -30,7 +30,9 @@ pub(super) fn parse(table: &Table, records: &Records, limits: &Limits) -> Result
     let frequencies = with_role(records.columns(), Role::Frequency);
     let mut rows = records.rows().collect::<Result<Vec<_>>>()?;
     // Notes may follow the data.
-    let is_data = |row: &Row<'_>| frequencies.iter().any(|at| row.cell(at.index()).is_number());
+    let is_data = |row: &Row<'_>| {
+        frequencies.iter().any(|at| row.cell(at.index()).text().starts_with(char::is_numeric))
+    };
     rows.truncate(rows.iter().rposition(is_data).map_or(0, |last| last + 1));
     Limits::check(table.path(), "points", rows.len() as u64, limits.sweep_points)?;
 
@@ -62,10 +64,12 @@ fn trace_name(column: &Column) -> String {
     let brackets = if nested_unit(column).is_some() {
         2
     } else {
-        usize::from(header.ends_with([')', ']']) && column.stated_units().iter().any(is_unit))
+        usize::from(
+            header.ends_with([')', ']', '）', '］']) && column.stated_units().iter().any(is_unit),
+        )
     };
     for _ in 0..brackets {
-        header = header.rsplit_once(['(', '[']).map_or(header, |(before, _)| before);
+        header = header.rsplit_once(['(', '[', '（', '［']).map_or(header, |(before, _)| before);
     }
     let mut words: Vec<&str> = header.split([' ', '_']).filter(|word| !word.is_empty()).collect();
     words.retain(|word| !QUANTITIES.iter().any(|quantity| word.eq_ignore_ascii_case(quantity)));

@@ -108,14 +108,17 @@ impl Simulator for Fra {
     }
 
     /// Some simulated sweeps are short or noisy, as real ones are. A unit that is to show its state
-    /// gets one that can be judged in every band.
+    /// gets one that starts at the core's frequencies and can be judged in every band.
     fn write_unit(&self, folder: &Path, label: &str, seed: u64) -> Result<()> {
         let (mut design_seed, mut attempt) = (seed, 0);
         loop {
             let pair = self.simulate(label, design_seed, derive_seed(seed, attempt))?;
             let comparison = Comparison::of(&pair)?;
             let is_whole = Band::ALL.iter().all(|&band| comparison.shortfall(band).is_none());
-            if is_whole && Flaw::in_measuring(&pair.overlap).is_none() {
+            if is_whole
+                && comparison.range_hz().0 < 100.0
+                && Flaw::in_measuring(&pair.overlap).is_none()
+            {
                 return self.write(&pair, &folder.join("today")).map(drop);
             }
             attempt += 1;

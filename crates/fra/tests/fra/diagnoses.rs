@@ -106,7 +106,7 @@ fn the_charts_are_thinned_and_keep_the_tips_of_the_resonances() {
     let changes = moved.magnitudes_db().iter().zip(WINDING.sweep().magnitudes_db().to_vec());
     let drawn = top(&mut change[0].points.iter().map(|point| point.1));
     assert_eq!(drawn, top(&mut changes.map(|(after, before)| after - before)));
-    assert_eq!((both.len(), both[1].points[0]), (2, (20.0, moved.magnitudes_db()[0])));
+    assert_eq!((both.len(), both[0].points[0]), (2, (20.0, moved.magnitudes_db()[0])));
 }
 
 #[test]

@@ -111,7 +111,13 @@ fn every_form_of_a_whole_test_gives_its_windings_and_lists_the_rest() {
         ("T7.frax", frax(), Some("2021-02-03")),
         ("T7.csv", sections(), Some("2021-02-03")),
         ("T7.csv", sections().replace('.', ",").replace('\n', "\r\n"), Some("2021-02-03")),
+        (
+            "T7.csv",
+            sections().replace("Phase\n", "Phase\n;Hz;dB;°\n").replace("\n2;", "\n2.0;"),
+            Some("2021-02-03"),
+        ),
         ("T7.csv", megger_wide(), None),
+        ("T7.csv", megger_wide().replace('(', "（").replace(')', "）"), None),
         ("T7.csv", wide(|name| format!(";{name} Magnitude [dB];{name} Phase [deg]")), None),
         ("T7.csv", wide(|name| format!(";{name} (dB);Phase")), None),
     ] {
