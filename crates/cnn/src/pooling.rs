@@ -40,6 +40,7 @@ fn pool_by<const N: usize>(
     let [upper, lower] = rows.map(|row| row.as_chunks::<N>().0);
     let (pooled, winners) = (pooled.as_chunks_mut::<N>().0, winners.as_chunks_mut::<N>().0);
     for first in (0..pooled.len()).step_by(groups) {
+        #[expect(clippy::needless_range_loop, reason = "one index walks four arrays")]
         for at in first..first + groups {
             let (left, right) = (at + first, at + first + groups);
             let corners = [upper[left], upper[right], lower[left], lower[right]];

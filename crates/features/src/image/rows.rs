@@ -34,12 +34,12 @@ pub trait PixelValue: sealed::Sealed + Copy + PartialOrd + Into<f32> {
     const RANGE: (Self, Self);
 }
 
-impl Sample for u8 {
+impl PixelValue for u8 {
     type Sum = u32;
     const RANGE: (Self, Self) = (Self::MIN, Self::MAX);
 }
 
-impl Sample for f32 {
+impl PixelValue for f32 {
     type Sum = f64;
     const RANGE: (Self, Self) = (Self::MIN, Self::MAX);
 }

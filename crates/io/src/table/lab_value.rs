@@ -47,6 +47,9 @@ pub enum Notation {
     Either(Decimal),
 }
 
+/// Makes a value or a bound of a number.
+type ResultKind = fn(f64) -> LabValue;
+
 impl<'a> Cell<'a> {
     /// As [`Cell::value`], for a cell that may also hold a bound, `ND` or nothing.
     #[inline]
@@ -106,11 +109,11 @@ impl<'a> Cell<'a> {
 
     /// The text of the number, and what kind of result it gives.
     #[inline]
-    fn bound(&self) -> Option<(&'a str, fn(f64) -> LabValue)> {
+    fn bound(&self) -> Option<(&'a str, ResultKind)> {
         // Laboratories star the values that are past a limit.
         let text = self.text().trim_end_matches(['*', ' ']);
         let signed = text.strip_prefix("ND").unwrap_or(text).trim_start();
-        let (digits, kind): (_, fn(f64) -> LabValue) = match text.strip_suffix('+') {
+        let (digits, kind): (_, ResultKind) = match text.strip_suffix('+') {
             Some(rest) => (rest, LabValue::Above),
             None => (signed.strip_prefix(BELOW).map(|rest| (rest, LabValue::Below as _)))
                 .or_else(|| signed.strip_prefix(ABOVE).map(|rest| (rest, LabValue::Above as _)))
