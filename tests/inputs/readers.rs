@@ -170,6 +170,17 @@ fn laboratory_tables() {
             6,
             |n| format!("\"T {n}\";1{n}.02.2020;0,1{n};60+;1{n}0;9{n};ND;5{n};7;110"),
         ),
+        text(
+            "csv",
+            "Gases in vol%\nsite,unit,date,Main tank,,OLTC,\n,,,H2,C2H2,H2,C2H2\n",
+            4,
+            |n| format!("North,T{n},2020-03-04,0.01,0,0.2,1.250\n,,2021-03-04,0.02,0,0.3,2"),
+        ),
+        text("csv", "", 3, |n| {
+            format!(
+                "Transformer:,T{n}\nTest,Unit,2020-03-04,2021-03-04,Limit\nH2,ppm,9,9{n},100\nAgua,ppm,8,9,30"
+            )
+        }),
     ];
     fuzz_files("oil", 600, &seeds, diagnoses::<Oil>(Vec::new()));
 }
@@ -213,9 +224,9 @@ fn mutated_archive(bytes: &[u8], random: &mut Random) -> Vec<u8> {
 
 #[test]
 fn workbooks() {
-    let seeds = fixtures(&["oil.xlsx", "oil.xls"]);
+    let seeds = fixtures(&["oil.xlsx", "oil.xls", "layout.xls", "layout.ods"]);
     let draw = |random: &mut Random| match seeds.choose(random).unwrap() {
-        ("xlsx", bytes) => ("xlsx", mutated_archive(bytes, random)),
+        (extension @ ("xlsx" | "ods"), bytes) => (*extension, mutated_archive(bytes, random)),
         (extension, bytes) => (*extension, mutated(bytes, random)),
     };
     fuzz("workbook", 500, draw, |path| {

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use crate::error::{encoding_advice, quoted};
-use crate::folder::entries;
+use crate::error::{Error, Result, encoding_advice, quoted};
+use crate::folder::{entries, list_files};
+use crate::options::ReadOptions;
+use crate::table::{Cell, Table};
 use crate::walk::EntryKind;
-use crate::{Cell, CsvWriter, Error, ReadOptions, Result, Table, list_files, write_atomically};
+use crate::write::{CsvWriter, write_atomically};
 
 const FILE: &[&str] = &["file", "filename", "path", "filepath"];
 const LABEL: &[&str] = &["label", "class"];
@@ -91,7 +93,7 @@ impl LabelledFiles {
         let mut lines = HashMap::new();
         for row in records.rows() {
             let row = row?;
-            let optional = |column: Option<&crate::Column>| {
+            let optional = |column: Option<&crate::table::Column>| {
                 column.map(|column| row.cell(column.index())).filter(|cell| !cell.is_empty())
             };
             let entry = LabelledFile {

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The largest inputs that the readers accept. Each is checked before memory is set aside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

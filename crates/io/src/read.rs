@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use crate::error::{Error, Result};
 use crate::formats::refuse_unread_format;
-use crate::options::Encoding;
-use crate::{Error, Limits, Result};
+use crate::options::{Encoding, Limits};
 
 /// Reads a whole file. Refuses one that is empty, larger than [`Limits::unpacked_bytes`], or in a
 /// format that is known not to be read.

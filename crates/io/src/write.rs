@@ -1,11 +1,10 @@
 //! Writing that loses no earlier file and starts no formula.
 
-use std::fmt::Write as _;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The characters with which a spreadsheet begins a formula.
 pub(crate) const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
@@ -115,11 +114,11 @@ impl<W: Write> CsvWriter<W> {
     }
 }
 
+/// Writes a number in the fewest digits that read back the same, and nothing for NaN.
 pub(crate) fn push_number(text: &mut String, value: f64) {
-    // Writing to a string cannot fail.
-    let _ = match value.abs() {
-        size if size.is_nan() => Ok(()),
-        size if size == 0.0 || (1e-5..1e16).contains(&size) => write!(text, "{value}"),
-        _ => write!(text, "{value:e}"),
-    };
+    if !value.is_nan() {
+        let mut buffer = zmij::Buffer::new();
+        let digits = buffer.format(value);
+        text.push_str(digits.strip_suffix(".0").unwrap_or(digits));
+    }
 }

@@ -5,8 +5,10 @@ use std::ops::Range;
 use super::finder::Finder;
 use super::records::MOST_COLUMNS;
 use super::{Cell, Column, Row, Separator, Table};
+use crate::error::Result;
+use crate::options::Limits;
 use crate::read::reserve;
-use crate::{Limits, Quantity, Result};
+use crate::units::Quantity;
 
 /// The columns of numbers in a [`Table`], from [`Table::block`].
 #[derive(Clone, Debug)]
@@ -70,7 +72,7 @@ impl<'a> Block<'a> {
 
     /// The whole block as a rectangle, without a first row or column that only counts the
     /// others. A unit beside a number is honoured; the rest are in `unit`, or the base unit.
-    pub fn matrix(&self, quantity: &Quantity, unit: Option<crate::Unit>) -> Result<Matrix> {
+    pub fn matrix(&self, quantity: &Quantity, unit: Option<crate::units::Unit>) -> Result<Matrix> {
         let (first, last) = (self.columns[0].index(), self.columns[self.columns.len() - 1].index());
         let top = self.table.row(self.rows.start);
         let numbered = |from| counts((from..=last).map(|column| top.cell(column)));

@@ -2,11 +2,14 @@
 
 use std::fmt;
 
+use jiff::civil::Date;
+
 use super::number::{self, Number};
 use super::{Span, Table, date};
-use crate::error::quoted;
+use crate::error::{Error, Result, quoted};
+use crate::options::{DateOrder, Decimal};
 use crate::setting::Setting;
-use crate::{Date, DateOrder, Decimal, Error, Quantity, Result, Unit};
+use crate::units::{Quantity, Unit};
 
 const SUMMARIES: &[&str] = &["total", "totals", "grand total", "sum", "average", "mean", "median"];
 

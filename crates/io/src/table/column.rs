@@ -1,9 +1,9 @@
 //! A column's name and unit.
 
 use super::{Row, Table};
-use crate::error::quoted;
+use crate::error::{Error, Place, Result, quoted};
 use crate::names::plain;
-use crate::{Error, Place, Quantity, Result, Unit};
+use crate::units::{Quantity, Unit};
 
 /// How much of a header is looked at, in characters.
 const LONGEST_HEADER: usize = 400;

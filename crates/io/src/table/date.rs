@@ -2,8 +2,10 @@
 
 use jiff::ToSpan;
 
+use jiff::civil::Date;
+
 use crate::months::month;
-use crate::{Date, DateOrder};
+use crate::options::DateOrder;
 
 const YEARS: std::ops::Range<i16> = 1900..2200;
 /// A spreadsheet counts days from here, for any date after February 1900.

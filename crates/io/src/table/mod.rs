@@ -1,4 +1,7 @@
 //! The one table reader: delimited text and workbooks, as cells.
+//!
+//! The modules here are the parts of one type. Those that fill a [`Table`] and those that are views
+//! of it use its fields, and it hands out theirs, so they and this module import one another.
 
 mod block;
 mod cell;
@@ -27,9 +30,9 @@ pub use named_value::NamedValue;
 pub use records::Records;
 pub use sniff::holds_numbers;
 
-use crate::error::quoted;
-use crate::read::decode_text;
-use crate::{Decimal, Error, Place, ReadOptions, Result, read_bytes};
+use crate::error::{Error, Place, Result, quoted};
+use crate::options::{Decimal, ReadOptions};
+use crate::read::{decode_text, read_bytes};
 use separator::Separator;
 #[cfg(feature = "workbooks")]
 use workbook::read as read_workbook;

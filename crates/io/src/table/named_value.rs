@@ -2,7 +2,8 @@
 
 use super::column::{key, split_header};
 use super::{Cell, HEAD_ROWS, Row, Table};
-use crate::{Quantity, Result, Unit};
+use crate::error::Result;
+use crate::units::{Quantity, Unit};
 
 /// How far to the right a setting's name is looked for, in cells.
 const HEAD_COLUMNS: usize = 24;
@@ -89,7 +90,7 @@ impl<'a> NamedValue<'a> {
     }
 
     /// An error about this setting.
-    pub fn error(&self, problem: impl std::fmt::Display) -> crate::Error {
+    pub fn error(&self, problem: impl std::fmt::Display) -> crate::error::Error {
         self.cell.error(problem)
     }
 }

@@ -1,8 +1,8 @@
 //! Numbers as people and spreadsheets write them.
 
 use super::separator::Separator;
-use crate::Decimal;
 use crate::names::plain;
+use crate::options::Decimal;
 
 /// Longer than any number that is written with marks.
 const LONGEST: usize = 64;

@@ -1,9 +1,9 @@
 //! Rows under a header of named columns.
 
 use super::{Cell, Column, HEAD_ROWS, Row, Table};
-use crate::error::quoted;
+use crate::error::{Result, quoted};
+use crate::options::DateOrder;
 use crate::units::looks_like_unit;
-use crate::{DateOrder, Result};
 
 /// As many columns as a spreadsheet has.
 pub(super) const MOST_COLUMNS: usize = 16_384;
@@ -44,7 +44,7 @@ impl Table {
             );
         };
         let width = header.cells().len();
-        crate::Limits::check(&self.path, "columns", width as u64, MOST_COLUMNS)?;
+        crate::options::Limits::check(&self.path, "columns", width as u64, MOST_COLUMNS)?;
         let units = self.rows().nth(header.index + 1).filter(|&row| self.is_units_row(row));
         let columns =
             (0..width).map(|index| Column::new(self, index, Some(header), units)).collect();

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::number::is_number;
-use crate::error::quoted;
+use crate::error::{Error, Place, Result, quoted};
+use crate::options::Decimal;
 use crate::setting::Setting;
-use crate::{Decimal, Error, Place, Result};
 
 const SAMPLE_LINES: usize = 48;
 /// Enough of a line to judge it by, in bytes.

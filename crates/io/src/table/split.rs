@@ -10,9 +10,10 @@ use memchr::arch::all::memchr::Three;
 
 use super::separator::{self, Separator};
 use super::{RowStart, Span, Table};
+use crate::error::{Error, Result};
+use crate::options::{Limits, ReadOptions};
 use crate::read::reserve;
 use crate::write::FORMULA_STARTS;
-use crate::{Error, Limits, ReadOptions, Result};
 
 /// Spans are 32-bit, and unquoted copies of cells may double the text.
 pub(super) const MOST_TEXT: usize = (u32::MAX / 2) as usize;

@@ -143,3 +143,22 @@ proptest! {
         prop_assert_eq!(found, expected);
     }
 }
+
+#[test]
+fn a_stated_encoding_is_used_unless_a_byte_order_mark_says_otherwise() {
+    let options = ReadOptions { encoding: "latin1".parse().ok(), ..ReadOptions::default() };
+    for bytes in [&b"S\xfcd,1\n"[..], "\u{feff}Süd,1\n".as_bytes()] {
+        assert_eq!(Table::from_bytes("x", bytes, &options).unwrap().row(0).cell(0).text(), "Süd");
+    }
+    assert!("klingon".parse::<trafodiag_io::Encoding>().is_err());
+}
+
+#[test]
+fn a_truncated_table_keeps_its_first_rows() {
+    for text in ["a,1\nb,\nc,3\n", "\"a\"\"\",1\nb,\n\"c\"\"\",3\n"] {
+        let (whole, mut cut) = (table(text), table(text));
+        cut.truncate(2);
+        let shown = |table: &Table| table.rows().map(|row| format!("{row:?}")).collect::<Vec<_>>();
+        assert_eq!(shown(&cut), shown(&whole)[..2]);
+    }
+}

@@ -7,6 +7,10 @@ use crate::{assert_refused, columns};
 
 /// A workbook from each sheet's `<row>` elements. Style 1 is a date and style 2 a percentage.
 fn workbook(sheets: &[&str]) -> Vec<u8> {
+    workbook_with(sheets, "")
+}
+
+fn workbook_with(sheets: &[&str], settings: &str) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let mut part = |name: &str, xml: &str| {
         zip.start_file(name, SimpleFileOptions::default()).unwrap();
@@ -34,7 +38,7 @@ fn workbook(sheets: &[&str]) -> Vec<u8> {
     );
     part(
         "xl/workbook.xml",
-        &format!(r#"<workbook xmlns:r="{RELATIONS}"><sheets>{list}</sheets></workbook>"#),
+        &format!(r#"<workbook xmlns:r="{RELATIONS}"><sheets>{list}</sheets>{settings}</workbook>"#),
     );
     part("xl/_rels/workbook.xml.rels", &format!("<Relationships>{relations}</Relationships>"));
     part(
@@ -134,4 +138,42 @@ fn percentages_in_an_old_workbook_are_read_as_shown() {
         "200% 200% 2 2 2 200% 200%",
     ];
     assert_eq!(table.rows().map(line).collect::<Vec<_>>(), shown);
+}
+
+#[test]
+fn merged_cells_hidden_rows_and_formulas_are_known_in_every_format() {
+    for bytes in
+        [&include_bytes!("../fixtures/layout.xls")[..], include_bytes!("../fixtures/layout.ods")]
+    {
+        let table = read(bytes).unwrap();
+        let [first, second] = table.rows().collect::<Vec<_>>()[..] else { panic!("{table:?}") };
+        assert_eq!(format!("{first:?}"), r#"["T1 & T2", "25%", "2024-01-31"]"#);
+        assert_eq!([second.cell(0).text(), second.merged_cell(0).text()], ["", "T1 & T2"]);
+        assert_eq!([first.is_hidden(), second.is_hidden()], [false, true]);
+        assert_refused(second.cell(1).number(), &["formula with no stored value"]);
+    }
+}
+
+#[test]
+fn a_formulas_zero_counts_only_in_a_workbook_that_was_calculated() {
+    let row = r#"<row><c r="A1"><f>1-1</f><v>0</v></c><c r="B1"><f>1+1</f><v>2</v></c><c r="C1"><f>1+2</f><v/></c><c r="D1"><v>0</v></c></row>"#;
+    for (settings, first) in [
+        ("", None),
+        (r#"<calcPr fullCalcOnLoad="1"/>"#, None),
+        (r#"<calcPr calcId="1"/>"#, Some(0.0)),
+    ] {
+        let table = read(&workbook_with(&[row], settings)).unwrap();
+        let numbers: Vec<_> = table.row(0).cells().map(|cell| cell.number().ok()).collect();
+        assert_eq!(numbers, [first, Some(2.0), None, Some(0.0)], "{settings}");
+        assert!(table.row(0).cell(2).is_result());
+    }
+}
+
+#[test]
+fn cells_that_repeat_past_the_limit_are_refused_before_they_are_made() {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file("content.xml", SimpleFileOptions::default()).unwrap();
+    let row = r#"<table-row number-rows-repeated="1000000"><table-cell value="1" number-columns-repeated="16000"/></table-row>"#;
+    write!(zip, "<table name=\"a\">{row}</table>").unwrap();
+    assert_refused(read(&zip.finish().unwrap().into_inner()), &["16000000000 cells"]);
 }

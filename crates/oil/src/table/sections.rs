@@ -154,6 +154,12 @@ impl<'a> Scanner<'a, '_> {
                     || (List::Aside.has(word) && spell(first.text()).is_some())
             })
         };
+        let is_as_above = || {
+            let above = self.layout.sections.last().and_then(|section| section.rows.last());
+            above.is_some_and(|&above| {
+                self.sheet.row(above as usize).cell(first.column()).text() == first.text()
+            })
+        };
         let is_labelled = first.text().ends_with(':') || first.text().contains(": ");
         let is_sample = || {
             let is_named = name.is_some_and(|column| is_name(row.cell(column).text()));
@@ -171,7 +177,7 @@ impl<'a> Scanner<'a, '_> {
         if !has_result && row.is_rule() {
             return;
         }
-        if word.is_some() && !is_dated() && is_aside() {
+        if word.is_some() && !is_as_above() && is_aside() && !is_dated() {
             self.layout.asides.push(row);
         } else if !is_labelled && !is_stated() && (has_result || is_sample()) {
             self.add(row);
