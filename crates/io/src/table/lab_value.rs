@@ -16,6 +16,9 @@ const NOT_DETECTED: &str = "nd|n.d.|n.d|n/d|bdl|nil|<lod|<dl|<mdl|<loq|<ld|<lq|<
 const BELOW: [char; 5] = ['<', '≤', '＜', 'L', 'l'];
 const ABOVE: [char; 5] = ['>', '≥', '＞', 'D', 'd'];
 
+/// Which result a number gives: a value or a bound.
+type Kind = fn(f64) -> LabValue;
+
 fn is_among(text: &str, words: &str) -> bool {
     let text = text.to_lowercase().replace("< ", "<");
     words.split('|').any(|word| word == text)
@@ -46,9 +49,6 @@ pub enum Notation {
     /// With this mark, which may be decimal or group thousands: `1.250`.
     Either(Decimal),
 }
-
-/// Makes a value or a bound of a number.
-type ResultKind = fn(f64) -> LabValue;
 
 impl<'a> Cell<'a> {
     /// As [`Cell::value`], for a cell that may also hold a bound, `ND` or nothing.
@@ -109,11 +109,11 @@ impl<'a> Cell<'a> {
 
     /// The text of the number, and what kind of result it gives.
     #[inline]
-    fn bound(&self) -> Option<(&'a str, ResultKind)> {
+    fn bound(&self) -> Option<(&'a str, Kind)> {
         // Laboratories star the values that are past a limit.
         let text = self.text().trim_end_matches(['*', ' ']);
         let signed = text.strip_prefix("ND").unwrap_or(text).trim_start();
-        let (digits, kind): (_, ResultKind) = match text.strip_suffix('+') {
+        let (digits, kind): (_, Kind) = match text.strip_suffix('+') {
             Some(rest) => (rest, LabValue::Above),
             None => (signed.strip_prefix(BELOW).map(|rest| (rest, LabValue::Below as _)))
                 .or_else(|| signed.strip_prefix(ABOVE).map(|rest| (rest, LabValue::Above as _)))
@@ -121,6 +121,9 @@ impl<'a> Cell<'a> {
         };
         let digits = digits.trim_start_matches(['=', ' ']);
         let unsigned = digits.trim_start_matches(['+', '-', '−', '.', ',']);
-        unsigned.starts_with(char::is_numeric).then_some((digits, kind))
+        // `L` and `D` belong to the colour scale, which has one digit. `D877` is a method.
+        let is_method = signed.starts_with(char::is_alphabetic)
+            && unsigned.as_bytes().get(1).is_some_and(u8::is_ascii_digit);
+        (unsigned.starts_with(char::is_numeric) && !is_method).then_some((digits, kind))
     }
 }

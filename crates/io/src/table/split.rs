@@ -1,12 +1,11 @@
 //! Splitting text into cells.
 //!
-//! Cells are spans of the text itself, so nothing is allocated or copied for a line. `memchr` finds
-//! where they end, and `csv-core` reads those that are in quotes.
+//! Cells are spans of the text itself, so nothing is allocated or copied for a line. `csv-core`
+//! reads those that are in quotes.
 
 use std::path::Path;
 
 use csv_core::ReadFieldResult;
-use memchr::arch::all::memchr::Three;
 
 use super::separator::{self, Separator};
 use super::{RowStart, Span, Table};
@@ -98,7 +97,6 @@ struct Splitter<'a> {
     line: usize,
     /// Cells that had doubled quotes, to be put after the text.
     unquoted: String,
-    ends: Three,
     /// Built at the first quotation mark, since that takes longer than splitting a small table.
     quoted: Option<csv_core::Reader>,
     field: Vec<u8>,
@@ -106,9 +104,8 @@ struct Splitter<'a> {
 
 impl<'a> Splitter<'a> {
     fn new(text: &'a str, separator: Separator) -> Self {
-        let ends = Three::new(delimiter(separator), b'\n', b'\r');
         let (unquoted, field) = (String::new(), Vec::new());
-        Self { text, separator, at: 0, line: 1, unquoted, ends, quoted: None, field }
+        Self { text, separator, at: 0, line: 1, unquoted, quoted: None, field }
     }
 
     fn row(&mut self, table: &mut Table) -> Result<()> {
@@ -161,7 +158,8 @@ impl<'a> Splitter<'a> {
         start
             + match self.separator {
                 Separator::Spaces => end_of_word(rest),
-                _ => self.ends.find(rest).unwrap_or(rest.len()),
+                Separator::Byte(separator) => find_end(rest, separator),
+                Separator::None => find_end(rest, b'\n'),
             }
     }
 
@@ -215,6 +213,28 @@ fn content(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(cell)
 }
 
+/// The offset of the first separator or line end.
+///
+/// Nearly every cell ends within sixteen bytes, where a call to `memchr` would double the time of
+/// splitting, so those bytes are looked at here, eight at a time.
+#[inline]
+fn find_end(bytes: &[u8], separator: u8) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    // The lowest bit set is in the first byte that equals `byte`.
+    let equal = |word: u64, byte: u8| {
+        let difference = word ^ ONES.wrapping_mul(u64::from(byte));
+        difference.wrapping_sub(ONES) & !difference & (ONES << 7)
+    };
+    for (index, word) in bytes[..bytes.len().min(16)].as_chunks::<8>().0.iter().enumerate() {
+        let word = u64::from_le_bytes(*word);
+        let hits = equal(word, separator) | equal(word, b'\n') | equal(word, b'\r');
+        if hits != 0 {
+            return 8 * index + hits.trailing_zeros() as usize / 8;
+        }
+    }
+    memchr::memchr3(separator, b'\n', b'\r', bytes).unwrap_or(bytes.len())
+}
+
 fn delimiter(separator: Separator) -> u8 {
     match separator {
         Separator::Byte(byte) => byte,
@@ -235,6 +255,20 @@ fn end_of_word(bytes: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_wide_search_agrees_with_the_obvious_one_at_every_length() {
+        for length in 0..40 {
+            for at in 0..=length {
+                for ending in *b",\n\r" {
+                    let mut bytes: Vec<u8> =
+                        b"-\x0b\xac\x8a".iter().copied().cycle().take(length).collect();
+                    bytes.iter_mut().skip(at).step_by(3).for_each(|byte| *byte = ending);
+                    assert_eq!(find_end(&bytes, b','), at);
+                }
+            }
+        }
+    }
 
     #[test]
     fn line_ends_of_every_kind_are_counted_at_every_length() {

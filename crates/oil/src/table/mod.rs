@@ -1,6 +1,6 @@
 //! Laboratories' tables and registers, read as they come.
 //!
-//! A sheet is parted into tables and certificates (`sections`), and a certificate is turned into
+//! A sheet is parted into tables and certificates (`sections`, `wording`), and a certificate is turned into
 //! a table (`certificate`). Each table's headers are understood (`heading`, `header`) and its
 //! columns chosen (`columns`). Every row then gets its transformer and day (`owners`, `identity`)
 //! and its results (`measurer`). The words for all this are data: `headers.txt` and `cells.txt`.
@@ -25,6 +25,7 @@ mod sections;
 mod sheet;
 mod units;
 mod vocabulary;
+mod wording;
 
 use std::path::Path;
 

@@ -45,7 +45,13 @@ pub(super) fn statements<'a>(row: Row<'a>, headers: &Headers) -> Vec<Statement<'
             inline => Some(cell.part(inline)),
         };
         let is_vague = fit == Fit::Open && meaning == Meaning::Unit;
-        let value = value.filter(|_| header.test().is_none() && !is_vague);
+        // `Unit: vol%` names no transformer.
+        let is_measure = |value: &Cell| {
+            value.text().len() > 2
+                && spell(value.text()).is_some_and(|words| matches!(words[..], [Word::Unit(_)]))
+        };
+        let value =
+            value.filter(|value| header.test().is_none() && !is_vague && !is_measure(value));
         found.extend(value.map(|value| Statement { meaning, fit, unit, value }));
     }
     found

@@ -33,6 +33,7 @@ fn a_header_may_take_several_rows() {
 fn a_title_can_give_the_unit() {
     for text in [
         "Gases in vol%\nwater,H2\n8,0.09\n",
+        "Unit: vol%\nwater,H2\n8,0.09\n",
         "Gases disueltos (% vol)\n\nwater,H2\n8,0.09\n",
         ",Gas (vol%)\nwater,H2\n8,0.09\n",
         "water,H2\n8,0.09\nAll gases in vol%\n",
@@ -87,6 +88,7 @@ fn a_certificate_has_its_tests_down_the_rows() {
         "Water (ppm),8\nH2,900\nC2H2,<1",
         "No,Parameter,Method,Limit,Result,Unit\n1,Water,IEC 60814,30,8,mg/kg\n2,Hydrogen,D3612,100,0.09,vol%\n3,C2H2,D3612,2,<1,ppm",
         "Ensayo,Unidad,Resultado,Anterior\nAcidez,mg KOH/g,-,\nAgua,ppm,8,40\nGases disueltos\nH2,ppm,900,5\nC2H2,ppm,<1,0",
+        "Oil quality,Unit,Result,Limit\nWater,ppm,8,30\nDissolved gases,Unit,Result,Limit\nH2,ppm,900,100\nC2H2,ppm,<1,2",
         "Gas,,Result,Test,Result\nHydrogen,H2,900,Water,8\nAcetylene,C2H2,<1,,",
     ] {
         for notes in [
@@ -107,6 +109,10 @@ fn a_certificate_has_its_tests_down_the_rows() {
     }
     assert_reads(
         "Test,T1,T2\nH2,9,900\nCH4,5,6\n",
+        &["T1: Hydrogen 9 Methane 5", "T2: Hydrogen 900 Methane 6"],
+    );
+    assert_reads(
+        ",T1,T2\nH2,9,900\nCH4,5,6\n",
         &["T1: Hydrogen 9 Methane 5", "T2: Hydrogen 900 Methane 6"],
     );
     assert_reads("Test,Result\nAsetyleeni,250\nH2,9\nCH4,5\n", &[": Hydrogen 9 Methane 5 ?"]);

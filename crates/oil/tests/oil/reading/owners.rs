@@ -39,6 +39,8 @@ fn sites_phases_and_serial_numbers_say_whose_row_it_is() {
         "unit,location,H2\nT1,Main tank,9\nT1,OLTC,8\n",
         &["T1: Hydrogen 9", "T1|tap changer: Hydrogen 8"],
     );
+    assert_reads("unit,H2\nNorth: T1,900\n", &["North: T1: Hydrogen 900"]);
+    assert_reads("site,unit,H2\nTotal,T1,900\n", &["Total|T1: Hydrogen 900"]);
     assert_reads("SERIE,H2\nP045,9\n", &["P045: Hydrogen 9"]);
     assert_reads("ID,H2\nA,9\nB,8\n", &["A: Hydrogen 9", "B: Hydrogen 8"]);
     assert_reads("No,H2\n1,9\n2,8\n", &[": Hydrogen 9", ": Hydrogen 8"]);
@@ -147,4 +149,6 @@ fn a_table_with_names_and_no_tests_is_the_register() {
     let plates: Vec<_> = contents.register.iter().map(|row| row.nameplate.clone()).collect();
     assert_eq!((plates, contents.records.len()), (vec![expected, Nameplate::default()], 0));
     assert_eq!(contents.register[0].subject.site, text("North"));
+    let worded = read("Name,Type,Fluid\nT1,Transformer,Oil\nT1,LTC,Oil\nAlpha,,Ester\n").unwrap();
+    assert_eq!(worded.register.len(), 3);
 }
