@@ -1,11 +1,14 @@
 //! What a recipe learns.
 
+use std::sync::LazyLock;
+
 use ndarray::{Array2, ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis as diagnosis;
-use trafodiag_learning::{Predictions, Predictor, TrainingSet};
+use trafodiag_learning::{Model, Predictions, Predictor, TrainingSet};
 
 use crate::extractor::INPUTS;
+use crate::fleet_tension::{OPEN, depends_on_the_fleet};
 use crate::judging::estimate::Figures;
 use crate::paper::FittedEnsemble;
 use crate::tension::{TensionEstimate, TensionModel};
@@ -15,6 +18,10 @@ use crate::recipe::Recipe;
 use crate::sample::{BAD, GOOD};
 
 const TOO_LITTLE: &str = "these tests say too little of interfacial tension";
+
+/// The coefficients of the built-in model, which are known to be those of another fleet.
+static BUILT_IN: LazyLock<Option<TensionModel>> =
+    LazyLock::new(|| Model::<Oil>::built_in().ok()?.fitted().tension_model().cloned());
 
 /// A fitted [`Recipe`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -99,8 +106,15 @@ impl Predictor for OilFitted {
                 Predictions { probabilities, chosen, vetoes: Vec::new() }
             }
         };
-        predictions.vetoes =
-            insights.iter().map(|insight| (!insight.informed).then_some(TOO_LITTLE)).collect();
+        let is_foreign = self.tension_model().is_some_and(|model| Some(model) == BUILT_IN.as_ref());
+        let veto = |(insight, &class): (&Insight, &usize)| match insight.estimate {
+            _ if !insight.informed => Some(TOO_LITTLE),
+            Some(estimate) if is_foreign && class == 1 && depends_on_the_fleet(&estimate) => {
+                Some(OPEN)
+            }
+            _ => None,
+        };
+        predictions.vetoes = insights.iter().zip(&predictions.chosen).map(veto).collect();
         Ok(predictions)
     }
 }

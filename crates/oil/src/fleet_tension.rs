@@ -30,6 +30,10 @@ const BETWEEN_FLEETS: f64 = 5.0;
 /// So many standard deviations above the limit, one oil in ten is bad.
 const CLEAR: f64 = 1.28;
 
+/// Why an open estimate is no ground for calling the oil good.
+pub(crate) const OPEN: &str =
+    "too few measured tensions are at hand to learn from, and such oil is bad in some fleets";
+
 /// A [`TensionModel`] that has learnt from the samples in hand.
 ///
 /// ```
@@ -119,11 +123,15 @@ impl FleetTension {
             today.spread.powi(2) * (1.0 - EXPLAINED_BY_PAST * trust),
             today.informed,
         );
-        let is_clear =
-            estimate.tension - CLEAR * estimate.spread.hypot(BETWEEN_FLEETS) >= GOOD_TENSION;
-        let is_open = self.rows < FEWEST_RESULTS && trust < LEAST_TRUST && !is_clear;
+        let is_open =
+            self.rows < FEWEST_RESULTS && trust < LEAST_TRUST && depends_on_the_fleet(&estimate);
         FleetEstimate { estimate, own_results, is_open }
     }
+}
+
+/// Whether oil of which another fleet's model expects this is bad in some fleets.
+pub(crate) fn depends_on_the_fleet(estimate: &TensionEstimate) -> bool {
+    estimate.tension - CLEAR * estimate.spread.hypot(BETWEEN_FLEETS) < GOOD_TENSION
 }
 
 fn teaches(sample: &Sample) -> bool {

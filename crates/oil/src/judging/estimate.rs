@@ -6,7 +6,7 @@ use trafodiag_learning::Opinion;
 
 use super::aspect::Aspect;
 use super::service::Entry;
-use crate::fleet_tension::FleetTension;
+use crate::fleet_tension::{FleetTension, OPEN};
 use crate::sample::{BAD, GOOD};
 use crate::tension::TensionEstimate;
 use crate::test::Test;
@@ -27,6 +27,8 @@ pub(crate) struct Estimate {
     /// Why it is no ground for calling the oil good.
     doubt: Option<String>,
     figures: Figures,
+    /// How many measured tensions of the fleet, and of this unit, it has learnt from.
+    learnt: Option<[usize; 2]>,
 }
 
 impl Estimate {
@@ -44,12 +46,11 @@ impl Estimate {
             bad if bad >= threshold => (BAD, bad),
             bad => (GOOD, 1.0 - bad),
         };
-        let open =
-            "no measured tension is at hand to learn from, and such oil is bad in some fleets";
         estimate.informed.then(|| Self {
             classification: Classification { label: label.to_owned(), probability, familiar: true },
-            doubt: found.is_open.then(|| open.to_owned()),
+            doubt: found.is_open.then(|| OPEN.to_owned()),
             figures: Some((estimate, threshold)),
+            learnt: Some([fleet.rows(), found.own_results]),
         })
     }
 
@@ -57,7 +58,7 @@ impl Estimate {
     pub fn of_opinion(opinion: Opinion, figures: Figures) -> Self {
         let mut said = opinion.doubts.into_iter().chain([opinion.indication]);
         let doubt = said.find(|one| one.severity == Severity::Unknown).map(|one| one.summary);
-        Self { classification: opinion.classification, doubt, figures }
+        Self { classification: opinion.classification, doubt, figures, learnt: None }
     }
 
     /// From a trained model's diagnosis of the sample alone.
@@ -72,6 +73,7 @@ impl Estimate {
             classification,
             doubt,
             figures,
+            learnt: None,
         })
     }
 
@@ -96,7 +98,13 @@ impl Estimate {
         };
         Indication { code: Some(CODE.into()), ..said }
             .shown_by(self.figures.into_iter().flat_map(facts))
+            .shown_by(self.learnt.map(lessons))
     }
+}
+
+fn lessons([fleet, own]: [usize; 2]) -> Evidence {
+    Evidence::measured("measured tensions learnt from", fleet as f64, "")
+        .noting(format!("in the tables in hand; {own} earlier ones of this unit count most"))
 }
 
 fn facts((estimate, threshold): (TensionEstimate, f64)) -> [Evidence; 2] {
