@@ -29,7 +29,7 @@ pub(crate) fn phases(bursts: &[Burst], pattern: &MainsPattern) -> Option<Chart> 
     let points = judged.iter().take(DRAWN).map(point);
     // The line shows the threshold, and makes the axis span the whole cycle.
     let threshold =
-        Series::new("least that counts", Marks::Line, [(0.0, BURST_DB), (360.0, BURST_DB)]);
+        Series::new("threshold of a burst", Marks::Line, [(0.0, BURST_DB), (360.0, BURST_DB)]);
     let plot = Plot::lines(vec![Series::new("bursts", Marks::Points, points), threshold]);
     let x_label = format!("phase at {} Hz (°)", pattern.nominal_hz);
     let caption = format!(

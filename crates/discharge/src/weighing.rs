@@ -30,8 +30,7 @@ pub(crate) fn by_the_mains(pattern: &MainsPattern) -> Option<Indication> {
 pub(crate) fn weigh(case: Case<'_, Discharge>) -> Result<Diagnosis> {
     let mut opinion = case.opinion.clone();
     if case.observation.why_unusable().is_some() {
-        opinion.indication.action = advice::UNCLEAR.into();
-        return Ok(opinion.into_diagnosis([]));
+        return Ok(opinion.into_diagnosis([]).revised(|all| advise_once(all)));
     }
     let extractor = case.model.extractor();
     let record = extractor.prepare(case.input, case.model.settings().sensor.as_ref())?;
@@ -56,16 +55,24 @@ pub(crate) fn weigh(case: Case<'_, Discharge>) -> Result<Diagnosis> {
             .map(|window| loudness_db(case.observation.features.row(window)));
         if let Some(excess_db) = usual.and_then(|usual| usual.loudness_beyond(loudness)) {
             opinion.classification.familiar = false;
-            opinion.doubts.push(of_loudness(excess_db));
+            opinion.doubts.insert(0, of_loudness(excess_db));
         }
     }
     let mechanical = Mechanical::named(&class.label).filter(|_| !class.good);
     opinion.indication.action = advice::of_opinion(&opinion, mechanical).into();
-    for doubt in opinion.doubts.iter_mut().filter(|doubt| doubt.action.is_empty()) {
-        doubt.action = if is_discharge(class) { "" } else { advice::UNCLEAR }.into();
-    }
     let facts = evidence::gather(&case, &windows, bursts, &pattern);
-    Ok(opinion.into_diagnosis(others).noting(facts))
+    Ok(opinion.into_diagnosis(others).revised(|all| advise_once(all)).noting(facts))
+}
+
+/// Every sign here calls for much the same, so only the worst one advises.
+fn advise_once(worst_first: &mut [Indication]) {
+    for (place, indication) in worst_first.iter_mut().enumerate() {
+        if place > 0 {
+            indication.action = "".into();
+        } else if indication.action.is_empty() {
+            indication.action = advice::UNCLEAR.into();
+        }
+    }
 }
 
 /// Other kinds of measurement agree with "partial discharge", so the source goes into the code.

@@ -51,6 +51,7 @@ fn a_discharge_that_is_in_every_reference_too_is_found_by_the_mains() {
     let diagnosis = train(Recipe::default(), &set).diagnose(&discharging(9)).unwrap();
     assert_eq!(diagnosis.severity, Severity::Watch, "{diagnosis}");
     assert_eq!(diagnosis.indications[0].fault, Some(Fault::PARTIAL_DISCHARGE));
+    assert_eq!(diagnosis.action, diagnosis.indications[0].action);
     assert_eq!(evidence(&diagnosis, "repetition with the mains").value, Some(60.0));
 }
 

@@ -54,6 +54,7 @@ fn clipped_stuck_and_brief_records_are_never_good() {
     for (cause, record) in [
         ("clipped", changed(&record, |x| x.iter_mut().for_each(|x| *x = x.clamp(-limit, limit)))),
         ("repeat", changed(&record, |x| x[1000..].fill(0.0))),
+        ("dropped out", changed(&record, |x| x[5000..11_000].fill(0.0))),
         ("half as long", changed(&record, |x| x.truncate(5000))),
     ] {
         let diagnosis = MODEL.diagnose(&record).unwrap();

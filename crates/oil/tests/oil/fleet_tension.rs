@@ -70,7 +70,8 @@ fn a_units_own_result_counts_for_less_as_it_ages_and_never_for_earlier_days() {
     let after = |year, now: &Sample| {
         fleet.estimate(now, Some(today), [(Date::constant(year, 6, 1), &then)])
     };
-    let [recent, old, same_day, later] = [2025, 2010, 2026, 2027].map(|year| after(year, &oil(0.03, 1.0)));
+    let [recent, old, same_day, later] =
+        [2025, 2010, 2026, 2027].map(|year| after(year, &oil(0.03, 1.0)));
     let alone = fleet.estimate(&oil(0.03, 1.0), Some(today), []);
     assert!(recent.estimate.tension < 30.0 && !recent.is_open);
     assert!((old.estimate.tension - alone.estimate.tension).abs() < 0.1 && old.is_open);
@@ -82,7 +83,10 @@ fn a_units_own_result_counts_for_less_as_it_ages_and_never_for_earlier_days() {
 fn with_nothing_to_learn_from_only_fresh_oil_is_good() {
     let found = diagnose("acidity,colour\n0.01,0.5\n0.03,1\n0.15,4\n");
     let verdicts: Vec<_> = found.iter().map(|one| (one.label.as_str(), one.severity)).collect();
-    assert_eq!(verdicts, [("good", Severity::Good), ("good", Severity::Unknown), ("bad", Severity::Watch)]);
+    assert_eq!(
+        verdicts,
+        [("good", Severity::Good), ("good", Severity::Unknown), ("bad", Severity::Watch)]
+    );
     assert_says(&found[1], "bad in some fleets");
     let alone = Model::<Oil>::built_in().unwrap().diagnose(&oil(0.03, 1.0)).unwrap();
     assert_eq!((alone.label.as_str(), alone.severity), ("good", Severity::Unknown));
@@ -105,7 +109,10 @@ fn degenerate_tables_give_finite_estimates() {
         for count in [1, 2, 5000] {
             let fleet = FleetTension::learn(&built_in(), std::iter::repeat_n(&sample, count));
             let found = fleet.estimate(&oil(0.05, 2.0), None, []).estimate;
-            assert!(found.spread > 0.0 && (0.0..=1.0).contains(&found.probability_bad), "{found:?}");
+            assert!(
+                found.spread > 0.0 && (0.0..=1.0).contains(&found.probability_bad),
+                "{found:?}"
+            );
         }
     }
 }
@@ -121,7 +128,8 @@ fn most_bad_oil_of_real_fleets_is_found_with_the_newest_tension_hidden() {
     for table in ["fleets/us/test_data.csv", "fleets/peru/aceite.xlsx"] {
         let mut units = Units::new();
         for record in Oil::default().read(&real(table)).unwrap().records {
-            if let (Some(unit), Some(day), Ok(sample)) = (&record.subject.unit, record.taken, record.value)
+            if let (Some(unit), Some(day), Ok(sample)) =
+                (&record.subject.unit, record.taken, record.value)
                 && sample.is_main_tank_mineral()
                 && sample.value(Test::Tension).is_some()
             {
@@ -130,7 +138,10 @@ fn most_bad_oil_of_real_fleets_is_found_with_the_newest_tension_hidden() {
         }
         units.values_mut().for_each(|samples| samples.sort_by_key(|&(day, _)| day));
         let (alone, learnt) = (scores(&units, false), scores(&units, true));
-        println!("{table}, {} units: built-in alone {alone:.3?}, learning {learnt:.3?}", units.len());
+        println!(
+            "{table}, {} units: built-in alone {alone:.3?}, learning {learnt:.3?}",
+            units.len()
+        );
         assert!(learnt[0] >= 0.75 && learnt[1] >= 0.76);
     }
 }
@@ -164,9 +175,13 @@ fn a_few_measured_rows_teach_a_fleet_far_from_the_built_in_one() {
                 passed += f64::from(is_bad && !is_called_bad && !found.is_open);
             }
         }
-        let [good, bad] = [0, 1].map(|class| counts[class][class] / counts[class].iter().sum::<f64>());
+        let [good, bad] =
+            [0, 1].map(|class| counts[class][class] / counts[class].iter().sum::<f64>());
         let passed = passed / counts[1].iter().sum::<f64>();
-        println!("{rows} rows: found {bad:.3}, balanced {:.3}, passed {passed:.3}", (good + bad) / 2.0);
+        println!(
+            "{rows} rows: found {bad:.3}, balanced {:.3}, passed {passed:.3}",
+            (good + bad) / 2.0
+        );
         assert!(passed < 0.2 && (rows == 0 || bad > 0.8));
     }
 }
