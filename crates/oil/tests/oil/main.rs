@@ -2,6 +2,7 @@
 
 mod assessment;
 mod charts;
+mod fleet_tension;
 mod grading;
 mod histories;
 mod reading;
