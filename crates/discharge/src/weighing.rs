@@ -59,7 +59,9 @@ pub(crate) fn weigh(case: Case<'_, Discharge>) -> Result<Diagnosis> {
         }
     }
     let mechanical = Mechanical::named(&class.label).filter(|_| !class.good);
-    opinion.indication.action = advice::of_opinion(&opinion, mechanical).into();
+    if opinion.indication.action.is_empty() {
+        opinion.indication.action = advice::of_opinion(&opinion, mechanical).into();
+    }
     let facts = evidence::gather(&case, &windows, bursts, &pattern);
     Ok(opinion.into_diagnosis(others).revised(|all| advise_once(all)).noting(facts))
 }
