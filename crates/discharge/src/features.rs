@@ -115,7 +115,12 @@ pub(crate) fn in_words(name: &str) -> String {
         let level = wavelet::names(statistic, LEVELS).iter().position(|known| known == name)?;
         Some(format!("{words} in wavelet level {}", level + 1))
     });
-    of_level.unwrap_or_else(|| name.trim_start_matches("log_").replace('_', " "))
+    let of_band = || {
+        let (from, to) = name.strip_prefix("level_")?.strip_suffix("_hz")?.split_once('-')?;
+        let khz = |hz: &str| Some(hz.parse::<f64>().ok()? / 1e3);
+        Some(format!("level from {:.1} to {:.1} kHz", khz(from)?, khz(to)?))
+    };
+    of_level.or_else(of_band).unwrap_or_else(|| name.trim_start_matches("log_").replace('_', " "))
 }
 
 fn level_statistics(levels: &Decomposition, envelopes: &Envelopes, window: &Moments) -> Vec<f64> {

@@ -44,6 +44,9 @@ pub(crate) fn weigh(case: Case<'_, Discharge>) -> Result<Diagnosis> {
     if is_discharge(class) {
         name_the_discharge(&mut opinion, &pattern);
     } else if class.good {
+        if opinion.indication.severity == Severity::Good {
+            opinion.indication.summary.insert_str(0, "no discharge: ");
+        }
         let usual = case.model.fitted().usual(case.class());
         // A model that has learnt discharges, and this background's bursts as harmless, knows better.
         let knows_better =

@@ -52,6 +52,8 @@ pub struct FleetTension {
     model: TensionModel,
     rows: usize,
     lines: Lines,
+    /// A few odd rows can blur the fleet's slopes, and do not make dark, acid oil say nothing.
+    elsewhere: (TensionModel, Lines),
 }
 
 /// What [`FleetTension`] expects of a sample.
@@ -77,7 +79,8 @@ impl FleetTension {
         let lessons: Lessons = samples.into_iter().filter(|sample| teaches(sample)).collect();
         let model =
             if lessons.rows == 0 { elsewhere.clone() } else { lessons.model(Some(elsewhere)) };
-        Self { lines: Lines::new(&model), model, rows: lessons.rows }
+        let elsewhere = (elsewhere.clone(), Lines::new(elsewhere));
+        Self { lines: Lines::new(&model), model, rows: lessons.rows, elsewhere }
     }
 
     /// The model after learning.
@@ -98,8 +101,13 @@ impl FleetTension {
         taken: Option<Date>,
         earlier: impl IntoIterator<Item = (Date, &'a Sample)>,
     ) -> FleetEstimate {
-        let by_tests =
-            |sample: &Sample| self.lines.estimate(&self.model, ArrayView1::from(&inputs(sample)));
+        let by_tests = |sample: &Sample| {
+            let (row, (other_model, other_lines)) = (inputs(sample), &self.elsewhere);
+            let mut estimate = self.lines.estimate(&self.model, ArrayView1::from(&row));
+            estimate.informed = estimate.informed
+                || other_lines.estimate(other_model, ArrayView1::from(&row)).informed;
+            estimate
+        };
         let today = by_tests(sample);
         let lesson = |(day, sample): (Date, &'a Sample)| {
             let years = taken?.duration_since(day).as_hours() as f64 / (24.0 * 365.25);

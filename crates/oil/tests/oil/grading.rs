@@ -70,7 +70,7 @@ fn a_users_limits_replace_ours_test_by_test() {
 #[test]
 fn sound_oil_is_good_with_any_telling_subset_of_tests() {
     let text = "acidity,water,colour,BDV,DDF (%),IFT\n\
-                0.02,10,1,65,0.1,40\n0.02,10,1,65,0.1,\n0.02,,1,,,\n0.02,,,,,\n,10,0.5,,,\n,,,,,40\n0.002,1,0.5,95,0.001,\n";
+                0.02,10,1,65,0.1,40\n0.01,10,0.5,65,0.1,\n0.01,,0.5,,,\n0.01,,,,,\n,5,0.5,,,\n,,,,,40\n0.002,1,0.5,95,0.001,\n";
     let model = Model::<Oil>::built_in().unwrap();
     let found: Vec<_> =
         crate::samples(text).iter().map(|one| model.diagnose(one).unwrap()).collect();
