@@ -1,6 +1,5 @@
 //! The lists that speak of the whole fleet: whom to see to first, what changed, and what is missing.
 
-use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use trafodiag_diagnosis::Severity;
@@ -61,7 +60,7 @@ impl<'a> Overview<'a> {
         let lacking = assessment.transformers.iter().take(1).flat_map(|unit| &unit.not_measured);
         // A breaker in service may well be the most urgent unit.
         let mut urgent = those(&|unit| unit.in_service && is_flagged(unit.severity));
-        urgent.sort_by_key(|one| Reverse(one.unit.severity));
+        urgent.sort_by_key(|one| assessment.transformers.element_offset(one.unit));
         Self {
             working: assessment.counts().total(),
             first: urgent.iter().take(FIRST).copied().collect(),
