@@ -33,7 +33,7 @@ const COLOURING_DB: f64 = 3.0;
 pub(crate) fn table(
     noise: &[Waveform],
     recipe: &Recipe,
-    set: &TrainingSet<'_, impl Trainable<Input = Waveform, FanExtractor = FanExtractor>>,
+    set: &TrainingSet<'_, impl Trainable<Input = Waveform, Extractor = FanExtractor>>,
     seed: u64,
 ) -> Result<FeatureTable> {
     let mut share = recipe.augmented_share;

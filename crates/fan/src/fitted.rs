@@ -36,7 +36,7 @@ impl FanFitted {
     pub(crate) fn fit(
         noise: &[Waveform],
         recipe: &Recipe,
-        set: &TrainingSet<'_, impl Trainable<Input = Waveform, FanExtractor = FanExtractor>>,
+        set: &TrainingSet<'_, impl Trainable<Input = Waveform, Extractor = FanExtractor>>,
     ) -> Result<Self> {
         let [copying, classifying, vetoing] = [0, 1, 2].map(|step| derive_seed(set.seed, step));
         let columns = set.extractor().columns();

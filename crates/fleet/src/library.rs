@@ -48,10 +48,13 @@ fn of_channel<'a, M>(
     references.iter().copied().filter(|one| Some(channel_of(one)) == chosen).collect()
 }
 
+/// The folded names of a reference's part, and the folder that it lies in.
+type Placement<'a> = (Vec<String>, &'a Path);
+
 /// The marked references of one transformer and kind, or those that a caller named.
 pub(crate) struct Library<'a, P: Pipeline> {
     pipeline: &'a P,
-    shelves: BTreeMap<(Vec<String>, &'a Path), Vec<Measured<'a, P::Measurement>>>,
+    shelves: BTreeMap<Placement<'a>, Vec<Measured<'a, P::Measurement>>>,
     fingerprints: HashMap<usize, u64>,
     /// For references that a caller named, whether they are a single file.
     named: Option<bool>,
@@ -86,7 +89,7 @@ impl<'a, P: Pipeline> Library<'a, P> {
 
     /// The references for the most of this part's name, and of those the nearest to its folder.
     fn offer(&self, scope: &[String], folder: &Path) -> References<'a, P::Measurement> {
-        let nearness = |(theirs, place): &(Vec<String>, &Path)| {
+        let nearness = |(theirs, place): &Placement<'_>| {
             let shared = place.iter().zip(folder).take_while(|(a, b)| a == b).count();
             scope.starts_with(theirs).then_some((theirs.len(), shared))
         };

@@ -54,7 +54,7 @@ impl Opinion {
         let (facts, familiar) = (doubtful_facts(verdict, observation), verdict.familiar);
         let classification = Classification { label: label.to_owned(), probability, familiar };
         // An anomaly already says that the measurement is unfamiliar.
-        let is_doubted = !familiar && !(all_good(classes) && verdict.is_anomaly());
+        let is_doubted = !(familiar || (all_good(classes) && verdict.is_anomaly()));
         let mut opinion = match facts.first().filter(|_| is_doubted) {
             Some(first) => {
                 let doubt = Indication::doubt(aspect, first.to_string()).shown_by(facts);

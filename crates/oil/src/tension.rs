@@ -188,7 +188,10 @@ impl TensionModel {
 /// A model's slopes and remaining variance for each set of known tests, worked out when it first
 /// comes up.
 #[derive(Clone, Debug)]
-pub(crate) struct Lines(Vec<OnceLock<Box<(Array1<f64>, f64)>>>);
+pub(crate) struct Lines(Vec<OnceLock<Box<Line>>>);
+
+/// The slopes, and the remaining variance.
+type Line = (Array1<f64>, f64);
 
 impl Lines {
     pub fn new(model: &TensionModel) -> Self {
