@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use ndarray::Array1;
+use trafodiag::learning::NamedRecipe;
 use trafodiag::{Discharge, Fan, Fra, Model, Oil, Progress, Simulator, Thermal, TrainOptions};
 
 use crate::Workload;
@@ -27,8 +28,12 @@ fn paper<P: Simulator>(job: &Job) -> Result {
     let (train, test): (PathBuf, PathBuf) = (job.param("train")?, job.param("test")?);
     let options = TrainOptions { validate: false, ..TrainOptions::default() };
     let evaluation = job.time(|| {
-        let model =
-            Model::train(&pipeline, &P::recipe("paper")?, &pipeline.read_set(&train)?, &options)?;
+        let model = Model::train(
+            &pipeline,
+            &NamedRecipe::named("paper")?,
+            &pipeline.read_set(&train)?,
+            &options,
+        )?;
         model.evaluate(&pipeline.read_set(&test)?, &progress)
     })?;
     job.answer(
