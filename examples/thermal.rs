@@ -3,7 +3,7 @@
 //!     cargo run --release --example thermal                         simulated pictures
 //!     cargo run --release --example thermal -- PICTURE [LIKE_PART]  a FLIR JPEG or a CSV matrix
 
-use trafodiag::diagnosis::{Model, Pipeline, Simulator, TrainOptions};
+use trafodiag::diagnosis::{Model, Simulator, TrainOptions};
 use trafodiag::thermal::{Inspection, Picture, Recipe, Thermal};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

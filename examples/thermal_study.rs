@@ -97,18 +97,17 @@ fn pictures(thermal: &Thermal, set: &Dataset<Inspection>, page: &mut Page) -> Re
             let drawn = Measured::of(&record)
                 .map(|one| thermal.charts(&History::alone(one)))
                 .transpose()?;
-            charts.extend(
-                drawn
-                    .into_iter()
-                    .flatten()
-                    .map(|chart| Chart { title: example.label.clone(), ..chart }),
-            );
+            charts.extend(drawn.into_iter().flatten().map(|mut chart| {
+                chart.title.clone_from(&example.label);
+                chart
+            }));
         }
     }
     let ranges = charts.iter().filter_map(|chart| chart.colour_range);
     let colour_range = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    charts.iter_mut().for_each(|chart| chart.colour_range = colour_range);
     page.heading("The states (figure 1)");
-    page.charts(charts.into_iter().map(|chart| Chart { colour_range, ..chart }));
+    page.charts(charts);
 
     let first = &set.first()?.picture;
     page.heading("The channels (figure 2)");

@@ -27,9 +27,7 @@ impl Kind for OilOptions {
         let limits = match &self.limits {
             None => OilLimits::default(),
             Some(name) if name.as_os_str() == "ieee" => OilLimits::ieee_c57_106(),
-            Some(file) => {
-                OilLimits::read(file, &input).map_err(trafodiag::diagnosis::Error::from)?
-            }
+            Some(file) => OilLimits::read(file, &input)?,
         };
         Ok(Oil { input, voltage_kv: self.kv, limits })
     }

@@ -64,7 +64,7 @@ fn monitor_and_diagnose_judge_every_channel() {
     let (left, right) = (sound("normal", 20..24), sound("malfunction", 300..304));
     let rows: Vec<String> =
         left.iter().zip(right).map(|(left, right)| format!("{left},{right}\n")).collect();
-    folder.write("both.csv", &rows.concat());
+    folder.write("both.csv", rows.concat());
     for task in ["monitor", "diagnose"] {
         let lines =
             folder.ok(&format!("fan {task} both.csv --rate 16000 --reference set --json")).lines();

@@ -61,7 +61,7 @@ fn wide(folder: &Folder, file: &str, traces: &[(&str, &Sweep)]) {
     };
     let longest = traces.iter().map(|(_, sweep)| sweep.frequencies_hz().len()).max().unwrap();
     let rows: String = (0..longest).map(row).collect();
-    folder.write(file, &format!("{}\n{rows}", header.collect::<Vec<_>>().join(",")));
+    folder.write(file, format!("{}\n{rows}", header.collect::<Vec<_>>().join(",")));
 }
 
 #[test]
