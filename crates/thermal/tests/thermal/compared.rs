@@ -46,6 +46,16 @@ fn a_sound_unit_is_good_whichever_day_is_the_reference() {
 }
 
 #[test]
+fn the_load_is_judged_by_the_tank_and_not_by_its_radiators() {
+    let (light, heavy) = (Blocks::new(15.0, 35.0), Blocks::new(15.0, 70.0));
+    let found = heavy.against(&light);
+    assert_eq!((found.severity, light.against(&heavy).severity), (Good, Good));
+    assert!(
+        figure(&found, "allowance for the load").is_some_and(|gain| (gain - 2.75).abs() < 0.05)
+    );
+}
+
+#[test]
 fn a_terminal_that_is_cooler_than_the_tank_is_found_against_any_day() {
     // All three, so that no like part gives it away.
     let today = (0..3).fold(usual(), |frame, phase| frame.terminal(phase, 58.0));
