@@ -128,10 +128,9 @@ fn preparation(page: &mut Page, cases: &[Case], classes: &Classes) -> Result {
 
     let bends = |case: &&Case| {
         let db = case.pair.reference().magnitudes_db();
-        let bends = db.windows(3).filter(|db| (db[0] - 2.0 * db[1] + db[2]).abs() > 1.0);
-        bends.count() * 1000 / db.len()
+        db.windows(3).filter(|db| (db[0] - 2.0 * db[1] + db[2]).abs() > 2.0).count()
     };
-    let noisiest = &cases.iter().take(30).max_by_key(bends).ok_or("the set is empty")?.pair;
+    let noisiest = &cases.iter().max_by_key(bends).ok_or("the set is empty")?.pair;
     let (comparison, measured) = (Comparison::of(noisiest)?, noisiest.reference());
     let (hz, smoothed_db, _) = comparison.smoothed();
     let line = |name, hz: &[f64], db: &[f64]| {
@@ -145,7 +144,11 @@ fn preparation(page: &mut Page, cases: &[Case], classes: &Classes) -> Result {
     page.heading("Denoising (figure 5)");
     page.charts([Chart::new("A rough sweep", "frequency (Hz)", "magnitude (dB)", plot)]);
 
-    let shown = &cases[classes.get(Condition::Mechanical.label()).map_or(0, |all| all[0])];
+    let is_telling = |case: &&Case| {
+        let has_bands = Comparison::of(&case.pair).is_ok_and(|found| found.bands().is_adaptive());
+        case.label == Condition::Mechanical.label() && has_bands
+    };
+    let shown = cases.iter().find(is_telling).unwrap_or(&cases[0]);
     let comparison = Comparison::of(&shown.pair)?;
     let row = |band: Band| {
         let value = |index| comparison.indices(band).map(|all| format!("{:.4}", all.get(index)));
