@@ -11,8 +11,10 @@ use crate::shelf::{KindShelf, Shelf};
 /// Something that was left out while reading.
 pub(crate) struct Leftover {
     pub skipped: Skipped,
-    /// The kind that tried to read it and failed, with the reason.
-    pub failure: Option<(&'static str, Error)>,
+    /// Why it could not be read as a table.
+    pub error: Option<Error>,
+    /// The kind whose folder it lies in. There, a file that cannot be read is a finding.
+    pub kind: Option<&'static str>,
 }
 
 /// A model file that lies in the assessed folder.
@@ -79,8 +81,11 @@ impl Fleet {
     /// Keeps all that a file holds beside its records.
     pub(crate) fn keep(&mut self, Contents { register, skipped, notes, .. }: Contents<()>) {
         self.register.extend(register);
-        self.leftovers
-            .extend(skipped.into_iter().map(|skipped| Leftover { skipped, failure: None }));
+        self.leftovers.extend(skipped.into_iter().map(|skipped| Leftover {
+            skipped,
+            error: None,
+            kind: None,
+        }));
         self.notes.extend(notes);
     }
 }

@@ -98,7 +98,7 @@ impl Fleet {
             .collect();
         for Found { path, location, fate } in files {
             let owner = homes.around(&location.above).map(|(home, _)| home.clone());
-            let (skipped, failure) = match (fate, location.kind) {
+            let (skipped, error) = match (fate, location.kind) {
                 (Fate::Table, _) => continue,
                 (Fate::Model(kind), _) if owner.is_some() || location.above.is_empty() => {
                     // The model of the assessed folder itself yields to the caller's folder of models.
@@ -141,18 +141,23 @@ impl Fleet {
                     (Skipped::harmless(Source::file(&path), reason), None)
                 }
                 (Fate::Unread(reason), _) => (Skipped::unread(Source::file(&path), reason), None),
-                (Fate::Failed(kind, error), own) => {
-                    let tried = own.is_some() || location.above.is_empty();
-                    (
-                        Skipped::unread(Source::file(&path), error.to_string()),
-                        tried.then(|| (self.shelves[kind].kind().name, error)),
-                    )
+                (Fate::Failed(error), _) => {
+                    let (message, name) = (error.to_string(), path.display().to_string());
+                    let cause = message
+                        .strip_prefix(&name)
+                        .unwrap_or(&message)
+                        .trim_start_matches([':', ',', ' ']);
+                    let reason = format!(
+                        "it could not be read as a laboratory's table ({cause}); other measurements belong in their kind's folder"
+                    );
+                    (Skipped::unread(Source::file(&path), reason), Some(error))
                 }
             };
             let subject = owner.or_else(|| homes.namesake(&stem_of(&path))).map(Arc::new);
             self.leftovers.push(Leftover {
                 skipped: Skipped { subject, taken: location.date, ..skipped },
-                failure,
+                error,
+                kind: location.kind.map(|kind| self.shelves[kind].kind().name),
             });
         }
     }

@@ -36,8 +36,8 @@ pub(crate) enum Fate {
     Harmless(String),
     /// It could hold a measurement, and is not read for this reason.
     Unread(String),
-    /// This kind tried to read it and failed.
-    Failed(usize, Error),
+    /// It could not be read as a table.
+    Failed(Error),
 }
 
 /// A file, where it lies, and what is to be done with it.

@@ -44,11 +44,7 @@ pub fn assess(
         format!("a laboratory's table, or folders called {} at any depth", kinds.join(", "));
     let none =
         || Error::unsuitable(format!("no measurements in {}", path.as_ref().display()), needed);
-    Err(fleet
-        .leftovers
-        .into_iter()
-        .find_map(|one| one.failure)
-        .map_or_else(none, |(_, error)| error))
+    Err(fleet.leftovers.into_iter().find_map(|one| one.error).unwrap_or_else(none))
 }
 
 impl Fleet {
@@ -172,7 +168,7 @@ impl Fleet {
                         waiting.remove(&file);
                         tables.push(Table { file, shelf, opened, subjects });
                     }
-                    Err(error) => drop(errors.entry(file).or_insert((shelf, error))),
+                    Err(error) => drop(errors.entry(file).or_insert(error)),
                 }
             }
         }
@@ -185,7 +181,7 @@ impl Fleet {
                     (Some(own), _) if !kinds[own].cumulative && kinds[own].reads(path) => {
                         Fate::Measurement
                     }
-                    (_, Some((shelf, error))) => Fate::Failed(*shelf, error.clone()),
+                    (_, Some(error)) => Fate::Failed(error.clone()),
                     (_, None) => Fate::Unread("it is no table of its folder's kind".to_owned()),
                 }
             },

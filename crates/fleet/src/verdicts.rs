@@ -119,12 +119,11 @@ impl Fleet {
                     subject.role == Role::Breaker;
             }
         }
-        for Leftover { skipped, failure } in &self.leftovers {
+        for Leftover { skipped, error, kind } in &self.leftovers {
             let place = skipped.subject.as_ref().map(|subject| roster.place_of(subject));
-            let mut listed =
-                listing(skipped, failure.as_ref().and_then(|(_, error)| error.setting()));
+            let mut listed = listing(skipped, error.as_ref().and_then(Error::setting));
             listed.could_be_measurement &= terms.calendar.timing(skipped.taken) != Timing::Later;
-            match place.zip(failure.as_ref()).filter(|_| listed.could_be_measurement) {
+            match place.zip(kind.zip(error.as_ref())).filter(|_| listed.could_be_measurement) {
                 Some((place, (kind, error))) => {
                     findings[place].push(Finding::failed(kind, listed.input, error))
                 }
