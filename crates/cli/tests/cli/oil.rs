@@ -23,7 +23,7 @@ fn the_voltage_and_the_limits_decide_the_grade() {
 #[test]
 fn a_bad_cell_and_a_bad_row_are_reported_among_the_others_and_unused_columns_are_listed() {
     let folder = Folder::new();
-    let rows = "T1;<0,01;L1,5;Ann\nT2;high;2;Ann\nT3;0,5;38,2;Ann\nT4;0;1;1;Ann\n";
+    let rows = "T1;<0,01;L0,5;Ann\nT2;high;0,5;Ann\nT3;0,5;38,2;Ann\nT4;0;1;1;Ann\n";
     folder.write("lab.csv", format!("Unit;Acid No.;Colour;Sampler\n{rows}"));
     let ran = folder.run("oil diagnose lab.csv --json");
     let lines = ran.lines();
