@@ -132,9 +132,12 @@ fn row(name: impl ToString, figures: impl IntoIterator<Item = f64>) -> Vec<Strin
 
 /// A heat map with each test's name on the diagonal, and the same numbers as a table.
 fn show_correlations(page: &mut Page, title: &str, names: &[&str], matrix: &Array2<f64>) {
-    let count = names.len() as f64;
+    // A heat map is drawn smoothly, so each correlation fills a block of cells.
+    const BLOCK: usize = 40;
+    let (count, side) = (names.len() as f64, BLOCK * names.len());
+    let cell = |(row, column): (usize, usize)| matrix[[row / BLOCK, column / BLOCK]] as f32;
     let plot = Plot::Heatmap {
-        values: matrix.mapv(|value| value as f32),
+        values: Array2::from_shape_fn((side, side), cell),
         x_range: (0.5, count + 0.5),
         y_range: (0.5, count + 0.5),
         scale: "correlation".to_owned(),
