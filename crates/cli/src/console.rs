@@ -1,9 +1,8 @@
-//! Results on standard output; notes and the progress bar on standard error.
+//! Results on standard output; notes and progress on standard error.
 
 use std::fmt::Display;
 use std::io::{BufWriter, IsTerminal, Write, stderr, stdout};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use trafodiag::diagnosis::Progress;
 
@@ -23,11 +22,15 @@ fn plain(text: impl Display) -> String {
         .collect()
 }
 
+/// Goes back to the start of the line, and blanks what progress wrote there.
+const CLEAR: &str = "\r                                        \r";
+
 pub struct Console {
     /// Whether results are JSON.
     pub json: bool,
     pub out: Box<dyn Write>,
-    bar: ProgressBar,
+    /// Whether standard error is a terminal, on which progress shows.
+    shows_progress: bool,
 }
 
 impl Console {
@@ -37,23 +40,18 @@ impl Console {
         } else {
             Box::new(BufWriter::with_capacity(1 << 16, stdout()))
         };
-        let style = ProgressStyle::with_template("{msg:12} {wide_bar} {pos}/{len}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self { json, out, bar: ProgressBar::no_length().with_style(style) }
+        Self { json, out, shows_progress: stderr().is_terminal() }
     }
 
-    /// Progress as a bar, which shows only when standard error is a terminal.
+    /// Progress as one line that is written over, which shows only when standard error is a terminal.
     pub fn progress(&self) -> Progress {
-        if self.bar.is_hidden() {
+        if !self.shows_progress {
             return Progress::default();
         }
-        let bar = self.bar.clone();
-        Progress::new(move |task, done, total| {
-            bar.update(|state| {
-                state.set_len(total as u64);
-                state.set_pos(done as u64);
-            });
-            bar.set_message(task.to_owned());
+        Progress::new(|task, done, total| {
+            if done.is_multiple_of(1 + total / 100) {
+                drop(stderr().write_all(format!("{CLEAR}{task} {done}/{total}").as_bytes()));
+            }
         })
     }
 
@@ -67,15 +65,17 @@ impl Console {
         }
     }
 
-    /// Takes the bar away, before the results.
+    /// Takes the line of progress away, before the results.
     pub fn end_progress(&self) {
-        self.bar.finish_and_clear();
+        if self.shows_progress {
+            drop(stderr().write_all(CLEAR.as_bytes()));
+        }
     }
 
     /// Writes a line to standard error. If that is closed there is nobody to tell.
     pub fn tell(&self, line: impl Display) {
-        let write = || drop(writeln!(stderr(), "{}", plain(&line)));
-        if self.bar.length().is_some() { self.bar.suspend(write) } else { write() }
+        self.end_progress();
+        drop(writeln!(stderr(), "{}", plain(&line)));
     }
 
     pub fn notes(&self, notes: impl IntoIterator<Item = impl Display>) {

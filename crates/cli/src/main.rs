@@ -1,4 +1,4 @@
-//! The `trafodiag` command: arguments, progress bars and printing. The libraries do the rest.
+//! The `trafodiag` command: arguments, progress and printing. The libraries do the rest.
 
 mod console;
 mod error;

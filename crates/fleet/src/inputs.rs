@@ -158,7 +158,7 @@ impl<P: Pipeline> Inputs<P> {
         work: &impl Work<P, T>,
         mut each: impl FnMut(InputResult<T>) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
-        let files = files_of_kind::<P>(inputs);
+        let mut files = files_of_kind::<P>(inputs);
         if P::CUMULATIVE {
             return self.rows(&files, progress, work, each);
         }
@@ -170,6 +170,7 @@ impl<P: Pipeline> Inputs<P> {
             .filter_map(|one| one.subject.part.as_deref().map(fold_name))
             .collect();
         let mut notes = self.notes.clone();
+        notes.extend(self.leave_out_references(&mut files, inputs));
         for (number, batch) in files.chunks(FILES_AT_ONCE).enumerate() {
             progress.report("reading", number * FILES_AT_ONCE, files.len())?;
             let read = |(path, found): &(PathBuf, Result<()>)| {
@@ -214,6 +215,31 @@ impl<P: Pipeline> Inputs<P> {
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// A folder often holds its own references. Those are not judged, unless the caller named them
+    /// or there is nothing else.
+    fn leave_out_references(
+        &self,
+        files: &mut Vec<(PathBuf, Result<()>)>,
+        named: &[PathBuf],
+    ) -> Option<String> {
+        let references: HashSet<_> =
+            self.references.iter().filter_map(|one| one.source.file.canonicalize().ok()).collect();
+        let named: HashSet<&PathBuf> = named.iter().collect();
+        let is_reference = |(path, _): &(PathBuf, _)| {
+            !references.is_empty()
+                && !named.contains(path)
+                && path.canonicalize().is_ok_and(|path| references.contains(&path))
+        };
+        let (left_out, kept): (Vec<_>, Vec<_>) = files.iter().cloned().partition(is_reference);
+        let (first, _) = left_out.first().filter(|_| !kept.is_empty())?;
+        *files = kept;
+        Some(format!(
+            "{} input(s) are references and were not judged; the first is {}",
+            left_out.len(),
+            first.display()
+        ))
     }
 
     /// All tables are read first, since one transformer's history may lie in several.

@@ -39,10 +39,7 @@ pub(crate) fn remarks<M>(
         carrier.append(notes);
         skipped.sort_by_key(|one| !one.could_be_measurement);
         carrier.extend(
-            skipped
-                .iter()
-                .take(SKIPPED_NAMED)
-                .map(|one| format!("{} was not used: {}", one.source, one.reason)),
+            skipped.iter().take(SKIPPED_NAMED).map(|one| format!("{}: {}", one.source, one.reason)),
         );
         carrier.extend(
             (skipped.len() > SKIPPED_NAMED)

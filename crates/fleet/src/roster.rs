@@ -121,7 +121,7 @@ impl Directory {
             name = only(Some(&names)).map_or(serial.clone(), |&name| name.clone());
         }
         let sites = self.sites_of_name.get(&name);
-        if !counts_site && sites.is_some_and(|sites| !sites.contains(&site) && !sites.is_empty()) {
+        if !counts_site && sites.is_none_or(|sites| !sites.contains(&site)) {
             site.clear();
         }
         let siteless = (String::new(), name.clone());

@@ -10,7 +10,7 @@
 //!
 //! Those features, `gas` (dissolved gases as plain functions) and `report` are on by default. `cnn`
 //! adds the fan's neural network, and `demo` a simulated fleet. `fan-core`, `discharge-core`,
-//! `thermal-core` and `fra-core` are those kinds without their file readers.
+//! `thermal-core`, `fra-core` and `oil-core` are those kinds without their file readers.
 //!
 //! Every pipeline is trained, validated, saved and used through [`Model`]. [`assess`] and [`Fleet`]
 //! keep the dated record of each transformer, and rank them. [`dsp`], [`features`], [`models`] and
@@ -55,7 +55,7 @@ pub use trafodiag_learning::{
     self as learning, Dataset, Example, Model, Simulator, TrainOptions, Trainable, cross_validate,
 };
 pub use trafodiag_models as models;
-#[cfg(feature = "oil")]
+#[cfg(feature = "oil-core")]
 pub use trafodiag_oil::{self as oil, Oil};
 pub use trafodiag_optim as optim;
 #[cfg(feature = "report")]
@@ -82,7 +82,7 @@ pub fn assessors() -> Vec<Box<dyn diagnosis::Assessor>> {
         diagnosis::PipelineAssessor::boxed(Thermal::default()),
         #[cfg(feature = "fra-core")]
         diagnosis::PipelineAssessor::boxed(Fra::default()),
-        #[cfg(feature = "oil")]
+        #[cfg(feature = "oil-core")]
         diagnosis::PipelineAssessor::boxed(Oil::default()),
     ]
 }

@@ -51,7 +51,7 @@ fn a_real_solid_short_comes_first() {
         copy(&format!("data/fra/{set}/reference.s2p"), &format!("{unit}/fra/reference.s2p"));
         copy(&format!("data/fra/{set}/{sweep}.s2p"), &format!("{unit}/fra/today.s2p"));
     }
-    copy("samples/health_index.csv", "b/oil/lab.csv");
+    folder.write("fleet/b/oil/lab.csv", "acidity,water,colour,BDV,IFT\n0.45,48,5,22,15\n");
     folder.write("fleet/c/oil/lab.csv", "acidity,water,colour,BDV,IFT\n0.02,8,0.5,70,42\n");
     let assessment = folder.json("assess fleet --report fleet.html");
     assert_eq!(ranking(&assessment), [("c", "act"), ("b", "act"), ("a", "good")]);

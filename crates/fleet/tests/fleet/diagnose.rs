@@ -49,7 +49,7 @@ fn each_row_is_judged_in_input_order_from_its_history_up_to_its_own_day() {
         .flat_map(|one| &one.result)
         .map(|diagnosis| diagnosis.evidence[0].value.unwrap());
     assert_eq!(Vec::from_iter(past), [2.0, 1.0, 0.0, 1.0]);
-    assert!(results[4].notes[0].ends_with("b.csv:2 was not used: no number"));
+    assert!(results[4].notes[0].ends_with("b.csv:2: no number"));
 }
 
 #[test]
@@ -96,4 +96,12 @@ fn a_recording_is_left_out_of_its_own_references() {
     let results =
         diagnosed(Hum, &[("all/a.wav", "10"), ("all/b.wav", "2")], &["all/b.wav"], &["all"]);
     assert_eq!(results[0].result.as_ref().unwrap().summary, "level -8");
+}
+
+#[test]
+fn a_folders_own_references_are_not_judged() {
+    let results =
+        diagnosed(Hum, &[("all/old/a.wav", "10"), ("all/b.wav", "13")], &["all"], &["all/old"]);
+    assert_eq!(severities(&results), [Some(Act)]);
+    assert!(results[0].notes[0].ends_with("a.wav"));
 }

@@ -108,3 +108,12 @@ fn a_tap_changer_flags_its_transformer_but_does_not_vouch_for_it() {
         "T1 act, T2 unknown",
     );
 }
+
+#[test]
+fn a_unit_that_is_only_a_tap_changer_joins_its_row_of_the_register() {
+    let unit = only(
+        assessed(&[("lab.csv", "unit=T1 part=LTC gas=3\nsite=North unit=T1 part=LTC service=no")]),
+        Act,
+    );
+    assert!(!unit.in_service && unit.site.as_deref() == Some("North"));
+}

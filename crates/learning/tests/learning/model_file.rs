@@ -43,7 +43,7 @@ fn a_damaged_newer_or_wrong_file_says_so() {
     }
     for position in 0..bytes.len() {
         let mut changed = bytes.clone();
-        changed[position] ^= 2;
+        changed[position] ^= 4;
         let cause = match position {
             0..16 => "not a trafodiag model",
             16..20 => "newer than format",
