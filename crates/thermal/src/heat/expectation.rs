@@ -7,7 +7,7 @@ use super::scene::{LEAST_BODY_SHARE, Scene, WARM};
 
 /// The load is judged at this quantile of the warm parts. That is the tank, even if the radiators
 /// are larger and cold, or a third of the body has become hot.
-const LOAD_LEVEL: f32 = 0.65;
+const LOAD_LEVEL: f32 = 0.6;
 /// Parts do not follow the load and the weather in strict proportion. Together, all places of one
 /// temperature may depart from it by this many K, and by these shares of the change in the body's
 /// rise and in the air.
@@ -47,9 +47,13 @@ impl Expectation {
         let rises = rises.map_collect(|then, now| (then - reference.air, now - picture.air));
         let body = rises.iter().filter(|(then, _)| *then > WARM.max(reference.body_rise() / 2.0));
         let shows_load = body.clone().count() as f32 >= LEAST_BODY_SHARE * rises.len() as f32;
-        let level_then = quantile(body.clone().map(|place| place.0), LOAD_LEVEL);
-        let gain = quantile(body.map(|place| place.1), LOAD_LEVEL).zip(level_then);
-        let gain = gain.map(|(now, then)| now / then);
+        let level = |of: fn(&(f32, f32)) -> f32| quantile(body.clone().map(of), LOAD_LEVEL);
+        // The first is too high where a part has become hot, and the second where the radiators
+        // follow the load more steeply than the tank.
+        let by_level =
+            level(|place| place.1).zip(level(|place| place.0)).map(|(now, then)| now / then);
+        let by_place = level(|(then, now)| now / then);
+        let gain = by_level.zip(by_place).map(|(one, other)| one.min(other));
         let gain = gain.filter(|_| shows_load && load == Load::Unknown).unwrap_or(1.0).max(0.0);
 
         let air = (picture.air - reference.air).abs();
