@@ -43,7 +43,7 @@ fn the_real_disc_winding_has_sixteen_shorts_and_a_healthy_repeat() {
     assert!(std::env::var_os("TRAFODIAG_SHARED").is_some(), "TRAFODIAG_SHARED names the folder");
     let set = "$SHARED/data/fra/solid-short";
     let ran =
-        Folder::new().ok(&format!("fra diagnose {set} --reference {set}/reference.s2p --json"));
+        Folder::new().run(&format!("fra diagnose {set} --reference {set}/reference.s2p --json"));
     let severities: Vec<_> = ran.lines().iter().map(|line| line["severity"].clone()).collect();
     assert_eq!(severities[..16], ["act"; 16]);
     assert_eq!(severities.iter().filter(|&severity| severity == "good").count(), 1);
@@ -96,7 +96,8 @@ fn an_assessment_finds_references_beside_in_a_folder_or_in_the_other_phase() {
         ("T1/fra/H1-H0.csv", "T1/fra/H3-H0.csv", "watch"),
         ("T1/fra/H1-H0 short.csv", "T1/fra/reference/H1-H0.csv", "unknown"),
     ] {
-        let assessment = shorted(today, reference).json("assess T1");
+        let ran = shorted(today, reference).run("assess T1 --json");
+        let assessment: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
         assert_eq!(assessment["transformers"][0]["severity"], severity, "{assessment}");
     }
 }
