@@ -2,7 +2,7 @@
 //!
 //! `format-N/` has a model for each kind and recipe. Beside it, `NAME.json` holds feature rows with
 //! the probabilities that the model gave them, and `NAME.severities.json` the severity that it must
-//! give to a simulated measurement of each class. For a new recipe or format, run
+//! give to most simulated measurements of each class. For a new recipe or format, run
 //! `TRAFODIAG_FREEZE=1 cargo test --all-features --test model_files` to add the missing files. None is ever replaced.
 
 use std::collections::BTreeMap;
@@ -45,14 +45,15 @@ fn training_set<P: Simulator>() -> trafodiag::Dataset<P::Input> {
     P::default().simulated_set(if P::KIND == "oil" { 60 } else { 4 * P::CLASSES.len() }, 1)
 }
 
-/// The severity of the first training example of each class.
+/// The middle severity of the training examples of each class.
 fn severities<P: Simulator>(model: &Model<P>) -> BTreeMap<String, Severity> {
-    let mut severities = BTreeMap::new();
+    let mut all: BTreeMap<String, Vec<Severity>> = BTreeMap::new();
     for example in training_set::<P>().examples {
-        let severity = || model.diagnose(&example.load().unwrap()).unwrap().severity;
-        severities.entry(example.label.clone()).or_insert_with(severity);
+        let severity = model.diagnose(&example.load().unwrap()).unwrap().severity;
+        all.entry(example.label).or_default().push(severity);
     }
-    severities
+    all.values_mut().for_each(|severities| severities.sort());
+    all.into_iter().map(|(label, sorted)| (label, sorted[sorted.len() / 2])).collect()
 }
 
 /// All that a model file holds after its header.
