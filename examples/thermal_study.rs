@@ -39,8 +39,8 @@ struct Arguments {
     /// Tours of each of those searches
     #[arg(long, default_value_t = 5)]
     tours: usize,
-    /// How often each experiment is repeated, with another split and seed
-    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u64).range(5..))]
+    /// How often each experiment is repeated, with another split and seed; the paper has 20
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u64).range(5..))]
     repeats: u64,
 }
 

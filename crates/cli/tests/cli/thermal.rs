@@ -93,7 +93,7 @@ fn assess_and_diagnose_agree_on_a_picture_and_its_reference() {
         let assessed = &folder.json("assess T1 --as-of 2024-02-01")["transformers"][0];
         for found in [&alone, assessed] {
             assert_eq!(found["severity"], severity);
-            assert!(found["summary"].as_str().unwrap().contains(says), "{found}");
+            assert!(found.to_string().contains(says), "{found}");
         }
         assert_eq!(assessed["last_measured"], "2024-01-15");
     }

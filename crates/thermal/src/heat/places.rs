@@ -104,7 +104,7 @@ impl<'a> Places<'a> {
         // Whatever the sky did, it is no warmer than the air. Next to what the reference does not
         // show, anything may be expected.
         let expected = self.expectation.celsius.mapv(|value| value.max(air));
-        let broad = without_details(&expected, (self.slack + 1, self.slack + 1));
+        let broad = without_details(&expected, near);
         let sharpest = Zip::from(&expected).and(&broad).and(&self.expectation.celsius).map_collect(
             |own, broad, seen| if seen.is_nan() { f32::MAX } else { own + FOCUS * (own - broad) },
         );

@@ -91,6 +91,14 @@ fn a_small_rise_is_watched_and_a_repair_or_a_second_cooler_is_not() {
 }
 
 #[test]
+fn a_small_rise_shows_on_a_bushing_of_four_pixels() {
+    // All three, so that no like part gives it away.
+    let today = (0..3).fold(usual(), |frame, phase| frame.terminal(phase, 40.0));
+    let [today, before] = [today, usual()].map(|frame| frame.seen((75, 100), 1.0, (0.0, 0.0)));
+    assert_eq!(today.against(&before).severity, Watch);
+}
+
+#[test]
 fn the_same_hot_terminal_in_both_pictures_is_still_a_fault() {
     for celsius in [55.0, 95.0] {
         let hot = usual().terminal(1, celsius);
