@@ -1,5 +1,7 @@
 //! Seeded Gaussian noise.
 
+use std::cell::RefCell;
+
 use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -7,6 +9,13 @@ use realfft::RealFftPlanner;
 use rustfft::num_complex::Complex32;
 
 use crate::moments::mean_square;
+
+/// Plans of up to so many samples are kept. Planning takes longer than the transform itself.
+const LONGEST_KEPT: usize = 1 << 20;
+
+thread_local! {
+    static PLANNER: RefCell<RealFftPlanner<f32>> = RefCell::new(RealFftPlanner::new());
+}
 
 /// `len` independent samples of mean 0 and variance 1.
 pub fn white(len: usize, seed: u64) -> Vec<f32> {
@@ -25,7 +34,10 @@ pub fn coloured(len: usize, rate_hz: f64, amplitude: impl Fn(f64) -> f64, seed: 
         .map(|amplitude| if amplitude.is_finite() { amplitude } else { 0.0 })
         .collect();
     let peak = shape.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-    let fft = RealFftPlanner::new().plan_fft_inverse(size);
+    let fft = match size <= LONGEST_KEPT {
+        true => PLANNER.with_borrow_mut(|planner| planner.plan_fft_inverse(size)),
+        false => RealFftPlanner::new().plan_fft_inverse(size),
+    };
     let (mut spectrum, mut samples) = (fft.make_input_vec(), fft.make_output_vec());
     let draws = white(size, seed);
     for ((bin, amplitude), draw) in spectrum[1..].iter_mut().zip(shape).zip(draws.chunks(2)) {

@@ -13,7 +13,7 @@
 
 use crate::equipment::Liquid;
 use crate::gases::{Gas, Gases};
-use crate::zone::Zone;
+use crate::zone::{Zone, first_fitting};
 
 /// The gases of triangles 1, 2 and 3, in the order of an [`Outline`]'s shares.
 pub const CORNERS: [Gas; 3] = [Gas::Methane, Gas::Ethylene, Gas::Acetylene];
@@ -32,18 +32,19 @@ fn boundaries(liquid: Liquid) -> [f64; 3] {
 }
 
 /// Triangle 1 for mineral oil, and triangle 3 for the other liquids.
+#[inline]
 pub fn triangle(gases: &Gases, liquid: Liquid) -> Option<Zone> {
     let [methane, ethylene, acetylene] = gases.shares(CORNERS)?;
     let [d2_from, t2_from, t3_from] = boundaries(liquid);
-    Some(match () {
-        () if methane >= 98.0 => Zone::PD,
-        () if acetylene < 4.0 && ethylene < t2_from => Zone::T1,
-        () if acetylene < 4.0 && ethylene < t3_from => Zone::T2,
-        () if acetylene < 15.0 && ethylene >= t3_from => Zone::T3,
-        () if acetylene >= 13.0 && ethylene < d2_from => Zone::D1,
-        () if acetylene >= 29.0 || (acetylene >= 13.0 && ethylene < 40.0) => Zone::D2,
-        () => Zone::DT,
-    })
+    first_fitting([
+        (Zone::PD, methane >= 98.0),
+        (Zone::T1, (acetylene < 4.0) & (ethylene < t2_from)),
+        (Zone::T2, (acetylene < 4.0) & (ethylene < t3_from)),
+        (Zone::T3, (acetylene < 15.0) & (ethylene >= t3_from)),
+        (Zone::D1, (acetylene >= 13.0) & (ethylene < d2_from)),
+        (Zone::D2, (acetylene >= 29.0) | ((acetylene >= 13.0) & (ethylene < 40.0))),
+        (Zone::DT, true),
+    ])
 }
 
 /// Triangle 2, for tap changers that break their arcs in oil.

@@ -137,6 +137,7 @@ impl Gases {
 
     /// `above` over `below`, which is infinite if only `below` is 0. `None` if either is missing
     /// or both are 0.
+    #[inline]
     pub fn ratio(&self, above: Gas, below: Gas) -> Option<f64> {
         Some(self.get(above)? / self.get(below)?).filter(|ratio| !ratio.is_nan())
     }

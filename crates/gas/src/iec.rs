@@ -8,28 +8,26 @@
 
 use crate::equipment::{Equipment, Liquid, Vessel};
 use crate::gases::{Gas, Gases};
-use crate::zone::Zone;
+use crate::zone::{Zone, first_fitting};
 
 /// The fault by the ratios C2H2/C2H4, CH4/H2 and C2H4/C2H6 in mineral oil. The table has gaps,
 /// so many samples get `None`.
+#[inline]
 pub fn zone(gases: &Gases) -> Option<Zone> {
     // A ratio that cannot be formed fails every comparison, and so fits only where any will do.
     let ratio = |above, below| gases.ratio(above, below).unwrap_or(f64::NAN);
     let acetylene = ratio(Gas::Acetylene, Gas::Ethylene);
     let methane = ratio(Gas::Methane, Gas::Hydrogen);
     let ethylene = ratio(Gas::Ethylene, Gas::Ethane);
-    let rows = [
-        (Zone::PD, methane < 0.1 && ethylene < 0.2),
-        (
-            Zone::D2,
-            (0.6..=2.5).contains(&acetylene) && (0.1..=1.0).contains(&methane) && ethylene > 2.0,
-        ),
-        (Zone::D1, acetylene > 1.0 && (0.1..=0.5).contains(&methane) && ethylene > 1.0),
-        (Zone::T1, methane > 1.0 && ethylene < 1.0),
-        (Zone::T2, acetylene < 0.1 && methane > 1.0 && (1.0..=4.0).contains(&ethylene)),
-        (Zone::T3, acetylene < 0.2 && methane > 1.0 && ethylene > 4.0),
-    ];
-    rows.into_iter().find_map(|(zone, fits)| fits.then_some(zone))
+    let within = |ratio: f64, least: f64, most: f64| (ratio >= least) & (ratio <= most);
+    first_fitting([
+        (Zone::PD, (methane < 0.1) & (ethylene < 0.2)),
+        (Zone::D2, within(acetylene, 0.6, 2.5) & within(methane, 0.1, 1.0) & (ethylene > 2.0)),
+        (Zone::D1, (acetylene > 1.0) & within(methane, 0.1, 0.5) & (ethylene > 1.0)),
+        (Zone::T1, (methane > 1.0) & (ethylene < 1.0)),
+        (Zone::T2, (acetylene < 0.1) & (methane > 1.0) & within(ethylene, 1.0, 4.0)),
+        (Zone::T3, (acetylene < 0.2) & (methane > 1.0) & (ethylene > 4.0)),
+    ])
 }
 
 /// The range, over utilities, of the level in ppm that nine in ten power transformers stay under.

@@ -97,3 +97,11 @@ impl fmt::Display for Zone {
         write!(f, "{code}, {meaning}")
     }
 }
+
+/// The zone of the first row that fits. Analyses fall into zones at random, so a mask is much
+/// quicker than a branch for each row.
+#[inline]
+pub(crate) fn first_fitting<const N: usize>(rows: [(Zone, bool); N]) -> Option<Zone> {
+    let mask = rows.iter().rev().fold(0_u32, |mask, &(_, fits)| mask << 1 | u32::from(fits));
+    rows.map(|(zone, _)| zone).get(mask.trailing_zeros() as usize).copied()
+}
