@@ -29,7 +29,7 @@ use trafodiag::models::{Fold, grouped_folds};
 use trafodiag::report::Page;
 
 const AUGMENTED_SHARES: [f64; 4] = [0.0, 0.5, 0.75, 1.0];
-/// The epochs of a network on simulated data, whose faults are soon learnt.
+/// The epochs of a network on simulated data, which keep a run without arguments quick.
 const PRACTICE_EPOCHS: usize = 6;
 /// The simulated clips that the searches are shown on.
 const PRACTICE_TUNING_CLIPS: usize = 16;
@@ -49,6 +49,11 @@ fn main() -> Result {
     study.run(&fan, "Cooling fan faults from sound", |set, page| {
         let lab = Lab::new(&fan, set, study.options())?;
         page.paragraph(lab.describe());
+        if set.simulated {
+            page.paragraph(format!(
+                "To keep this run quick, each network trains for only {PRACTICE_EPOCHS} epochs. That is too few to learn these faults, so its scores show only the form of the tables."
+            ));
+        }
         sounds::figures(&fan, set, study.seed, page)?;
         let trials = [Recipe::paper(), lab.sized(Recipe::cnn()), lab.sized(Recipe::vote()), Recipe::default()]
             .map(|recipe| lab.trial(&recipe, &lab.split.train));
