@@ -177,12 +177,19 @@ impl Trainable for Fan {
 
     fn charts_with(model: &Model<Self>, history: &History<'_, Sound>) -> Result<Vec<Chart>> {
         let (_, observation) = model.settings().observe_latest(model.extractor(), history)?;
-        charts::against_healthy(
+        let mut charts = charts::against_healthy(
             model.extractor(),
             &model.fitted().healthy,
             history.latest.value,
             &observation,
-        )
+        )?;
+        // A model file holds no sound, so only a reference can show a healthy spectrogram.
+        if let Some(healthy) = history.references.first() {
+            let mut chart = charts::spectrogram(healthy.value, 0.0)?;
+            chart.title = "Spectrogram of a healthy reference".to_owned();
+            charts.push(chart);
+        }
+        Ok(charts)
     }
 }
 

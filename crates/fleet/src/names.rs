@@ -12,6 +12,7 @@ const REFERENCE_WORDS: [&str; 3] = ["reference", "baseline", "factory"];
 const EMPTY_WORDS: &str = "today now new newest latest old earlier later before after repair repaired \
     repeat retest test tests take run measurement result results data export clip rec record recording \
     audio sound sweep trace picture image img dsc flir ir irx zoom file sample survey final copy of lab";
+const POSITIONS: &str = "left right top bottom upper lower middle centre center front back rear side north south east west inlet outlet hv lv tv";
 /// An instrument's counter has at least so many digits, and the number of a fan or a phase fewer.
 const COUNTER_DIGITS: usize = 3;
 
@@ -54,6 +55,16 @@ pub(crate) fn measured_thing(name: &str) -> String {
         after_empty_word = is_empty;
     }
     kept.join(" ")
+}
+
+/// Whether a [`measured_thing`] says which of several it is: `fan 6`, `sensor b`, `left`.
+pub(crate) fn states_position(thing: &str) -> bool {
+    thing.split(' ').any(|word| {
+        let is_letter = word.len() == 1 && thing.len() > 1;
+        is_letter
+            || word.starts_with(|c: char| c.is_ascii_digit())
+            || POSITIONS.split(' ').any(|position| position == word)
+    })
 }
 
 /// The date in a file's name, or else the nearest among those of its folders, outermost first. A

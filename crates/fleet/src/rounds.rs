@@ -9,11 +9,12 @@ use trafodiag_diagnosis::{
 };
 
 use crate::bench::{Bench, Ruling, paired_history};
+use crate::calendar::Timing;
 use crate::finding::{Finding, Visit};
 use crate::library::{Library, address};
 use crate::parts::{Part, parts_of};
 use crate::roster::{Unit, folded};
-use crate::standing::{Outcome, Standing, standings};
+use crate::standing::{Outcome, Standing, forget_remarks, standings};
 use crate::summing::{Counted, Terms, of_part, short_name, sum_up};
 
 /// One transformer's findings of kind `P`, and the references that serve nothing. `notes` are the
@@ -71,7 +72,7 @@ pub(crate) fn findings<P: Pipeline>(
                 format!("a reference that could not be read: {error}"),
             )),
             Ok(_) if listed.contains(&record.input()) => None,
-            Ok(_) if are_early => {
+            Ok(_) if are_early || terms.calendar.timing(record.taken) == Timing::Later => {
                 Some(Skipped::harmless(source, "a reference for later measurements"))
             }
             Ok(_) if serving.contains(&purpose::<P>(record)) => {
@@ -130,13 +131,16 @@ fn part_findings<P: Pipeline>(
         .into_iter()
         .chain(unread.map(|error| Ruling { diagnosis: Err(error), judge: None }))
         .collect();
-    let outcomes: Vec<Outcome<'_>> = (records.iter().zip(&rulings))
+    let mut outcomes: Vec<Outcome<'_>> = (records.iter().zip(&rulings))
         .map(|(record, ruling)| {
             let (day, test) =
                 (terms.calendar.day_of(record.taken), record.test.as_deref().unwrap_or_default());
             Outcome::new(day, test, ruling.diagnosis.as_ref().ok())
         })
         .collect();
+    if P::REFERENCE == ReferenceUse::Healthy {
+        forget_remarks(&mut outcomes);
+    }
     let mut visits: BTreeMap<Date, Option<Severity>> = BTreeMap::new();
     for (day, severity) in outcomes.iter().filter_map(|one| Some((one.day?, one.severity))) {
         visits.entry(day).and_modify(|worst| *worst = severity.max(*worst)).or_insert(severity);

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use jiff::civil::Date;
 use trafodiag_diagnosis::{Basis, Diagnosis, Severity};
 
+use crate::names::states_position;
+
 /// One result in so many may be a stray.
 const ONE_STRAY_IN: usize = 20;
 /// A stray lies at most so many times as far out as the threshold.
@@ -34,6 +36,21 @@ impl<'a> Outcome<'a> {
                 && one.excess.is_some_and(|excess| excess <= STRAY_EXCESS)
         });
         Self { day, test, severity: diagnosis.map(|one| one.severity), is_marginal }
+    }
+}
+
+/// A day's only recording is often named with a remark, such as `noisy` or `new bearing`. A name
+/// that never recurs and states no position says nothing of what was tested.
+pub(crate) fn forget_remarks(outcomes: &mut [Outcome<'_>]) {
+    let (mut of_day, mut of_name) = (BTreeMap::<_, usize>::new(), BTreeMap::<_, usize>::new());
+    for one in &*outcomes {
+        *of_day.entry(one.day).or_default() += 1;
+        *of_name.entry(one.test).or_default() += 1;
+    }
+    for one in outcomes {
+        if of_day[&one.day] == 1 && of_name[one.test] == 1 && !states_position(one.test) {
+            one.test = "";
+        }
     }
 }
 

@@ -21,11 +21,7 @@ impl Deadline {
     pub fn of(indication: &Indication, finding: &Finding, as_of: Date) -> Option<Self> {
         let (days, start) = (indication.within_days?, indication.date.or(finding.date));
         let day = start.unwrap_or(as_of).saturating_add(Span::new().try_days(days).ok()?);
-        let is_old = finding
-            .overdue
-            .iter()
-            .any(|one| one.aspect == indication.aspect && Some(one.last) == start);
-        Some(Self { days, day, is_old, as_of })
+        Some(Self { days, day, is_old: finding.is_stale(indication), as_of })
     }
 
     pub fn of_finding(finding: &Finding, as_of: Date) -> Option<Self> {

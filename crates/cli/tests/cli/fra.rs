@@ -43,7 +43,7 @@ fn the_real_disc_winding_has_sixteen_shorts_and_a_healthy_repeat() {
     assert!(std::env::var_os("TRAFODIAG_SHARED").is_some(), "TRAFODIAG_SHARED names the folder");
     let set = "$SHARED/data/fra/solid-short";
     let ran =
-        Folder::new().run(&format!("fra diagnose {set} --reference {set}/reference.s2p --json"));
+        Folder::new().ok(&format!("fra diagnose {set} --reference {set}/reference.s2p --json"));
     let severities: Vec<_> = ran.lines().iter().map(|line| line["severity"].clone()).collect();
     assert_eq!(severities[..16], ["act"; 16]);
     assert_eq!(severities.iter().filter(|&severity| severity == "good").count(), 1);

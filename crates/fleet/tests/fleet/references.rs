@@ -92,3 +92,14 @@ fn each_channel_is_a_part_with_the_references_of_its_channel() {
     );
     assert_eq!(transformer.findings[0].part.as_deref(), Some("left / channel 3"));
 }
+
+#[test]
+fn a_reference_of_a_later_visit_is_no_doubt_yet() {
+    let visits = [
+        ("T1/sweep/2024/reference.s2p", "10"),
+        ("T1/sweep/2024/today.s2p", "10.1"),
+        ("T1/sweep/2026/reference.s2p", "10"),
+        ("T1/sweep/2026/today.s2p", "13"),
+    ];
+    only(assessed(&visits), Good);
+}

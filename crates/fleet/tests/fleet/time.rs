@@ -15,7 +15,8 @@ fn a_repair_clears_a_fault_and_a_new_fault_ends_a_good_record() {
         ["2024-01-01", "2025-01-01"],
         ["2024/IR_0001", "2025/IR_0093"],
         ["2024/Fan 6", "2025/fan_06"],
-        ["2024/noisy", "2025/after repair"],
+        ["2024/noisy", "2025/new bearing"],
+        ["2024/a", "2025/b"],
     ];
     for [earlier, later] in names {
         let repaired = only(sounds(&[(earlier, "3"), (later, "0")]), Good);
@@ -41,6 +42,13 @@ fn a_failure_stands_until_the_same_test_passes() {
     for later in nothing_cleared {
         let transformer = only(sounds(&[failed[0], failed[1], later]), Act);
         assert!(transformer.summary.contains("level 3 (2024-01-01)"), "{}", transformer.summary);
+    }
+}
+
+#[test]
+fn another_position_clears_nothing() {
+    for [failed, other] in [["Fan 6", "Fan 1"], ["left", "right"], ["sensor A", "sensor B"]] {
+        only(sounds(&[(&format!("2024/{failed}"), "3"), (&format!("2025/{other}"), "0")]), Act);
     }
 }
 
