@@ -70,8 +70,8 @@ impl<P: Pipeline> Diagnoser<P> {
         if P::REFERENCE != ReferenceUse::Healthy || self.inputs.references().is_empty() {
             found?;
         }
-        let session = Diagnosing { diagnoser: self, bench, told: Mutex::default() };
-        self.inputs.run(inputs, &self.schooling.progress, &session, each)
+        let work = Diagnosing { diagnoser: self, bench, told: Mutex::default() };
+        self.inputs.run(inputs, &self.schooling.progress, &work, each)
     }
 }
 
