@@ -19,7 +19,7 @@
 //! use trafodiag_oil::{Oil, Sample, Test};
 //!
 //! let model = Model::<Oil>::built_in()?;
-//! let fresh = Sample::new().with(Test::Acidity, 0.02).with(Test::Colour, 1.0);
+//! let fresh = Sample::new().with(Test::Acidity, 0.02).with(Test::Colour, 0.5);
 //! assert_eq!(model.diagnose(&fresh)?.severity, Severity::Good);
 //!
 //! let arcing = fresh.with(Test::Acetylene, 150.0);
