@@ -26,7 +26,7 @@ const EXPLAINED_BY_PAST: f64 = 0.35;
 /// Earlier results that are trusted less than this, about five years old, say nothing of the unit.
 const LEAST_TRUST: f64 = 0.17;
 /// The standard deviation between fleets of the tension at equal acidity and colour, mN/m.
-const BETWEEN_FLEETS: f64 = 5.0;
+const BETWEEN_FLEETS: f64 = 4.0;
 /// So many standard deviations above the limit, one oil in ten is bad.
 const CLEAR: f64 = 1.28;
 
