@@ -85,9 +85,9 @@ def main() -> int:
     for workload, scale in chosen:
         rows.append(measure(workload, scale, args.seed))
         print(json.dumps(asdict(rows[-1])) if args.json else rows[-1].markdown(), flush=True)
-    if ratios := [row.ratio for row in rows if not row.starred]:
-        summary = f"\ngeometric mean {geometric_mean(ratios):.1f}, lowest {min(ratios):.2f}"
-        print(summary, file=sys.stderr if args.json else sys.stdout)
+    ratios = [row.ratio for row in rows]
+    summary = f"\ngeometric mean {geometric_mean(ratios):.1f}, lowest {min(ratios):.2f}"
+    print(summary, file=sys.stderr if args.json else sys.stdout)
     return 0 if all(row.agrees for row in rows) else 1
 
 

@@ -56,7 +56,7 @@ class Workload:
     scales: tuple[float, ...] = (0.1, 1.0, 10.0)
     # Whether the work is spread over threads.
     splits: bool = False
-    # Whether it runs inside another library, and so stays out of the mean.
+    # Whether it runs inside another library, so that the aim is parity.
     starred: bool = False
 
 
