@@ -7,7 +7,7 @@ use std::fmt::Debug;
 const MOST_LISTED: usize = 12;
 
 /// The settings of `changed` that `original` does not have, each as `path = value`.
-pub(crate) fn between(original: &impl Debug, changed: &impl Debug) -> Vec<String> {
+pub(crate) fn between(original: &dyn Debug, changed: &dyn Debug) -> Vec<String> {
     let (before, after) = (settings(original), settings(changed));
     let missing = |from: &[String], all: &[String]| -> Vec<String> {
         let known: HashSet<&String> = from.iter().collect();
@@ -26,7 +26,7 @@ pub(crate) fn between(original: &impl Debug, changed: &impl Debug) -> Vec<String
 
 /// Reads the settings from the indented debug form, which has one a line. A recipe can hold a
 /// classifier of another crate, of which nothing else is known.
-fn settings(recipe: &impl Debug) -> Vec<String> {
+fn settings(recipe: &dyn Debug) -> Vec<String> {
     let (text, mut fields, mut settings) = (format!("{recipe:#?}"), Vec::new(), Vec::new());
     for line in text.lines().map(|line| line.trim().trim_end_matches(',')) {
         if line.starts_with(['}', ')', ']']) {

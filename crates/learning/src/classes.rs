@@ -15,22 +15,26 @@ pub(crate) fn key(label: &str) -> String {
 }
 
 /// The classes among `labels`, in alphabetical order, and the class of each label.
-pub(crate) fn encode<'a>(
-    labels: impl Iterator<Item = &'a str> + Clone,
-    normal: &[String],
-) -> (Vec<Class>, Vec<usize>) {
-    let mut classes = BTreeMap::new();
-    for label in labels.clone() {
-        let class = classes.entry(key(label)).or_insert_with_key(|name| {
-            let good = GOOD_NAMES.contains(&name.as_str())
-                || normal.iter().any(|listed| key(listed) == *name);
-            Class { label: label.trim().to_owned(), good, examples: 0 }
+pub(crate) fn encode(labels: &[&str], normal: &[String]) -> (Vec<Class>, Vec<usize>) {
+    // A set has many examples and few spellings, so each spelling is looked at once.
+    let (mut spellings, mut classes) = (BTreeMap::new(), BTreeMap::new());
+    for &label in labels {
+        spellings.entry(label).or_insert_with(|| {
+            classes.entry(key(label)).or_insert_with_key(|name| {
+                let good = GOOD_NAMES.contains(&name.as_str())
+                    || normal.iter().any(|listed| key(listed) == *name);
+                Class { label: label.trim().to_owned(), good, examples: 0 }
+            });
+            0
         });
-        class.examples += 1;
     }
-    let (keys, classes): (Vec<String>, Vec<Class>) = classes.into_iter().unzip();
-    let index_of = |name: String| keys.partition_point(|other| *other < name);
-    (classes, labels.map(key).map(index_of).collect())
+    let (keys, mut classes): (Vec<String>, Vec<Class>) = classes.into_iter().unzip();
+    for (label, class) in &mut spellings {
+        *class = keys.partition_point(|other| *other < key(label));
+    }
+    let of_labels: Vec<usize> = labels.iter().map(|label| spellings[label]).collect();
+    of_labels.iter().for_each(|&class| classes[class].examples += 1);
+    (classes, of_labels)
 }
 
 /// Whether no class is a fault.

@@ -1,6 +1,6 @@
 //! The training windows of one class, and the distance to them.
 
-use ndarray::{Array1, Array2, ArrayView2, s};
+use ndarray::{Array1, Array2, ArrayView2, azip, s};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{Error, Result};
 use trafodiag_models::{Neighbours, quantile};
@@ -34,14 +34,22 @@ pub(crate) struct Cloud {
 
 /// The mean and standard deviation of each column's measured values.
 pub(crate) fn moments(rows: ArrayView2<'_, f64>) -> (Array1<f64>, Array1<f64>) {
-    let of_column = |column: ndarray::ArrayView1<'_, f64>| {
-        let measured: Array1<f64> =
-            column.iter().copied().filter(|value| value.is_finite()).collect();
-        measured.mean().map_or((0.0, 0.0), |mean| (mean, measured.std(0.0)))
-    };
-    let (means, deviations): (Vec<f64>, Vec<f64>) =
-        rows.columns().into_iter().map(of_column).unzip();
-    (means.into(), deviations.into())
+    // Whole rows are added up, since the values of a column lie far apart in memory.
+    let [mut counts, mut means, mut squares] = [(); 3].map(|()| Array1::zeros(rows.ncols()));
+    for row in rows.rows() {
+        azip!((&value in &row, count in &mut counts, sum in &mut means) {
+            *count += if value.is_finite() { 1.0 } else { 0.0 };
+            *sum += if value.is_finite() { value } else { 0.0 };
+        });
+    }
+    counts.mapv_inplace(|count: f64| count.max(1.0));
+    means /= &counts;
+    for row in rows.rows() {
+        azip!((&value in &row, &mean in &means, sum in &mut squares) {
+            *sum += if value.is_finite() { (value - mean) * (value - mean) } else { 0.0 };
+        });
+    }
+    (means, (squares / counts).mapv_into(f64::sqrt))
 }
 
 /// Centres and scales rows. A value that was not measured lands on the centre.

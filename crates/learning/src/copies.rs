@@ -14,6 +14,9 @@ const LOOK_BACK: usize = 16;
 /// For each row of features, the first row that it is a copy of, or else itself.
 pub(crate) fn originals(rows: &Array2<f64>) -> Vec<usize> {
     let mut originals: Vec<usize> = (0..rows.nrows()).collect();
+    if rows.ncols() < FEWEST_FEATURES {
+        return originals;
+    }
     let (centre, spread) = moments(rows.view());
     let scaled = standardised(rows.view(), &centre, &spread.mapv(|spread| spread.max(1e-9)));
     let measured = |row: &usize| {

@@ -96,9 +96,51 @@ impl<M> Dataset<M> {
             .load()
     }
 
+    /// Whether every example is held in memory, so that loading it costs nothing.
+    pub(crate) fn is_in_memory(&self) -> bool {
+        self.examples.iter().all(|example| matches!(example.source, Source::Held(_)))
+    }
+
+    pub(crate) fn listing(&self) -> Listing<'_> {
+        Listing {
+            labels: self.examples.iter().map(|example| example.label.as_str()).collect(),
+            groups: self.examples.iter().map(|example| example.group.as_deref()).collect(),
+            names: self.examples.iter().map(|example| example.name.as_deref()).collect(),
+            simulated: self.simulated,
+            source: self.source.as_deref(),
+            notes: &self.notes,
+        }
+    }
+}
+
+/// A [`Dataset`] without its measurements. The three lists have an entry for each example.
+pub(crate) struct Listing<'a> {
+    pub labels: Vec<&'a str>,
+    pub groups: Vec<Option<&'a str>>,
+    names: Vec<Option<&'a str>>,
+    pub simulated: bool,
+    pub source: Option<&'a str>,
+    notes: &'a [String],
+}
+
+impl Listing<'_> {
     /// What errors and notes call an example.
-    pub(crate) fn name_of(&self, index: usize) -> String {
-        self.examples[index].name.clone().unwrap_or_else(|| format!("example {}", index + 1))
+    pub fn name_of(&self, index: usize) -> String {
+        self.names[index].map_or_else(|| format!("example {}", index + 1), str::to_owned)
+    }
+
+    /// The reader's notes, and one on the examples that show nothing. `reasons` says for each
+    /// example why it shows nothing, if that is so.
+    pub fn notes(&self, reasons: &mut dyn Iterator<Item = Option<&str>>) -> Vec<String> {
+        let mut unusable = reasons.enumerate().filter_map(|(index, reason)| Some((index, reason?)));
+        let note = unusable.next().map(|(index, reason)| {
+            format!(
+                "unusable examples, which nothing is learnt from: {}; the first is {}: {reason}",
+                unusable.count() + 1,
+                self.name_of(index)
+            )
+        });
+        self.notes.iter().cloned().chain(note).collect()
     }
 }
 

@@ -1,14 +1,15 @@
 //! From inputs to explained diagnoses.
 
 use std::borrow::{Borrow, Cow};
+use std::cell::LazyCell;
 
-use ndarray::Axis;
+use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
-use trafodiag_diagnosis::{Diagnosis, Evidence, History, Result};
+use trafodiag_diagnosis::{Basis, Class, Diagnosis, Error, Evidence, History, Result};
 
 use crate::case::Case;
 use crate::model::Model;
-use crate::observation::{Driver, Observation, Predictor, stack};
+use crate::observation::{AnyObservation, Driver, Observation, Predictor, stack};
 use crate::opinion::Opinion;
 use crate::trainable::{Observed, Trainable};
 use crate::verdict::Verdict;
@@ -36,48 +37,31 @@ impl<P: Trainable> Model<P> {
     }
 
     /// `histories` are those of the inputs, or none.
+    #[inline(never)]
     pub(crate) fn diagnose_observed(
         &self,
         observed: Vec<Result<Observed<'_, P>>>,
         histories: &[History<'_, P::Measurement>],
     ) -> Result<Vec<Result<Diagnosis>>> {
-        let (asked, observations): (Vec<_>, Vec<_>) = (observed.iter().enumerate())
-            .filter_map(|(index, seen)| {
-                let (input, observation) = seen.as_ref().ok()?;
-                Some(((&**input, histories.get(index)), observation))
-            })
-            .unzip();
-        let verdicts = self.learnt.judge(&observations)?;
-        let drivers = self.drivers(&verdicts, &observations)?;
-        let weighed = (asked, observations, &verdicts, drivers).into_par_iter().map(
-            |((input, history), observation, verdict, drivers)| {
-                let diagnosis = self.weigh(
-                    input,
-                    history,
-                    observation,
-                    verdict,
-                    self.opinion(verdict, observation),
-                )?;
-                // What drove the classifier explains nothing where its opinion was set aside.
-                let stands = diagnosis.label == self.classes()[verdict.class()].label;
-                Ok(diagnosis.noting(
-                    drivers
-                        .into_iter()
-                        .filter(|_| stands)
-                        .chain(Evidence::notes(&observation.notes)),
-                ))
-            },
-        );
-        let diagnoses: Vec<_> = weighed.collect();
-        Ok(fill_in(observed, diagnoses))
-    }
-
-    pub(crate) fn opinion(
-        &self,
-        verdict: &Verdict,
-        observation: &Observation<P::Details>,
-    ) -> Opinion {
-        Opinion::new(P::KIND, verdict, self.card(), &self.learnt.severities(), observation)
+        let (mut places, mut seen) = (Vec::new(), Vec::<&AnyObservation<'_>>::new());
+        for result in &observed {
+            places.push(seen.len());
+            seen.extend(result.iter().map(|(_, observation)| observation as &AnyObservation<'_>));
+        }
+        let (verdicts, severities) = (self.learnt.judge(&seen)?, self.learnt.severities());
+        let drivers = self.drivers(&verdicts, &seen)?;
+        Ok(on_all_threads(observed.len(), &|index| {
+            let (input, observation) = observed[index].as_ref().map_err(Error::clone)?;
+            let (verdict, drivers) = (&verdicts[places[index]], &drivers[places[index]]);
+            let opinion = Opinion::new(P::KIND, verdict, self.card(), &severities, observation);
+            let diagnosis =
+                self.weigh(input, histories.get(index), observation, verdict, opinion)?;
+            // What drove the classifier explains nothing where its opinion was set aside.
+            let stands = diagnosis.label == self.classes()[verdict.class()].label
+                && diagnosis.indications.iter().any(|one| one.basis == Basis::Model);
+            let drivers = drivers.iter().filter(|_| stands).cloned();
+            Ok(diagnosis.noting(drivers.chain(Evidence::notes(&observation.notes))))
+        }))
     }
 
     pub(crate) fn weigh(
@@ -105,44 +89,56 @@ impl<P: Trainable> Model<P> {
     fn drivers(
         &self,
         verdicts: &[Verdict],
-        observations: &[&Observation<P::Details>],
+        observations: &[&AnyObservation<'_>],
     ) -> Result<Vec<Vec<Evidence>>> {
-        let mut described = vec![Vec::new(); verdicts.len()];
-        if verdicts.is_empty() || self.classes().len() < 2 {
-            return Ok(described);
-        }
-        let windows = verdicts
-            .iter()
-            .zip(observations)
-            .map(|(verdict, seen)| seen.features.row(verdict.window));
-        let features = stack(windows.map(|row| row.insert_axis(Axis(0))))?;
-        let classes: Vec<usize> = verdicts.iter().map(Verdict::class).collect();
-        let drivers = self.fitted().drivers(features.view(), &classes)?;
-        let names =
-            if drivers.is_empty() { Vec::new() } else { P::feature_names(self.extractor()) };
-        for (row, mut drivers) in drivers.into_iter().enumerate().take(verdicts.len()) {
-            drivers.retain(|driver| driver.contribution > 0.0);
-            drivers.sort_by(|a, b| b.contribution.total_cmp(&a.contribution));
-            let describe = |&Driver { column, contribution }: &Driver| {
-                let name = format!("driven by {}", P::feature_in_words(names.get(column)?));
-                let label = &self.classes()[classes[row]].label;
-                let note = format!("it moved the model's score for {label} by {contribution:+.3}");
-                Some(Evidence::measured(name, *features.get((row, column))?, "").noting(note))
-            };
-            described[row].extend(drivers.iter().filter_map(describe).take(DRIVERS_SHOWN));
-        }
-        Ok(described)
+        let names = LazyCell::new(|| P::feature_names(self.extractor()));
+        strongest_drivers(
+            verdicts,
+            observations,
+            self.classes(),
+            &|features, towards| self.fitted().drivers(features, towards),
+            &|column| (*names).get(column).map(|name| P::feature_in_words(name)),
+        )
     }
 }
 
-/// Keeps the errors of `first`, and puts the next of `second` in the place of each success.
-fn fill_in<A, B>(
-    first: impl IntoIterator<Item = Result<A>>,
-    second: impl IntoIterator<Item = Result<B>>,
-) -> Vec<Result<B>> {
-    let mut second = second.into_iter();
-    first
-        .into_iter()
-        .filter_map(|result| result.map_or_else(|error| Some(Err(error)), |_| second.next()))
-        .collect()
+fn on_all_threads(
+    count: usize,
+    diagnose: &(dyn Fn(usize) -> Result<Diagnosis> + Sync),
+) -> Vec<Result<Diagnosis>> {
+    (0..count).into_par_iter().map(diagnose).collect()
+}
+
+/// [`Predictor::drivers`] of some model.
+type Drivers<'a> = dyn Fn(ArrayView2<'_, f64>, &[usize]) -> Result<Vec<Vec<Driver>>> + 'a;
+
+/// For each verdict, the evidence that names its strongest drivers. `name` words a column.
+fn strongest_drivers(
+    verdicts: &[Verdict],
+    observations: &[&AnyObservation<'_>],
+    classes: &[Class],
+    drivers: &Drivers<'_>,
+    name: &dyn Fn(usize) -> Option<String>,
+) -> Result<Vec<Vec<Evidence>>> {
+    let mut described = vec![Vec::new(); verdicts.len()];
+    if verdicts.is_empty() || classes.len() < 2 {
+        return Ok(described);
+    }
+    let windows = verdicts.iter().zip(observations);
+    let windows = windows.map(|(verdict, seen)| seen.features.row(verdict.window));
+    let features = stack(&Vec::from_iter(windows.map(|row| row.insert_axis(Axis(0)))))?;
+    let chosen: Vec<usize> = verdicts.iter().map(Verdict::class).collect();
+    let drivers = drivers(features.view(), &chosen)?;
+    for (row, mut drivers) in drivers.into_iter().enumerate().take(verdicts.len()) {
+        drivers.retain(|driver| driver.contribution > 0.0);
+        drivers.sort_by(|a, b| b.contribution.total_cmp(&a.contribution));
+        let describe = |&Driver { column, contribution }: &Driver| {
+            let name = format!("driven by {}", name(column)?);
+            let label = &classes[chosen[row]].label;
+            let note = format!("it moved the model's score for {label} by {contribution:+.3}");
+            Some(Evidence::measured(name, *features.get((row, column))?, "").noting(note))
+        };
+        described[row].extend(drivers.iter().filter_map(describe).take(DRIVERS_SHOWN));
+    }
+    Ok(described)
 }

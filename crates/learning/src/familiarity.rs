@@ -6,12 +6,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use ndarray::{Array1, ArrayView2, Axis, s};
+use ndarray::{Array1, ArrayView2, s};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{Error, Result};
 use trafodiag_models::quantile;
 
 use crate::cloud::{Cloud, Memory, moments, spread_floors};
+use crate::observation::rows_at;
 use crate::pooling::Pooling;
 use crate::table::FeatureTable;
 
@@ -121,8 +122,8 @@ impl Members<'_> {
             let (left_out, kept): (Vec<usize>, Vec<usize>) =
                 (0..folds.len()).partition(|&row| folds[row] == fold);
             if !left_out.is_empty() {
-                let cloud = self.cloud(self.rows.select(Axis(0), &kept).view())?;
-                let found = cloud.distances(self.rows.select(Axis(0), &left_out).view())?;
+                let cloud = self.cloud(rows_at(self.rows, &kept).view())?;
+                let found = cloud.distances(rows_at(self.rows, &left_out).view())?;
                 left_out.iter().zip(found).for_each(|(&row, distance)| distances[row] = distance);
             }
         }
@@ -222,10 +223,10 @@ impl Familiarity {
             if rows.len() < 2 {
                 return Ok(None);
             }
-            let of_class = features.select(Axis(0), &rows);
+            let of_class = rows_at(features, &rows);
             let members = Members {
                 rows: of_class.view(),
-                shows_days: named && crate::folds::distinct(&groups) >= ENOUGH_GROUPS,
+                shows_days: named && crate::groups::distinct(&groups) >= ENOUGH_GROUPS,
                 groups,
                 examples: rows.iter().map(|&row| table.examples[row]).collect(),
                 floors: &floors,
@@ -259,7 +260,7 @@ impl Familiarity {
                 (0..classes.len()).filter(|&row| classes[row] == class).collect();
             let Some(baseline) = baseline.as_ref().filter(|_| !rows.is_empty()) else { continue };
             for (&row, distance) in
-                rows.iter().zip(baseline.cloud.distances(features.select(Axis(0), &rows).view())?)
+                rows.iter().zip(baseline.cloud.distances(rows_at(features, &rows).view())?)
             {
                 ratios[row] =
                     distance / (baseline.threshold + baseline.tail * (rivals[row] as f64).ln());

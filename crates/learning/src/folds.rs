@@ -1,29 +1,10 @@
 //! Splits of a set's examples for cross-validation.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use trafodiag_diagnosis::{Class, Error, Result};
 use trafodiag_models::{Fold, grouped_folds, stratified_folds};
 
-/// How many different values there are.
-pub(crate) fn distinct(values: &[usize]) -> usize {
-    values.iter().collect::<BTreeSet<_>>().len()
-}
-
-/// The number of groups that each class occurs in.
-fn groups_per_class(groups: &[usize], labels: &[usize]) -> BTreeMap<usize, usize> {
-    let mut counts = BTreeMap::new();
-    for (&class, _) in labels.iter().zip(groups).collect::<BTreeSet<_>>() {
-        *counts.entry(class).or_insert(0) += 1;
-    }
-    counts
-}
-
-/// Whether leaving groups out can show anything: two classes must each outlive a left-out group.
-pub(crate) fn can_split_by(groups: &[usize], labels: &[usize]) -> bool {
-    let counts = groups_per_class(groups, labels);
-    counts.values().filter(|&&groups| groups > 1).count() >= counts.len().min(2)
-}
+use crate::catalogue::Catalogue;
+use crate::groups::{can_split_by, distinct, groups_per_class};
 
 /// The folds, and what to tell the reader of the score about them.
 pub(crate) struct Plan {
@@ -34,17 +15,10 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// `named` says whether every example had a group of the user's. Examples with one
-    /// entry in `originals` are copies, and share a fold even where groups cannot.
-    pub fn new(
-        classes: &[Class],
-        labels: &[usize],
-        groups: &[usize],
-        originals: &[usize],
-        named: bool,
-        count: usize,
-        seed: u64,
-    ) -> Result<Self> {
+    /// At most `count` folds. Copies share a fold even where groups cannot.
+    pub fn new(catalogue: &Catalogue<'_>, count: usize, seed: u64) -> Result<Self> {
+        let Catalogue { classes, labels, groups, originals, .. } = catalogue;
+        let named = catalogue.has_named_groups();
         if count < 2 || labels.len() < 2 {
             let found = format!("{count} folds for {} examples", labels.len());
             return Err(Error::unsuitable(found, "at least two of each to cross-validate"));

@@ -14,6 +14,7 @@ use crate::training::TrainOptions;
 
 /// The best judge that these means allow: a model trained here on the healthy references, the
 /// model file, the built-in model, or the pipeline unaided.
+#[inline(never)]
 pub fn judge<P: Trainable>(
     pipeline: &P,
     means: &Means<'_, P::Measurement>,
@@ -29,6 +30,7 @@ pub fn judge<P: Trainable>(
 impl<P: Trainable> Model<P> {
     /// A model trained here on the healthy references, of which each folder is a group; or else the
     /// model file; or else the built-in model.
+    #[inline(never)]
     pub fn from_means(pipeline: &P, means: &Means<'_, P::Measurement>) -> Result<Self> {
         if means.healthy.is_empty() {
             return match means.model {

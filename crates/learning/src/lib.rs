@@ -13,17 +13,25 @@
 //! A classifier is one source of indications, beside limits and trends. Input that is unusable, or
 //! unlike the training data, gets a doubt, and so is never good.
 
+// What is generic over the kind is compiled again for each kind, so those functions are thin, and
+// the work is done by functions that are not generic. The larger generic ones are never inlined,
+// which lets a program reuse the instances that a kind's own crate has made.
+
 mod case;
+mod catalogue;
 mod changes;
 mod classes;
 mod cloud;
+pub mod compiled_once;
 mod copies;
 mod dataset;
 mod evaluation;
 mod explanation;
 mod familiarity;
 mod features;
+mod fold_examples;
 mod folds;
+mod groups;
 mod judge;
 mod learnt;
 mod model;

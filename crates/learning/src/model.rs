@@ -4,9 +4,13 @@ use std::sync::Arc;
 
 use trafodiag_diagnosis::{Class, ErrorKind, ModelCard, Result};
 
+use crate::catalogue::Catalogue;
 use crate::dataset::Dataset;
+// Training states a validated score, and validation trains.
+use crate::evaluation::{Evaluation, of_folds};
 use crate::learnt::Learnt;
-use crate::prepared::{Prepared, notes_on};
+use crate::observation::Observation;
+use crate::prepared::Prepared;
 use crate::recipe::NamedRecipe;
 // A `Trainable` weighs a case with its `Model` at hand, and a model is made of a `Trainable`.
 use crate::trainable::Trainable;
@@ -23,6 +27,7 @@ pub struct Model<P: Trainable> {
 impl<P: Trainable> Model<P> {
     /// Trains on a labelled set. If all its classes are good ones, the model is healthy-only: it
     /// gives their label, or [`ANOMALY`](crate::ANOMALY).
+    #[inline(never)]
     pub fn train(
         pipeline: &P,
         recipe: &P::Recipe,
@@ -32,34 +37,12 @@ impl<P: Trainable> Model<P> {
         let prepared = Prepared::new(pipeline, recipe, set, options)?;
         let mut learnt =
             Learnt::fit(&prepared, recipe, (0..set.examples.len()).collect(), options)?;
-        let mut notes = notes_on(set, &prepared.observations);
-        notes.extend(prepared.note_on_copies());
-        notes.extend(learnt.odd_examples.iter().map(|&example| {
-            format!(
-                "{} is unlike the other healthy examples, and was left out",
-                set.name_of(example)
-            )
-        }));
-        if options.validate && recipe.is_quick() && !learnt.card.is_healthy_only() {
-            // A set can be large enough to train on and yet too small to split.
-            match crate::evaluation::of_folds(&prepared, recipe, options, false) {
-                Ok(evaluation) => {
-                    learnt.card.misses_faults = evaluation.misses_faults();
-                    (learnt.card.score, notes) = (Some(evaluation.score), evaluation.notes)
-                }
-                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-                Err(error) => notes.push(format!("the model could not be validated: {error}")),
-            }
-        }
-        if learnt.card.classes.iter().all(|class| !class.good) {
-            notes.push(
-                "no class is healthy or listed as normal, so this model never says good".to_owned(),
-            );
-        } else if learnt.card.is_no_better_than_chance() {
-            notes.push(
-                "the validation is no better than chance, so this model never says good".to_owned(),
-            );
-        }
+        let validates = options.validate && recipe.is_quick() && !learnt.card.is_healthy_only();
+        let validation = validates.then(|| of_folds(&prepared, recipe, options, false));
+        let Prepared { catalogue, observations, .. } = &prepared;
+        let notes =
+            catalogue.listing.notes(&mut observations.iter().map(Observation::why_unusable));
+        let notes = conclude(&mut learnt.card, catalogue, &learnt.odd_examples, notes, validation)?;
         Ok(Self { pipeline: pipeline.clone(), learnt: Arc::new(learnt), notes })
     }
 
@@ -111,6 +94,38 @@ impl<P: Trainable> Model<P> {
         let observation = self.pipeline.observe(self.extractor(), measurement)?;
         Ok(self.learnt.judge(&[&observation])?.swap_remove(0).probabilities)
     }
+}
+
+/// Puts the validated score on the card, and adds to the `notes` on the set what training found.
+fn conclude(
+    card: &mut ModelCard,
+    catalogue: &Catalogue<'_>,
+    odd_examples: &[usize],
+    mut notes: Vec<String>,
+    validation: Option<Result<Evaluation>>,
+) -> Result<Vec<String>> {
+    notes.extend(catalogue.note_on_copies());
+    notes.extend(odd_examples.iter().map(|&example| {
+        let name = catalogue.listing.name_of(example);
+        format!("{name} is unlike the other healthy examples, and was left out")
+    }));
+    match validation {
+        None => {}
+        Some(Ok(evaluation)) => {
+            card.misses_faults = evaluation.misses_faults();
+            (card.score, notes) = (Some(evaluation.score), evaluation.notes)
+        }
+        Some(Err(error)) if error.kind() == ErrorKind::Cancelled => return Err(error),
+        // A set can be large enough to train on and yet too small to split.
+        Some(Err(error)) => notes.push(format!("the model could not be validated: {error}")),
+    }
+    let never_good = |reason| format!("{reason}, so this model never says good");
+    if card.classes.iter().all(|class| !class.good) {
+        notes.push(never_good("no class is healthy or listed as normal"));
+    } else if card.is_no_better_than_chance() {
+        notes.push(never_good("the validation is no better than chance"));
+    }
+    Ok(notes)
 }
 
 impl<P: Trainable> std::fmt::Debug for Model<P> {

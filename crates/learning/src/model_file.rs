@@ -6,10 +6,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Deserialize;
-use trafodiag_diagnosis::{Error, ErrorKind, Result, check_replaceable};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use trafodiag_diagnosis::{Error, ErrorKind, ModelCard, Result, check_replaceable};
 use trafodiag_io::{Limits, read_bytes, write_atomically};
+use trafodiag_models::AnyModel;
 
+use crate::compiled_once;
+use crate::familiarity::Familiarity;
 use crate::learnt::Learnt;
 use crate::model::Model;
 use crate::trainable::Trainable;
@@ -40,43 +44,67 @@ fn split_header(bytes: &[u8]) -> Result<(u32, &[u8], &[u8])> {
     Ok((u32::from_le_bytes(*version), kind, rest))
 }
 
+/// The bytes of a file that holds this `model` of this `kind`.
+fn encode(kind: &str, model: &impl Serialize) -> Result<Vec<u8>> {
+    let length = u8::try_from(kind.len())
+        .map_err(|_| Error::unsuitable(format!("the kind {kind}"), "at most 255 bytes"))?;
+    let mut bytes = [MAGIC, &FORMAT.to_le_bytes(), &[length], kind.as_bytes()].concat();
+    rmp_serde::encode::write_named(&mut bytes, model).map_err(Error::other)?;
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    Ok(bytes)
+}
+
+/// The MessagePack of a file that is whole and of the `wanted` kind.
+fn checked_body<'a>(bytes: &'a [u8], wanted: &str) -> Result<&'a [u8]> {
+    let (version, kind, rest) = split_header(bytes)?;
+    if version > FORMAT {
+        return Err(refused(format!(
+            "the model file has format {version}, newer than format {FORMAT}, which this release reads: upgrade trafodiag"
+        )));
+    }
+    let (body, checksum) =
+        rest.split_last_chunk().ok_or_else(|| Error::damaged_model("it is cut short"))?;
+    if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
+        return Err(Error::damaged_model("its checksum is wrong, so it was cut short or changed"));
+    }
+    if kind != wanted.as_bytes() {
+        return Err(refused(format!(
+            "this is a model of the wrong kind: it is for {}, and one for {} is needed",
+            String::from_utf8_lossy(kind),
+            wanted
+        )));
+    }
+    Ok(body)
+}
+
+fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+    let mut decoder = rmp_serde::Deserializer::from_read_ref(body);
+    decoder.set_max_depth(DEEPEST);
+    T::deserialize(&mut decoder).map_err(Error::damaged_model)
+}
+
+/// What the models of all kinds have in common.
+#[derive(Serialize, Deserialize)]
+struct Common(
+    #[serde(with = "compiled_once")] ModelCard,
+    #[serde(with = "compiled_once")] AnyModel,
+    #[serde(with = "compiled_once")] Familiarity,
+);
+
+/// Nothing calls this. It makes this crate compile the instances of [`compiled_once`] that the kinds share.
+#[used]
+static INSTANCES: fn(&[u8]) -> Result<Vec<u8>> = |body| encode("", &decode::<Common>(body)?);
+
 impl<P: Trainable> Model<P> {
     /// The bytes of the model's file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let length = u8::try_from(P::KIND.len())
-            .map_err(|_| Error::unsuitable(format!("the kind {}", P::KIND), "at most 255 bytes"))?;
-        let mut bytes = [MAGIC, &FORMAT.to_le_bytes(), &[length], P::KIND.as_bytes()].concat();
-        rmp_serde::encode::write_named(&mut bytes, &*self.learnt).map_err(Error::other)?;
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        Ok(bytes)
+        encode(P::KIND, &*self.learnt)
     }
 
     /// Opens the bytes of a model file, with the pipeline's default settings.
+    #[inline(never)]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (version, kind, rest) = split_header(bytes)?;
-        if version > FORMAT {
-            return Err(refused(format!(
-                "the model file has format {version}, newer than format {FORMAT}, which this release reads: upgrade trafodiag"
-            )));
-        }
-        let (body, checksum) =
-            rest.split_last_chunk().ok_or_else(|| Error::damaged_model("it is cut short"))?;
-        if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum)
-        {
-            return Err(Error::damaged_model(
-                "its checksum is wrong, so it was cut short or changed",
-            ));
-        }
-        if kind != P::KIND.as_bytes() {
-            return Err(refused(format!(
-                "this is a model of the wrong kind: it is for {}, and one for {} is needed",
-                String::from_utf8_lossy(kind),
-                P::KIND
-            )));
-        }
-        let mut decoder = rmp_serde::Deserializer::from_read_ref(body);
-        decoder.set_max_depth(DEEPEST);
-        let learnt = Learnt::<P>::deserialize(&mut decoder).map_err(Error::damaged_model)?;
+        let learnt: Learnt<P> = decode(checked_body(bytes, P::KIND)?)?;
         if learnt.card.classes.is_empty() {
             return Err(Error::damaged_model("it has no classes"));
         }

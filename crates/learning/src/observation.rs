@@ -7,7 +7,7 @@ use trafodiag_models::argmax;
 
 /// The features of one measurement. Nothing was fitted for them, so folds share them.
 #[derive(Clone, Debug)]
-pub struct Observation<D = ()> {
+pub struct Observation<D: ?Sized = ()> {
     /// A row per window, and at least one. NaN stands for a value that was not measured.
     pub features: Array2<f64>,
     /// For each window, why it shows nothing: silence, a dead sensor.
@@ -18,6 +18,13 @@ pub struct Observation<D = ()> {
     pub notes: Vec<String>,
     /// What the pipeline measured on the way and needs for its evidence. No classifier sees it.
     pub details: D,
+}
+
+/// An observation of any kind, for the code that has no use for its details.
+pub(crate) type AnyObservation<'a> = Observation<dyn Sync + 'a>;
+
+pub(crate) fn erased<D: Sync>(observations: &[Observation<D>]) -> Vec<&AnyObservation<'_>> {
+    observations.iter().map(|observation| observation as _).collect()
 }
 
 impl Observation {
@@ -39,7 +46,7 @@ impl Observation {
     }
 }
 
-impl<D> Observation<D> {
+impl<D: ?Sized> Observation<D> {
     /// The indices of the windows that show something.
     pub fn usable_windows(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.features.nrows())
@@ -48,7 +55,7 @@ impl<D> Observation<D> {
 
     /// The rows of the windows that show something.
     pub fn usable_features(&self) -> Array2<f64> {
-        self.features.select(Axis(0), &self.usable_windows().collect::<Vec<_>>())
+        rows_at(self.features.view(), &self.usable_windows().collect::<Vec<_>>())
     }
 
     /// Why the whole measurement shows nothing, if it does not.
@@ -59,21 +66,23 @@ impl<D> Observation<D> {
 }
 
 /// Puts blocks of rows under one another.
-pub(crate) fn stack<'a>(
-    blocks: impl IntoIterator<Item = ArrayView2<'a, f64>>,
-) -> Result<Array2<f64>> {
-    let mut blocks = blocks.into_iter().peekable();
-    let width = blocks.peek().map_or(0, |block| block.ncols());
-    let mut rows = Array2::zeros((0, width));
-    for block in blocks {
-        rows.append(Axis(0), block).map_err(|_| {
-            Error::unsuitable(
-                format!("{} features", block.ncols()),
-                format!("{width} in every row"),
-            )
-        })?;
+pub(crate) fn stack(blocks: &[ArrayView2<'_, f64>]) -> Result<Array2<f64>> {
+    let width = blocks.first().map_or(0, |block| block.ncols());
+    if let Some(other) = blocks.iter().find(|block| block.ncols() != width) {
+        let found = format!("{} features", other.ncols());
+        return Err(Error::unsuitable(found, format!("{width} in every row")));
     }
+    let mut rows = Array2::zeros((blocks.iter().map(|block| block.nrows()).sum(), width));
+    let given = blocks.iter().flat_map(|block| block.rows());
+    rows.rows_mut().into_iter().zip(given).for_each(|(mut row, given)| row.assign(&given));
     Ok(rows)
+}
+
+/// These rows of a table. It is several times faster than ndarray's `select`.
+pub(crate) fn rows_at(table: ArrayView2<'_, f64>, indices: &[usize]) -> Array2<f64> {
+    let mut rows = Array2::zeros((indices.len(), table.ncols()));
+    rows.rows_mut().into_iter().zip(indices).for_each(|(mut row, &at)| row.assign(&table.row(at)));
+    rows
 }
 
 /// What a fitted pipeline makes of a batch of feature rows.

@@ -6,7 +6,7 @@ use trafodiag_diagnosis::{
 };
 
 use crate::classes::{ANOMALY, all_good};
-use crate::observation::Observation;
+use crate::observation::AnyObservation;
 use crate::verdict::Verdict;
 
 /// A fault is only `watch` when the classes that call for action have less probability than this.
@@ -30,12 +30,12 @@ pub struct Opinion {
 
 impl Opinion {
     /// `severities` are those of the card's classes.
-    pub(crate) fn new<D>(
+    pub(crate) fn new(
         aspect: &'static str,
         verdict: &Verdict,
         card: &ModelCard,
         severities: &[Severity],
-        observation: &Observation<D>,
+        observation: &AnyObservation<'_>,
     ) -> Self {
         if let Some(reason) = observation.why_unusable() {
             let indication = Indication::doubt(aspect, format!("unusable: {reason}"))
@@ -167,7 +167,7 @@ fn by_class<'a>(
 }
 
 /// All that makes a measurement unfamiliar or doubtful, and its unusable windows.
-fn doubtful_facts<D>(verdict: &Verdict, observation: &Observation<D>) -> Vec<Evidence> {
+fn doubtful_facts(verdict: &Verdict, observation: &AnyObservation<'_>) -> Vec<Evidence> {
     let mut facts = Vec::new();
     if verdict.strangeness.is_infinite() {
         let note = "the model saw too few examples of this class to know what is like them";

@@ -1,6 +1,6 @@
 //! A table of features and a classifier: all that most recipes need.
 
-use ndarray::{Array2, ArrayView2, Axis, CowArray, Ix2};
+use ndarray::{Array2, ArrayView2, CowArray, Ix2};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{Error, Result};
 use trafodiag_models::{
@@ -8,7 +8,7 @@ use trafodiag_models::{
 };
 use trafodiag_optim::best_of;
 
-use crate::observation::{Driver, Predictions, Predictor};
+use crate::observation::{Driver, Predictions, Predictor, rows_at};
 
 const TUNING_FOLDS: usize = 3;
 
@@ -39,7 +39,7 @@ impl FeatureTable {
             rows.iter().map(|&row| values[row]).collect()
         }
         Self {
-            features: self.features.select(Axis(0), rows),
+            features: rows_at(self.features.view(), rows),
             labels: pick(&self.labels, rows),
             groups: pick(&self.groups, rows),
             examples: pick(&self.examples, rows),
@@ -51,10 +51,10 @@ impl FeatureTable {
     /// At most `count` folds of rows, for tuning and thresholds inside a training fold. Groups stay
     /// together where there are enough, examples always do, and no augmented row is tested.
     pub fn folds(&self, count: usize, seed: u64) -> Result<Vec<Fold>> {
-        let by_group = crate::folds::can_split_by(&self.groups, &self.labels);
+        let by_group = crate::groups::can_split_by(&self.groups, &self.labels);
         let units = if by_group { &self.groups } else { &self.examples };
         let mut folds =
-            grouped_folds(&self.labels, units, count.min(crate::folds::distinct(units)), seed)?;
+            grouped_folds(&self.labels, units, count.min(crate::groups::distinct(units)), seed)?;
         folds.iter_mut().for_each(|fold| fold.test.retain(|&row| !self.augmented[row]));
         Ok(folds)
     }
@@ -64,6 +64,7 @@ impl FeatureTable {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TableClassifier {
     columns: Vec<usize>,
+    #[serde(with = "crate::compiled_once")]
     model: AnyModel,
 }
 
@@ -91,11 +92,18 @@ impl TableClassifier {
         columns: impl IntoIterator<Item = usize>,
         seed: u64,
     ) -> Result<Self> {
-        let columns: Vec<usize> = columns.into_iter().collect();
+        Self::fit_on(&params.into(), table, columns.into_iter().collect(), seed)
+    }
+
+    fn fit_on(
+        params: &AnyParams,
+        table: &FeatureTable,
+        columns: Vec<usize>,
+        seed: u64,
+    ) -> Result<Self> {
         let features = select(table.features.view(), &columns)?;
-        let model = params
-            .into()
-            .train(&Training::new(features.view(), &table.labels, table.classes)?, seed)?;
+        let model =
+            params.train(&Training::new(features.view(), &table.labels, table.classes)?, seed)?;
         Ok(Self { columns, model })
     }
 
@@ -107,7 +115,15 @@ impl TableClassifier {
         columns: impl IntoIterator<Item = usize>,
         seed: u64,
     ) -> Result<Self> {
-        let columns: Vec<usize> = columns.into_iter().collect();
+        Self::fit_best_on(candidates, table, columns.into_iter().collect(), seed)
+    }
+
+    fn fit_best_on(
+        candidates: Vec<AnyParams>,
+        table: &FeatureTable,
+        columns: Vec<usize>,
+        seed: u64,
+    ) -> Result<Self> {
         let best = match <[_; 1]>::try_from(candidates) {
             Ok([only]) => only,
             Err(candidates) => {
@@ -117,7 +133,7 @@ impl TableClassifier {
                     .candidate
             }
         };
-        Self::fit(best, table, columns, seed)
+        Self::fit_on(&best, table, columns, seed)
     }
 
     /// The balanced accuracy of these parameters on the test rows of `folds`.
@@ -131,7 +147,7 @@ impl TableClassifier {
         let (mut truth, mut predicted) = (Vec::new(), Vec::new());
         for fold in folds.iter().filter(|fold| !fold.test.is_empty()) {
             let (classifier, test) = (
-                Self::fit(params.clone(), &table.select(&fold.train), columns.to_vec(), seed)?,
+                Self::fit_on(params, &table.select(&fold.train), columns.to_vec(), seed)?,
                 table.select(&fold.test),
             );
             predicted.extend(classifier.predict(test.features.view())?.chosen);

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use trafodiag_diagnosis::{Class, Severity};
+use ndarray::ArrayView2;
+use trafodiag_diagnosis::{Class, Error, Result, Severity};
 
 use crate::classes::all_good;
-use crate::observation::{Observation, Predictions};
+use crate::familiarity::Familiarity;
+use crate::observation::{AnyObservation, Predictions, stack};
 use crate::pooling::{Pooling, USUAL_SHARE};
 
 /// What a model makes of one measurement, before the pipeline explains it.
@@ -29,12 +31,62 @@ pub(crate) struct Verdict {
 }
 
 impl Verdict {
-    /// `rows` are the measurement's windows among the batch's `predictions` and `strangeness`.
-    pub fn new<D>(
+    /// Classifies all windows as one batch, and pools them for each measurement. `severities` are
+    /// those of the `classes`.
+    pub fn of_all(
+        observations: &[&AnyObservation<'_>],
+        predict: &dyn Fn(ArrayView2<'_, f64>) -> Result<Predictions>,
+        familiarity: &Familiarity,
         pooling: Pooling,
         classes: &[Class],
         severities: &[Severity],
-        observation: &Observation<D>,
+    ) -> Result<Vec<Self>> {
+        let window_counts = || observations.iter().map(|observation| observation.features.nrows());
+        if observations.is_empty() {
+            return Ok(Vec::new());
+        } else if window_counts().any(|count| count == 0) {
+            return Err(Error::unsuitable(
+                "a measurement without windows",
+                "at least one row of features",
+            ));
+        }
+        let features =
+            stack(&Vec::from_iter(observations.iter().map(|seen| seen.features.view())))?;
+        let predictions = predict(features.view())?;
+        if !predictions.fits(features.nrows(), classes.len()) {
+            return Err(Error::damaged_model(
+                "its classifier does not give a probability for each class",
+            ));
+        }
+        let rivals =
+            |count| std::iter::repeat_n(if pooling == Pooling::Worst { count } else { 1 }, count);
+        let rivals: Vec<usize> = window_counts().flat_map(rivals).collect();
+        let strangeness = familiarity.strangeness(features.view(), &predictions.chosen, &rivals)?;
+        let mut end = 0;
+        let pool = |observation: &&AnyObservation<'_>| {
+            let start = end;
+            end += observation.features.nrows();
+            let verdict = Self::new(
+                pooling,
+                classes,
+                severities,
+                observation,
+                start..end,
+                &predictions,
+                &strangeness,
+            );
+            let own_spread = familiarity.own_spread(verdict.class());
+            verdict.held_to(own_spread)
+        };
+        Ok(observations.iter().map(pool).collect())
+    }
+
+    /// `rows` are the measurement's windows among the batch's `predictions` and `strangeness`.
+    fn new(
+        pooling: Pooling,
+        classes: &[Class],
+        severities: &[Severity],
+        observation: &AnyObservation<'_>,
         rows: Range<usize>,
         predictions: &Predictions,
         strangeness: &[f64],
@@ -85,7 +137,7 @@ impl Verdict {
     }
 
     /// Holds the measurement to the strangeness within which the healthy examples themselves lie.
-    pub fn held_to(self, own_spread: Option<f64>) -> Self {
+    fn held_to(self, own_spread: Option<f64>) -> Self {
         let ratio = own_spread.map(|spread| self.usual_strangeness / spread);
         Self { beyond_spread: ratio.filter(|&ratio| ratio > 1.0), ..self }
     }

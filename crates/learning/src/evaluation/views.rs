@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 use trafodiag_diagnosis::{Chart, Class, Plot};
 
-use super::Evaluation;
+use super::scores::Evaluation;
 
 impl Evaluation {
     /// The scores of each class as text, under a row of column names.

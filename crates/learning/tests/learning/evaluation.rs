@@ -115,3 +115,23 @@ fn training_stops_at_whichever_report_cancels_it() {
         assert_eq!(error.kind(), ErrorKind::Cancelled, "{stopped}");
     }
 }
+
+#[test]
+fn a_set_that_is_read_on_demand_is_read_once_and_scores_like_one_in_memory() {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    let (model, held, loads) = (train::<0>(&four_classes(1)), four_classes(2), Arc::default());
+    let on_demand = |example: &Example<Windows>| {
+        let (windows, loads) = (example.load().unwrap(), Arc::clone(&loads));
+        Example::lazy(&example.label, move || {
+            AtomicUsize::fetch_add(&loads, 1, Relaxed);
+            Ok(Windows::clone(&windows))
+        })
+    };
+    let lazy: Dataset<_> = held.examples.iter().map(on_demand).collect();
+    let [from_memory, from_loads] =
+        [&held, &lazy].map(|set| model.evaluate(set, &Progress::default()).unwrap());
+    assert_eq!(from_memory.outcomes, from_loads.outcomes);
+    assert_eq!(loads.load(Relaxed), held.examples.len());
+}
