@@ -1,10 +1,9 @@
 //! Dissolved gases by the published methods, and the assessment of a laboratory's table.
 
-use std::convert::Infallible;
 use std::path::PathBuf;
 
 use ndarray::{Array1, Array2};
-use trafodiag::gas::{Gases, Liquid, Zone, date, duval, iec};
+use trafodiag::gas::{GasColumns, Liquid, Zone, date, duval, iec};
 use trafodiag::{AssessOptions, Severity, assess, assessors};
 
 use crate::Workload;
@@ -15,16 +14,15 @@ pub const WORKLOADS: &[Workload] =
 
 fn zones(job: &Job) -> Result {
     let ppm: Array2<f64> = job.array("ppm")?;
-    let analyses: Vec<Gases> =
-        ppm.outer_iter().map(|row| Gases::of(std::array::from_fn(|gas| row[gas]))).collect();
-    let both = |gases| [duval::triangle(gases, Liquid::Mineral), iec::zone(gases)];
-    let zones: Vec<_> = job.time(|| Ok::<_, Infallible>(analyses.iter().map(both).collect()))?;
+    let columns = std::array::from_fn(|gas| ppm.row(gas).to_slice().unwrap_or_default());
+    let both = |columns| [duval::triangles(columns, Liquid::Mineral), iec::zones(columns)];
+    let zones = job.time(|| GasColumns::new(columns).map(both))?;
     let codes: Vec<String> = job.param("codes")?;
     let number = |zone: Option<Zone>| {
         let place = codes.iter().position(|code| Some(code.as_str()) == zone.map(Zone::code));
         place.unwrap_or(codes.len()) as i64
     };
-    job.answer("zones", &Array2::from(zones).mapv(number))
+    job.answer("zones", &Array2::from_shape_vec((2, ppm.ncols()), zones.concat())?.mapv(number))
 }
 
 fn table(job: &Job) -> Result {

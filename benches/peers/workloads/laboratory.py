@@ -65,8 +65,8 @@ def zones(draw: Draw) -> Case:
     return Case(
         f"{ppm.shape[1]:,} analyses",
         {"NumPy": lambda: (duval(ppm), iec(ppm))},
-        lambda ours, theirs: assert_array_equal(ours["zones"].T, theirs),
-        {"ppm": np.ascontiguousarray(ppm.T)},
+        lambda ours, theirs: assert_array_equal(ours["zones"], theirs),
+        {"ppm": ppm},
         {"codes": CODES},
     )
 

@@ -11,6 +11,7 @@
 //! assert_eq!(duval::triangle(&gases, Liquid::Mineral), Some(Zone::D2));
 //! ```
 
+use crate::columns::{GasColumns, zones_by};
 use crate::equipment::Liquid;
 use crate::gases::{Gas, Gases};
 use crate::zone::{Zone, first_fitting};
@@ -32,10 +33,23 @@ fn boundaries(liquid: Liquid) -> [f64; 3] {
 }
 
 /// Triangle 1 for mineral oil, and triangle 3 for the other liquids.
-#[inline]
 pub fn triangle(gases: &Gases, liquid: Liquid) -> Option<Zone> {
-    let [methane, ethylene, acetylene] = gases.shares(CORNERS)?;
-    let [d2_from, t2_from, t3_from] = boundaries(liquid);
+    zone_within(gases, boundaries(liquid))
+}
+
+/// [`triangle`] for each of many analyses.
+pub fn triangles(columns: GasColumns<'_>, liquid: Liquid) -> Vec<Option<Zone>> {
+    let boundaries = boundaries(liquid);
+    zones_by(
+        columns,
+        #[inline(always)]
+        move |gases| zone_within(gases, boundaries),
+    )
+}
+
+#[inline(always)]
+fn zone_within(gases: &Gases, [d2_from, t2_from, t3_from]: [f64; 3]) -> Option<Zone> {
+    let [methane, ethylene, acetylene] = gases.shares_or_nan(CORNERS);
     first_fitting([
         (Zone::PD, methane >= 98.0),
         (Zone::T1, (acetylene < 4.0) & (ethylene < t2_from)),
@@ -43,7 +57,7 @@ pub fn triangle(gases: &Gases, liquid: Liquid) -> Option<Zone> {
         (Zone::T3, (acetylene < 15.0) & (ethylene >= t3_from)),
         (Zone::D1, (acetylene >= 13.0) & (ethylene < d2_from)),
         (Zone::D2, (acetylene >= 29.0) | ((acetylene >= 13.0) & (ethylene < 40.0))),
-        (Zone::DT, true),
+        (Zone::DT, !methane.is_nan()),
     ])
 }
 

@@ -88,28 +88,35 @@ pub struct Gases([f64; 9]);
 
 impl Gases {
     /// No gas measured yet.
+    #[inline]
     pub const fn new() -> Self {
         Self([f64::NAN; 9])
     }
 
     /// Hydrogen, methane, ethane, ethylene and acetylene, in the order of [`Gas::KEY`].
-    pub fn of(ppm: [f64; 5]) -> Self {
-        Gas::KEY.into_iter().zip(ppm).collect()
+    #[inline(always)]
+    pub fn of([h2, ch4, c2h6, c2h4, c2h2]: [f64; 5]) -> Self {
+        (Self::new().with(Gas::Hydrogen, h2).with(Gas::Methane, ch4).with(Gas::Ethane, c2h6))
+            .with(Gas::Ethylene, c2h4)
+            .with(Gas::Acetylene, c2h2)
     }
 
     /// Sets one gas. A value outside 0 to a million ppm leaves it missing, and so never `good`.
     #[must_use]
+    #[inline(always)]
     pub fn with(mut self, gas: Gas, ppm: f64) -> Self {
         self.0[gas as usize] = if (0.0..=1e6).contains(&ppm) { ppm.abs() } else { f64::NAN };
         self
     }
 
     /// The concentration of `gas`, if it was measured.
+    #[inline]
     pub fn get(&self, gas: Gas) -> Option<f64> {
         Some(self.0[gas as usize]).filter(|ppm| !ppm.is_nan())
     }
 
     /// Those of [`Gas::KEY`] that were measured, with their concentrations.
+    #[inline]
     pub fn key(&self) -> impl Iterator<Item = (Gas, f64)> + Clone {
         Gas::KEY.into_iter().filter_map(|gas| Some((gas, self.get(gas)?)))
     }
@@ -124,22 +131,36 @@ impl Gases {
 
     /// The higher of the two values of each gas.
     #[must_use]
+    #[inline]
     pub fn highest(&self, other: &Self) -> Self {
         Self(std::array::from_fn(|gas| self.0[gas].max(other.0[gas])))
     }
 
     /// Each of `gases` as a percentage of their sum. `None` if one is missing or all are 0.
     pub fn shares<const N: usize>(&self, gases: [Gas; N]) -> Option<[f64; N]> {
+        Some(self.shares_or_nan(gases))
+            .filter(|shares| shares.first().is_some_and(|share| !share.is_nan()))
+    }
+
+    /// The same with NaN for `None`, which fails every comparison and so needs no branch.
+    #[inline(always)]
+    pub(crate) fn shares_or_nan<const N: usize>(&self, gases: [Gas; N]) -> [f64; N] {
         let ppm = gases.map(|gas| self.0[gas as usize]);
         let sum: f64 = ppm.iter().sum();
-        (sum > 0.0).then(|| ppm.map(|ppm| 100.0 * ppm / sum))
+        ppm.map(|ppm| 100.0 * ppm / sum)
     }
 
     /// `above` over `below`, which is infinite if only `below` is 0. `None` if either is missing
     /// or both are 0.
     #[inline]
     pub fn ratio(&self, above: Gas, below: Gas) -> Option<f64> {
-        Some(self.get(above)? / self.get(below)?).filter(|ratio| !ratio.is_nan())
+        Some(self.ratio_or_nan(above, below)).filter(|ratio| !ratio.is_nan())
+    }
+
+    /// The same with NaN for `None`.
+    #[inline(always)]
+    pub(crate) fn ratio_or_nan(&self, above: Gas, below: Gas) -> f64 {
+        self.0[above as usize] / self.0[below as usize]
     }
 }
 

@@ -1,6 +1,8 @@
 //! Following a compartment from sample to sample: a fault opens with a sign, and stays open until
 //! the gassing has been seen to stop.
 
+use std::borrow::Cow;
+
 use jiff::civil::Date;
 
 use crate::equipment::Vessel;
@@ -50,15 +52,17 @@ pub fn judge_alone(limits: &GasLimits, gases: &Gases) -> GasVerdict {
 /// The analyses may come in any order, and those of one day count as one with the highest value
 /// of each gas. No verdict depends on a later sample. The time taken grows as n log n.
 pub fn judge_history(limits: &GasLimits, analyses: &[Analysis]) -> Vec<(Date, GasVerdict)> {
-    let mut days = analyses.to_vec();
-    days.sort_by_key(|analysis| analysis.date);
-    days.dedup_by(|next, kept| {
-        let is_same_day = next.date == kept.date;
-        if is_same_day {
-            kept.gases = kept.gases.highest(&next.gases);
-        }
-        is_same_day
-    });
+    let mut days = Cow::Borrowed(analyses);
+    if !analyses.is_sorted_by(|earlier, later| earlier.date < later.date) {
+        days.to_mut().sort_unstable_by_key(|analysis| analysis.date);
+        days.to_mut().dedup_by(|next, kept| {
+            let is_same_day = next.date == kept.date;
+            if is_same_day {
+                kept.gases = kept.gases.highest(&next.gases);
+            }
+            is_same_day
+        });
+    }
     let mut follower = Follower {
         limits,
         analyses: &days,

@@ -6,16 +6,17 @@
 //! assert_eq!(iec::zone(&Gases::of([100.0, 400.0, 130.0, 700.0, 7.0])), Some(Zone::T3));
 //! ```
 
+use crate::columns::{GasColumns, zones_by};
 use crate::equipment::{Equipment, Liquid, Vessel};
 use crate::gases::{Gas, Gases};
 use crate::zone::{Zone, first_fitting};
 
 /// The fault by the ratios C2H2/C2H4, CH4/H2 and C2H4/C2H6 in mineral oil. The table has gaps,
 /// so many samples get `None`.
-#[inline]
+#[inline(always)]
 pub fn zone(gases: &Gases) -> Option<Zone> {
     // A ratio that cannot be formed fails every comparison, and so fits only where any will do.
-    let ratio = |above, below| gases.ratio(above, below).unwrap_or(f64::NAN);
+    let ratio = |above, below| gases.ratio_or_nan(above, below);
     let acetylene = ratio(Gas::Acetylene, Gas::Ethylene);
     let methane = ratio(Gas::Methane, Gas::Hydrogen);
     let ethylene = ratio(Gas::Ethylene, Gas::Ethane);
@@ -28,6 +29,15 @@ pub fn zone(gases: &Gases) -> Option<Zone> {
         (Zone::T2, (acetylene < 0.1) & (methane > 1.0) & within(ethylene, 1.0, 4.0)),
         (Zone::T3, (acetylene < 0.2) & (methane > 1.0) & (ethylene > 4.0)),
     ])
+}
+
+/// [`zone`] for each of many analyses.
+pub fn zones(columns: GasColumns<'_>) -> Vec<Option<Zone>> {
+    zones_by(
+        columns,
+        #[inline(always)]
+        |gases| zone(gases),
+    )
 }
 
 /// The range, over utilities, of the level in ppm that nine in ten power transformers stay under.

@@ -23,6 +23,7 @@
 //! [`pentagon`] for gases, [`paper`] for the solid insulation and [`water`] for moisture. Their
 //! figures were taken second-hand: check them against your copy of each standard.
 
+mod columns;
 pub mod duval;
 mod equipment;
 mod gases;
@@ -40,6 +41,7 @@ mod verdict;
 pub mod water;
 mod zone;
 
+pub use columns::{GasColumns, UnequalColumns};
 pub use equipment::{Equipment, Liquid, Vessel};
 pub use gases::{Analysis, Gas, Gases};
 pub use history::{judge_alone, judge_history};

@@ -83,11 +83,13 @@ impl Equipment {
 
 impl GasLimits {
     /// What these limits are for.
+    #[inline]
     pub fn equipment(&self) -> Equipment {
         self.equipment
     }
 
     /// The limit of `gas`, if it is one of [`Gas::KEY`].
+    #[inline]
     pub fn get(&self, gas: Gas) -> Option<&GasLimit> {
         self.limits.get(gas as usize)
     }
@@ -109,6 +111,7 @@ impl GasLimits {
     }
 
     /// Each key gas with its limit.
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (Gas, &GasLimit)> {
         Gas::KEY.into_iter().zip(&self.limits)
     }

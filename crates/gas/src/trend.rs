@@ -5,6 +5,7 @@ use jiff::civil::Date;
 pub(crate) const DAYS_A_YEAR: f64 = 365.25;
 
 /// The days from `earlier` to `later`, which are negative if `later` comes first.
+#[inline]
 pub fn days_between(earlier: Date, later: Date) -> i32 {
     (later.duration_since(earlier).as_hours() / 24) as i32
 }

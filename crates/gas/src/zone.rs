@@ -1,6 +1,7 @@
 //! The names that the methods give to faults.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 
 /// The kind of a fault. The methods agree on it far more often than on the [`Zone`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,10 +99,13 @@ impl fmt::Display for Zone {
     }
 }
 
-/// The zone of the first row that fits. Analyses fall into zones at random, so a mask is much
-/// quicker than a branch for each row.
-#[inline]
+/// The zone of the first row that fits. Analyses fall into zones at random, so a branch for each row
+/// would often be guessed wrongly.
+#[inline(always)]
 pub(crate) fn first_fitting<const N: usize>(rows: [(Zone, bool); N]) -> Option<Zone> {
-    let mask = rows.iter().rev().fold(0_u32, |mask, &(_, fits)| mask << 1 | u32::from(fits));
-    rows.map(|(zone, _)| zone).get(mask.trailing_zeros() as usize).copied()
+    let mut first = None;
+    for row in (0..N).rev() {
+        first = select_unpredictable(rows[row].1, Some(rows[row].0), first);
+    }
+    first
 }

@@ -2,7 +2,8 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use trafodiag_gas::{
-    Analysis, Concern, Equipment, Gases, Liquid, Vessel, duval, judge_alone, pentagon,
+    Analysis, Concern, Equipment, GasColumns, Gases, Liquid, UnequalColumns, Vessel, duval, iec,
+    judge_alone, pentagon,
 };
 
 use crate::{Row, analyses, verdicts};
@@ -105,4 +106,33 @@ fn the_drawn_zones_are_those_that_the_rules_give() {
         assert_eq!(holding(duval::outlines_2()), [duval::triangle_2(&gases).unwrap()]);
         assert!(pentagon::zone(&gases).is_some(), "{gases:?}");
     }
+}
+
+#[test]
+fn columns_give_the_zones_of_their_analyses_at_every_small_length() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
+    for length in 0..150 {
+        let mut rows: Vec<[f64; 5]> = (0..length).map(|_| random_ppm(&mut rng)).collect();
+        for ppm in rows.iter_mut().flatten() {
+            if rng.gen_bool(0.15) {
+                *ppm = *[0.0, -0.0, f64::NAN, -1.0, 2e6, f64::INFINITY].choose(&mut rng).unwrap();
+            }
+        }
+        let ppm: [Vec<f64>; 5] =
+            std::array::from_fn(|gas| rows.iter().map(|row| row[gas]).collect());
+        let columns = GasColumns::new(ppm.each_ref().map(Vec::as_slice)).unwrap();
+        let each = || rows.iter().map(|&row| Gases::of(row));
+        let liquid = LIQUIDS[length % LIQUIDS.len()];
+        assert_eq!(
+            duval::triangles(columns, liquid),
+            Vec::from_iter(each().map(|gases| duval::triangle(&gases, liquid)))
+        );
+        assert_eq!(iec::zones(columns), Vec::from_iter(each().map(|gases| iec::zone(&gases))));
+    }
+}
+
+#[test]
+fn columns_of_unequal_lengths_are_refused() {
+    let refused = GasColumns::new([&[1.0], &[1.0], &[], &[1.0], &[1.0]]).unwrap_err();
+    assert_eq!(refused, UnequalColumns([1, 1, 0, 1, 1]));
 }
