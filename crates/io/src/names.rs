@@ -1,5 +1,6 @@
 //! Names as people compare them.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use unicode_normalization::UnicodeNormalization;
@@ -19,14 +20,15 @@ use unicode_normalization::char::is_combining_mark;
 /// ```
 pub fn fold_name(name: &str) -> String {
     let mut folded = String::with_capacity(name.len());
-    for word in name_words(name) {
+    for word in words(&lowered(name)) {
         let is_number = word.starts_with(|c: char| c.is_ascii_digit());
         if is_number && folded.ends_with(|c: char| c.is_ascii_digit()) {
             folded.push('-');
         }
-        let zeros = word.len() - word.trim_start_matches('0').len();
+        let zeros = word.bytes().take_while(|&byte| byte == b'0').count();
         folded.push_str(&word[zeros.min(word.len() - usize::from(is_number))..]);
     }
+    folded.make_ascii_lowercase();
     folded
 }
 
@@ -36,19 +38,25 @@ pub fn fold_name(name: &str) -> String {
 /// assert_eq!(trafodiag_io::name_words("Référence_02b"), ["reference", "02", "b"]);
 /// ```
 pub fn name_words(name: &str) -> Vec<String> {
+    words(&lowered(name)).map(str::to_ascii_lowercase).collect()
+}
+
+/// [`plain_letters`], except that a name in ASCII keeps its capitals and so needs no copy.
+fn lowered(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { plain_letters(name).into() }
+}
+
+fn words(mut rest: &str) -> impl Iterator<Item = &str> {
     // Bytes that did not decode, and the vowel signs of other scripts, tell names apart too.
     let counts = |c: char| c.is_alphanumeric() || is_combining_mark(c) || c == '\u{fffd}';
-    let (mut words, mut last) = (Vec::<String>::new(), None);
-    for letter in plain_letters(name).chars() {
-        let kind = counts(letter).then_some(letter.is_ascii_digit());
-        match words.last_mut() {
-            _ if kind.is_none() => {}
-            Some(word) if kind == last => word.push(letter),
-            _ => words.push(letter.into()),
-        }
-        last = kind;
-    }
-    words
+    std::iter::from_fn(move || {
+        rest = &rest[rest.find(counts)?..];
+        let is_number = rest.as_bytes()[0].is_ascii_digit();
+        let end = rest.find(|c: char| c.is_ascii_digit() != is_number || !counts(c));
+        let word;
+        (word, rest) = rest.split_at(end.unwrap_or(rest.len()));
+        Some(word)
+    })
 }
 
 /// `text` in lower case and without accents. Subscripts, full-width forms, and Cyrillic and Greek
@@ -75,17 +83,21 @@ pub fn plain_letters(text: &str) -> String {
 
 /// Orders names as people do: letter case aside, and `fan2` before `fan10`.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
-    fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
-        name.as_bytes().chunk_by(|x, y| x.is_ascii_digit() && y.is_ascii_digit()).map(|run| {
+    fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, Option<&[u8]>)> {
+        name.chunk_by(|x, y| x.is_ascii_digit() && y.is_ascii_digit()).map(|run| {
             if run[0].is_ascii_digit() {
                 let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-                (b'0', digits.len(), digits)
+                (b'0', digits.len(), Some(digits))
             } else {
-                (run[0].to_ascii_lowercase(), 0, &[][..])
+                (run[0].to_ascii_lowercase(), 0, None)
             }
         })
     }
-    pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    // What both begin with cannot decide, but for the digits at its end.
+    let shared = a.iter().zip(b).take_while(|(x, y)| x == y).count();
+    let start = a[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1);
+    pieces(&a[start..]).cmp(pieces(&b[start..])).then_with(|| a.cmp(b))
 }
 
 /// Maps full-width and typographic characters to the plain ones that they stand for.
