@@ -1,6 +1,6 @@
 //! Indications folded into one result.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -82,6 +82,7 @@ impl Diagnosis {
         }
         indications.sort_by(Indication::worst_first);
         let mut evidence = std::mem::take(&mut indications[0].evidence);
+        evidence.reserve_exact(indications.iter().map(|one| one.evidence.len()).sum());
         indications.iter_mut().for_each(|one| evidence.extend(std::mem::take(&mut one.evidence)));
         let (Classification { label, probability, familiar }, worst) =
             (classification, &indications[0]);
@@ -133,12 +134,16 @@ impl Diagnosis {
     /// indication's day in its summary.
     #[must_use]
     pub fn dated(mut self, taken: Option<Date>) -> Self {
-        for indication in &mut self.indications {
-            indication.date = indication.date.or(taken);
-            let day = indication.date.map(|day| day.to_string());
-            if let Some(day) = day.filter(|day| !indication.summary.contains(day)) {
-                // Writing to a string cannot fail.
-                write!(indication.summary, " ({day})").unwrap_or_default();
+        // Most indications are of one day, which is spelt once.
+        let mut spelt: Option<(Date, String)> = None;
+        for Indication { date, summary, .. } in &mut self.indications {
+            *date = date.or(taken);
+            let Some(day) = *date else { continue };
+            spelt.take_if(|(known, _)| *known != day);
+            let (_, day) = spelt.get_or_insert_with(|| (day, day.to_string()));
+            if !summary.contains(day.as_str()) {
+                summary.reserve_exact(day.len() + " ()".len());
+                summary.extend([" (", day, ")"]);
             }
         }
         if let Some(worst) = self.indications.first() {

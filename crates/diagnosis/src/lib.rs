@@ -60,7 +60,7 @@ pub use inputs::{InputResult, files_of_kind};
 pub use jiff::civil::Date;
 pub use output::{check_replaceable, create_empty_folder};
 pub use pipeline::{Judge, Means, Pipeline, ReferenceUse, SharedJudge, Unaided};
-pub use progress::Progress;
+pub use progress::{Progress, on_all_threads};
 pub use record::{Record, Role, Source, Subject};
 pub use severity::Severity;
 pub use trafodiag_io::Setting;

@@ -3,8 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::card::ModelCard;
 use crate::chart::Chart;
 use crate::contents::Contents;
@@ -12,7 +10,7 @@ use crate::diagnosis::Diagnosis;
 use crate::error::{Error, Result};
 use crate::history::{History, Measured, References};
 use crate::indication::Indication;
-use crate::progress::Progress;
+use crate::progress::{Progress, on_all_threads};
 
 /// What a reference means for a kind of measurement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,7 +131,9 @@ impl<P: Pipeline> Judge<P::Measurement> for Unaided<P> {
         &self,
         histories: &[History<'_, P::Measurement>],
     ) -> Vec<Result<Diagnosis>> {
-        histories.par_iter().map(|history| self.0.examine(history).map(Diagnosis::of)).collect()
+        on_all_threads(histories.len(), &|index| {
+            self.0.examine(&histories[index]).map(Diagnosis::of)
+        })
     }
 
     fn draw(&self, history: &History<'_, P::Measurement>) -> Result<Vec<Chart>> {

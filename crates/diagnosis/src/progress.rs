@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -71,6 +71,12 @@ impl Progress {
         total: usize,
         step: impl Fn(usize, &Self) -> T + Send + Sync,
     ) -> Result<Vec<T>> {
+        let slots = Slots::new(total);
+        self.each(task, total, &|index, inner| slots.fill(index, step(index, inner)))?;
+        Ok(slots.into_values())
+    }
+
+    fn each(&self, task: &str, total: usize, step: &(dyn Fn(usize, &Self) + Sync)) -> Result<()> {
         let done = Arc::new(AtomicUsize::new(0));
         let inner = self.0.clone().map_or_else(Self::default, |callback| {
             let (task, done) = (task.to_owned(), Arc::clone(&done));
@@ -78,11 +84,40 @@ impl Progress {
         });
         self.report(task, 0, total)?;
         let counted = |index| {
-            let result = step(index, &inner);
-            self.report(task, done.fetch_add(1, Ordering::Relaxed) + 1, total).map(|()| result)
+            step(index, &inner);
+            self.report(task, done.fetch_add(1, Ordering::Relaxed) + 1, total)
         };
         // Small shares, so that no thread is left alone with a long last one.
-        (0..total).into_par_iter().with_max_len(1 + total / 256).map(counted).collect()
+        (0..total).into_par_iter().with_max_len(1 + total / 256).try_for_each(counted)
+    }
+}
+
+/// Runs `step` for `0..total` on all threads, and keeps the order. It is for steps of a microsecond
+/// or more, and costs far less to compile than a parallel iterator of its own.
+pub fn on_all_threads<T: Send>(total: usize, step: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
+    let slots = Slots::new(total);
+    // Nothing cancels work that reports to nobody.
+    drop(Progress::default().each("", total, &|index, _| slots.fill(index, step(index))));
+    slots.into_values()
+}
+
+/// Results that arrive in any order. With these, rayon's machinery is compiled once, and not again
+/// for each type of result.
+struct Slots<T>(Vec<Mutex<Option<T>>>);
+
+impl<T> Slots<T> {
+    fn new(total: usize) -> Self {
+        Self(std::iter::repeat_with(Mutex::default).take(total).collect())
+    }
+
+    fn fill(&self, index: usize, value: T) {
+        *self.0[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(value);
+    }
+
+    fn into_values(self) -> Vec<T> {
+        let value =
+            |slot: Mutex<Option<T>>| slot.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.0.into_iter().filter_map(value).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Measurements with what is known of them: whose they are, when they were taken, and where from.
 
-use std::fmt;
+use std::borrow::Cow;
+use std::fmt::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,14 +37,47 @@ impl Source {
     pub fn at_row(&self, row: usize) -> Self {
         Self { row: row.try_into().ok(), ..self.clone() }
     }
+
+    /// How it displays, such as `lab.xlsx[gases]:12`.
+    pub fn name(&self) -> String {
+        self.name_with_room(0)
+    }
+
+    /// A finding names every row behind it, so the name is built in one allocation.
+    fn name_with_room(&self, spare_bytes: usize) -> String {
+        let mut digits = itoa::Buffer::new();
+        let file = self.file.to_str().map_or_else(|| self.file.to_string_lossy(), Cow::Borrowed);
+        let within = self.within.as_deref().map(|name| ["[", name, "]"]);
+        let row = self.row.map(|row| [":", digits.format(row)]);
+        let pieces = [&*file]
+            .into_iter()
+            .chain(within.into_iter().flatten())
+            .chain(row.into_iter().flatten());
+        let mut name =
+            String::with_capacity(pieces.clone().map(str::len).sum::<usize>() + spare_bytes);
+        name.extend(pieces);
+        name
+    }
+
+    /// The name, and for a row of a table its unit and date.
+    fn name_with(&self, subject: &Subject, taken: Option<Date>) -> String {
+        let unit = self.row.and(subject.unit.as_ref().or(subject.serial.as_ref()));
+        let mut name = self.name_with_room(unit.map_or(0, String::len) + " (, 2026-05-02)".len());
+        // Writing to a string cannot fail.
+        match (unit, self.row.and(taken)) {
+            (Some(unit), Some(day)) => write!(name, " ({unit}, {day})"),
+            (Some(unit), None) => write!(name, " ({unit})"),
+            (None, Some(day)) => write!(name, " ({day})"),
+            (None, None) => Ok(()),
+        }
+        .unwrap_or_default();
+        name
+    }
 }
 
 impl fmt::Display for Source {
-    /// Writes `lab.xlsx[gases]:12`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.file.display())?;
-        self.within.iter().try_for_each(|name| write!(f, "[{name}]"))?;
-        self.row.iter().try_for_each(|row| write!(f, ":{row}"))
+        f.write_str(&self.name())
     }
 }
 
@@ -144,13 +178,6 @@ impl<M> Record<M> {
 
     /// What results call it: its source and, for a row of a table, its unit and date.
     pub fn input(&self) -> String {
-        let Self { source, subject, .. } = self;
-        let name = subject.unit.as_ref().or(subject.serial.as_ref());
-        match (source.row.and(name), source.row.and(self.taken)) {
-            (Some(name), Some(day)) => format!("{source} ({name}, {day})"),
-            (Some(name), None) => format!("{source} ({name})"),
-            (None, Some(day)) => format!("{source} ({day})"),
-            (None, None) => source.to_string(),
-        }
+        self.source.name_with(&self.subject, self.taken)
     }
 }
