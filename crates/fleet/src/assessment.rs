@@ -46,8 +46,11 @@ pub struct Assessment {
 impl Assessment {
     /// Ranks by severity. Among equals, a current result comes before an old one; then the nearer
     /// deadline; then findings that agree; then the value that is further past its limit.
-    pub fn ranked(mut transformers: Vec<Transformer>, as_of: Date) -> Self {
-        transformers.sort_by(Transformer::worst_first);
+    pub fn ranked(transformers: Vec<Transformer>, as_of: Date) -> Self {
+        let order = Transformer::ranking(&transformers);
+        let mut unranked: Vec<_> = transformers.into_iter().map(Some).collect();
+        let mut transformers = Vec::with_capacity(order.len());
+        transformers.extend(order.into_iter().filter_map(|index| unranked[index].take()));
         Self {
             as_of,
             since: None,

@@ -6,15 +6,14 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use trafodiag_diagnosis::{
-    Diagnosis, History, InputResult, Measured, Pipeline, Progress, ReferenceUse, Result,
+    Diagnosis, InputResult, Measured, ModelCard, Pipeline, Progress, ReferenceUse, Result,
 };
 use trafodiag_io::DateOrder;
 
 use crate::bench::{Bench, Ruling, Schooling};
 use crate::calendar::Calendar;
-use crate::inputs::{Inputs, Work};
-use crate::library::Pairing;
-use crate::results::Noted;
+use crate::inputs::Inputs;
+use crate::results::Work;
 
 /// What a [`Diagnoser`] has to diagnose with.
 #[derive(Clone, Debug, Default)]
@@ -50,12 +49,6 @@ impl<P: Pipeline> Diagnoser<P> {
         Ok(Self { inputs, model, schooling: Schooling { seed, false_alarm_rate, progress } })
     }
 
-    fn bench(&self, parts: &[&[Measured<'_, P::Measurement>]]) -> (Bench<'_, P>, Result<()>) {
-        let usual = self.inputs.pipeline.judge(&self.schooling.means(self.model.as_deref(), parts));
-        let found = usual.as_ref().map(drop).map_err(Clone::clone);
-        (Bench::new(&self.inputs.pipeline, usual, &self.schooling, Calendar::new(None)), found)
-    }
-
     /// Diagnoses files and folders on all threads, and hands each result to `each` in input order
     /// until that breaks.
     ///
@@ -66,55 +59,41 @@ impl<P: Pipeline> Diagnoser<P> {
         inputs: &[PathBuf],
         each: impl FnMut(InputResult<Diagnosis>) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
-        let (bench, found) = self.bench(&[]);
-        if P::REFERENCE != ReferenceUse::Healthy || self.inputs.references().is_empty() {
-            found?;
-        }
-        let work = Diagnosing { diagnoser: self, bench, told: Mutex::default() };
-        self.inputs.run(inputs, &self.schooling.progress, &work, each)
+        self.inputs.run(inputs, &self.schooling.progress, &|parts| self.prepare(parts), each)
     }
-}
 
-struct Diagnosing<'a, P: Pipeline> {
-    diagnoser: &'a Diagnoser<P>,
-    bench: Bench<'a, P>,
-    /// What has been said of the models, so that it is said once.
-    told: Mutex<HashSet<String>>,
-}
-
-impl<P: Pipeline> Diagnosing<'_, P> {
-    fn noted(&self, rulings: Vec<Ruling<P>>) -> Vec<Noted<Diagnosis>> {
-        const SIMULATED: &str = "the model was trained on simulated data only";
-        let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
-        let noted = |Ruling { diagnosis, judge }: Ruling<P>| {
-            let model = judge.as_ref().and_then(|judge| judge.model());
-            let remarks = model.iter().flat_map(|(card, notes)| {
-                notes.iter().map(String::as_str).chain(card.simulated.then_some(SIMULATED))
-            });
-            let new: Vec<String> =
-                remarks.filter(|&note| !told.contains(note)).map(str::to_owned).collect();
-            told.extend(new.iter().cloned());
-            (diagnosis, new)
-        };
-        rulings.into_iter().map(noted).collect()
-    }
-}
-
-impl<'d, P: Pipeline> Work<P, Diagnosis> for Diagnosing<'d, P> {
-    fn paired(
+    fn prepare(
         &self,
-        histories: &[History<'_, P::Measurement>],
-        pairings: &[Pairing<'_, P::Measurement>],
-    ) -> Vec<Noted<Diagnosis>> {
-        self.noted(self.bench.rule_paired(histories, pairings))
-    }
-
-    fn for_rows<'a>(
-        &'a self,
         parts: &[&[Measured<'_, P::Measurement>]],
-    ) -> impl Fn(&[History<'_, P::Measurement>]) -> Vec<Noted<Diagnosis>> + Sync + use<'a, 'd, P>
-    {
-        let (bench, _) = self.diagnoser.bench(parts);
-        move |histories| self.noted(bench.rule(histories))
+    ) -> Result<Work<'_, P::Measurement, Diagnosis>> {
+        let Self { inputs, model, schooling } = self;
+        let usual = inputs.pipeline.judge(&schooling.means(model.as_deref(), parts));
+        if P::REFERENCE != ReferenceUse::Healthy || inputs.references().is_empty() {
+            usual.clone()?;
+        }
+        let bench = Bench::new(&inputs.pipeline, usual, schooling, Calendar::new(None));
+        let told = Mutex::new(HashSet::new());
+        Ok(Box::new(move |histories, pairings| {
+            let rulings = match pairings {
+                Some(pairings) => bench.rule_paired(histories, pairings),
+                None => bench.rule(histories),
+            };
+            let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
+            let noted = |Ruling { diagnosis, judge }: Ruling<P>| {
+                let model = judge.as_ref().and_then(|judge| judge.model());
+                (diagnosis, model.map(|model| untold(model, &mut told)).unwrap_or_default())
+            };
+            rulings.into_iter().map(noted).collect()
+        }))
     }
+}
+
+/// What there is to say of a model that has not been said yet.
+fn untold((card, notes): (&ModelCard, &[String]), told: &mut HashSet<String>) -> Vec<String> {
+    const SIMULATED: &str = "the model was trained on simulated data only";
+    let remarks = notes.iter().map(String::as_str).chain(card.simulated.then_some(SIMULATED));
+    let new: Vec<String> =
+        remarks.filter(|&note| !told.contains(note)).map(str::to_owned).collect();
+    told.extend(new.iter().cloned());
+    new
 }

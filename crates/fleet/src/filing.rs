@@ -1,11 +1,12 @@
 //! A file of one transformer that is read only when its turn comes, so that a fleet's sound and
 //! pictures are never in memory together.
 
+use std::borrow::Borrow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use trafodiag_diagnosis::{Contents, Error, Pipeline, Subject};
+use trafodiag_diagnosis::{Contents, Error, Pipeline, Subject, on_all_threads};
 
 use crate::location::joined;
 use crate::names::{measured_thing, stem_of};
@@ -20,7 +21,21 @@ pub(crate) struct Filing {
     pub is_reference: bool,
 }
 
+/// Reads the files on all threads.
+pub(crate) fn read_all<P: Pipeline>(
+    filings: &[impl Borrow<Filing> + Sync],
+    pipeline: &P,
+) -> Vec<Contents<P::Measurement>> {
+    on_all_threads(filings.len(), &|index| filings[index].borrow().read(pipeline))
+}
+
 impl Filing {
+    /// A file that a caller named, which is of no transformer in particular.
+    pub fn named(path: PathBuf, part: Option<String>, taken: Option<Date>) -> Self {
+        let subject = Arc::new(Subject { part, ..Subject::default() });
+        Self { path, subject, taken, is_reference: false }
+    }
+
     /// Reads the file. If it cannot be read, or holds nothing, that is its one record.
     pub fn read<P: Pipeline>(&self, pipeline: &P) -> Contents<P::Measurement> {
         let failed = |error| failed(&self.path, error);

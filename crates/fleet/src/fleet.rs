@@ -67,9 +67,8 @@ impl Fleet {
                 "an assessor of that kind",
             )
         })?;
-        let Contents { records, register, skipped, notes } = contents.into();
-        shelf.records.extend(records);
-        self.keep(Contents { records: Vec::new(), register, skipped, notes });
+        let rest = shelf.shelve(contents.into()).rest;
+        self.keep(rest);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use jiff::civil::Date;
-use trafodiag_io::{DateOrder, DatePrecision, DatedName, date_in_name, name_words};
+use trafodiag_io::{DateOrder, DatePrecision, DatedName, date_in_name, fold_name, name_words};
 
 use crate::calendar::today;
 
@@ -15,6 +15,13 @@ const EMPTY_WORDS: &str = "today now new newest latest old earlier later before 
 const POSITIONS: &str = "left right top bottom upper lower middle centre center front back rear side north south east west inlet outlet hv lv tv";
 /// An instrument's counter has at least so many digits, and the number of a fan or a phase fewer.
 const COUNTER_DIGITS: usize = 3;
+
+/// A name in the form in which its spellings are equal, or None if it has no letter or digit.
+pub(crate) type Folded = Option<String>;
+
+pub(crate) fn folded(name: &Option<String>) -> Folded {
+    name.as_deref().map(fold_name).filter(|name| !name.is_empty())
+}
 
 /// The last part of a path.
 pub(crate) fn name_of(path: &Path) -> String {
@@ -50,7 +57,7 @@ pub(crate) fn measured_thing(name: &str) -> String {
             is_reference_word(&word) || EMPTY_WORDS.split_whitespace().any(|empty| empty == word);
         let is_counter = is_number(&word) && (after_empty_word || word.len() >= COUNTER_DIGITS);
         if !is_empty && !is_counter {
-            kept.push(trafodiag_io::fold_name(&word));
+            kept.push(fold_name(&word));
         }
         after_empty_word = is_empty;
     }

@@ -1,17 +1,23 @@
 //! A transformer's records, sorted into the parts that have histories of their own.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use trafodiag_diagnosis::{History, Measured, Nameplate, Record, Role, Subject};
 
 use crate::calendar::{Calendar, Timing};
-use crate::roster::{Unit, folded};
+use crate::names::{Folded, folded};
+use crate::unit::Unit;
 
-/// One tank, compartment, fan or winding.
-pub(crate) struct Part<'a, M> {
+/// What a part is, whatever was measured on it.
+pub(crate) struct Description {
     pub label: Option<String>,
     pub role: Role,
     pub nameplate: Option<Nameplate>,
+}
+
+/// One tank, compartment, fan or winding.
+pub(crate) struct Part<'a, M> {
+    pub description: Description,
     /// What could be read: first what has no date that can be believed, then the rest, oldest first.
     pub measured: Vec<Measured<'a, M>>,
     /// How many of `measured` have no such date.
@@ -25,41 +31,60 @@ impl<'a, M> Part<'a, M> {
         let dated = &self.measured[self.undated..];
         let day = calendar.day_of(latest.taken());
         let past = &dated[..dated.partition_point(|other| other.taken() <= day)];
-        History { past, nameplate: self.nameplate.as_ref(), ..History::alone(latest) }
+        History { past, nameplate: self.description.nameplate.as_ref(), ..History::alone(latest) }
     }
 }
 
-/// The name of each subject's part. A phase or a serial number makes a part of its own only
-/// where there are several.
-fn labels<'a>(
-    subjects: &BTreeSet<&'a Subject>,
-) -> HashMap<&'a Subject, ([String; 3], Option<String>)> {
-    let (mut phases, mut serials) =
-        (HashMap::<_, BTreeSet<String>>::new(), HashMap::<_, BTreeSet<String>>::new());
-    let stated = |text: &Option<String>| Some(folded(text)).filter(|text| !text.is_empty());
-    for subject in subjects {
-        phases.entry(folded(&subject.part)).or_default().extend(stated(&subject.phase));
+/// The folded part, phase and serial number of each subject. A phase or a serial number makes a
+/// part of its own only where there are several, and is left out elsewhere.
+fn keys(subjects: &[&Subject]) -> Vec<[Folded; 3]> {
+    let mut keys: Vec<_> =
+        subjects.iter().map(|one| [&one.part, &one.phase, &one.serial].map(folded)).collect();
+    for level in [1, 2] {
+        let mut stated: BTreeMap<Vec<Folded>, BTreeSet<Folded>> = BTreeMap::new();
+        for key in keys.iter().filter(|key| key[level].is_some()) {
+            stated.entry(key[..level].to_vec()).or_default().insert(key[level].clone());
+        }
+        for key in &mut keys {
+            if stated.get(&key[..level]).is_none_or(|names| names.len() < 2) {
+                key[level] = None;
+            }
+        }
     }
-    let phase = |subject: &'a Subject| {
-        subject.phase.clone().filter(|_| phases[&folded(&subject.part)].len() > 1)
-    };
-    let tank = |subject: &'a Subject| (folded(&subject.part), folded(&phase(subject)));
-    for subject in subjects {
-        serials.entry(tank(subject)).or_default().extend(stated(&subject.serial));
+    keys
+}
+
+fn describe(subject: &Subject, [_, phase, serial]: &[Folded; 3], unit: &Unit<'_>) -> Description {
+    let words = [
+        subject.part.clone(),
+        phase.as_ref().and(subject.phase.as_ref()).map(|one| format!("phase {one}")),
+        serial.as_ref().and(subject.serial.as_ref()).map(|one| format!("serial {one}")),
+    ];
+    Description {
+        label: words.into_iter().flatten().reduce(|first, next| format!("{first}, {next}")),
+        role: subject.role,
+        nameplate: unit.nameplate(subject),
     }
-    let label = |&subject: &&'a Subject| {
-        let (phase, serial) =
-            (phase(subject), subject.serial.clone().filter(|_| serials[&tank(subject)].len() > 1));
-        let key = [&subject.part, &phase, &serial].map(folded);
-        let words = [
-            subject.part.clone(),
-            phase.map(|one| format!("phase {one}")),
-            serial.map(|one| format!("serial {one}")),
-        ];
-        let words: Vec<String> = words.into_iter().flatten().collect();
-        (subject, (key, (!words.is_empty()).then(|| words.join(", "))))
-    };
-    subjects.iter().map(label).collect()
+}
+
+/// The parts that the subjects of some records make, and the index of each record's part.
+fn divide(of_records: &[&Subject], unit: &Unit<'_>) -> (Vec<Description>, Vec<usize>) {
+    let runs = || of_records.chunk_by(|a, b| std::ptr::eq(*a, *b));
+    let mut subjects: Vec<&Subject> = runs().map(|run| run[0]).collect();
+    subjects.sort_unstable();
+    subjects.dedup();
+    let keys = keys(&subjects);
+    // The first subject of each part gives its spelling.
+    let mut firsts: Vec<usize> = (0..subjects.len()).collect();
+    firsts.sort_unstable_by_key(|&subject| (&keys[subject], subject));
+    firsts.dedup_by_key(|subject| &keys[*subject]);
+    let mut places = Vec::with_capacity(of_records.len());
+    for run in runs() {
+        let key = &keys[subjects.partition_point(|&other| other < run[0])];
+        let place = firsts.partition_point(|&first| keys[first] < *key);
+        places.extend(std::iter::repeat_n(place, run.len()));
+    }
+    (firsts.iter().map(|&first| describe(subjects[first], &keys[first], unit)).collect(), places)
 }
 
 /// Sorts one transformer's records into parts. Those after the day of the assessment are left out.
@@ -68,32 +93,33 @@ pub(crate) fn parts_of<'a, M>(
     unit: &Unit<'_>,
     calendar: &Calendar,
 ) -> Vec<Part<'a, M>> {
-    let records =
-        records.iter().copied().filter(|record| calendar.timing(record.taken) != Timing::Later);
-    let subjects: BTreeSet<&Subject> = records.clone().map(|record| &*record.subject).collect();
-    let (labels, mut parts) = (labels(&subjects), BTreeMap::new());
-    for &subject in &subjects {
-        let (key, label) = &labels[subject];
-        parts.entry(key).or_insert_with(|| Part {
-            label: label.clone(),
-            role: subject.role,
-            nameplate: unit.nameplate(subject),
-            measured: Vec::new(),
-            undated: 0,
-            failed: Vec::new(),
-        });
-    }
-    for record in records {
-        let Some(part) = parts.get_mut(&labels[&*record.subject].0) else { continue };
-        match Measured::of(record) {
-            Some(measured) => part.measured.push(measured),
-            None => part.failed.push(record),
+    let mut in_order = Vec::with_capacity(records.len());
+    for (number, record) in records.iter().enumerate() {
+        if calendar.timing(record.taken) != Timing::Later {
+            // What could not be read keeps the order of its file.
+            in_order.push((calendar.day_of(record.taken).filter(|_| record.value.is_ok()), number));
         }
     }
-    let in_order = |mut part: Part<'a, M>| {
-        part.measured.sort_by_key(|one| calendar.day_of(one.taken()));
-        part.undated = part.measured.partition_point(|one| calendar.day_of(one.taken()).is_none());
-        part
+    in_order.sort_unstable();
+    let subjects = Vec::from_iter(in_order.iter().map(|&(_, number)| &*records[number].subject));
+    let (descriptions, places) = divide(&subjects, unit);
+    let usual_size = records.len() / descriptions.len().max(1);
+    let empty = |description| Part {
+        description,
+        measured: Vec::with_capacity(usual_size),
+        undated: 0,
+        failed: Vec::new(),
     };
-    parts.into_values().map(in_order).collect()
+    let mut parts: Vec<_> = descriptions.into_iter().map(empty).collect();
+    for ((day, number), place) in in_order.into_iter().zip(places) {
+        let part = &mut parts[place];
+        match Measured::of(records[number]) {
+            Some(measured) => {
+                part.measured.push(measured);
+                part.undated += usize::from(day.is_none());
+            }
+            None => part.failed.push(records[number]),
+        }
+    }
+    parts
 }

@@ -1,10 +1,9 @@
 //! Gives each file and row of a folder to its transformer and part.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-use trafodiag_diagnosis::{ReferenceUse, Skipped, Source, Subject};
+use trafodiag_diagnosis::{Contents, ReferenceUse, Skipped, Source, Subject};
 use trafodiag_io::fold_name;
 
 use crate::filing::Filing;
@@ -20,58 +19,46 @@ pub(crate) struct Table {
     pub file: usize,
     pub shelf: usize,
     pub opened: Opened,
-    pub subjects: BTreeSet<Subject>,
 }
 
 impl Fleet {
+    /// The subjects of a table's records, of its rows of the register, and of what it leaves out.
+    pub(crate) fn subjects_of<'a>(&'a mut self, table: &'a mut Table) -> Vec<&'a mut Arc<Subject>> {
+        let Opened { subjects, rest: Contents { register, skipped, .. }, .. } = &mut table.opened;
+        (self.shelves[table.shelf].subjects_mut()[subjects.clone()].iter_mut())
+            .chain(register.iter_mut().map(|row| &mut row.subject))
+            .chain(skipped.iter_mut().flat_map(|one| &mut one.subject))
+            .collect()
+    }
+
     pub(crate) fn place_tables(&mut self, tables: Vec<Table>, files: &[Found], homes: &Homes) {
-        let placed = |table: &Table| {
+        for mut table in tables {
             let Found { path, location, .. } = &files[table.file];
-            let below = if location.kind == Some(table.shelf) {
-                location.below.clone()
-            } else {
-                Vec::new()
-            };
-            let placed = homes.place(
-                &stem_of(path),
-                &Location { below, ..location.clone() },
-                &table.subjects,
-            );
-            placed
-                .into_iter()
-                .map(|(stated, placed)| (stated, Arc::new(placed)))
-                .collect::<HashMap<_, _>>()
-        };
-        let placings: Vec<_> = tables.par_iter().map(placed).collect();
-        for (Table { file, shelf, opened: (records, mut rest), .. }, placed) in
-            tables.into_iter().zip(placings)
-        {
-            let location = &files[file].location;
-            let place = |subject: &mut Arc<Subject>| *subject = Arc::clone(&placed[&**subject]);
-            for (subject, taken) in self.shelves[shelf].labels_mut(records) {
-                place(subject);
-                *taken = taken.or(location.date);
+            let mut location = location.clone();
+            if location.kind != Some(table.shelf) {
+                location.below.clear();
             }
-            rest.register.iter_mut().for_each(|row| place(&mut row.subject));
+            let mut subjects = self.subjects_of(&mut table);
+            homes.place(&stem_of(path), &location, &mut subjects);
             // What names no unit concerns the transformer that the whole table is about.
-            let units: BTreeSet<_> = placed
-                .values()
-                .map(|one| Subject {
+            let only = subjects.first().filter(|first| {
+                subjects.iter().all(|one| (&one.site, &one.unit) == (&first.site, &first.unit))
+            });
+            let whole = |one: &Subject| {
+                Arc::new(Subject {
                     site: one.site.clone(),
                     unit: one.unit.clone(),
                     ..Subject::default()
                 })
-                .collect();
-            let owner = units
-                .first()
-                .filter(|_| units.len() == 1)
-                .or(homes.around(&location.above).map(|(home, _)| home));
-            for skipped in &mut rest.skipped {
-                match &mut skipped.subject {
-                    Some(subject) => place(subject),
-                    None => skipped.subject = owner.cloned().map(Arc::new),
-                }
+            };
+            let owner = only
+                .map(|one| whole(one))
+                .or_else(|| Some(whole(homes.around(&location.above)?.0)));
+            let Opened { records, mut rest, .. } = table.opened;
+            for skipped in rest.skipped.iter_mut().filter(|one| one.subject.is_none()) {
+                skipped.subject.clone_from(&owner);
             }
+            self.shelves[table.shelf].complete(records, location.date);
             self.keep(rest);
         }
     }

@@ -3,13 +3,25 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use trafodiag_diagnosis::{Contents, Error, InputResult, Record, Result, Source};
+use trafodiag_diagnosis::{
+    Contents, Error, History, InputResult, Measured, Record, Result, Source,
+};
+
+use crate::library::Pairing;
 
 /// How many of a file's skipped rows and traces are spelt out.
 const SKIPPED_NAMED: usize = 20;
 
 /// A result, and remarks to go with it.
 pub(crate) type Noted<T> = (Result<T>, Vec<String>);
+
+/// Gives a result for each history. Measurements that are not rows of tables come with the
+/// references that were found for them.
+pub(crate) type Work<'a, M, T> =
+    Box<dyn Fn(&[History<'_, M>], Option<&[Pairing<'_, M>]>) -> Vec<Noted<T>> + Sync + 'a>;
+
+/// Sets up the [`Work`], given the rows of every part that is in hand.
+pub(crate) type Prepare<'a, M, T> = dyn Fn(&[&[Measured<'_, M>]]) -> Result<Work<'a, M, T>> + 'a;
 
 /// The contents of a file that could not be read.
 pub(crate) fn failed<M>(path: &Path, error: Error) -> Contents<M> {

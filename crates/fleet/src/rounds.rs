@@ -12,10 +12,11 @@ use crate::bench::{Bench, Ruling, paired_history};
 use crate::calendar::Timing;
 use crate::finding::{Finding, Visit};
 use crate::library::{Library, address};
+use crate::names::{Folded, folded};
 use crate::parts::{Part, parts_of};
-use crate::roster::{Unit, folded};
 use crate::standing::{Outcome, Standing, forget_remarks, standings};
-use crate::summing::{Counted, Terms, of_part, short_name, sum_up};
+use crate::summing::{Counted, Terms, failure, of_part, short_name, sum_up};
+use crate::unit::Unit;
 
 /// One transformer's findings of kind `P`, and the references that serve nothing. `notes` are the
 /// readers' remarks on each file.
@@ -48,7 +49,7 @@ pub(crate) fn findings<P: Pipeline>(
             first.cloned().unwrap_or_default()
         });
         let history = |(&one, pairing)| History {
-            nameplate: part.nameplate.as_ref(),
+            nameplate: part.description.nameplate.as_ref(),
             ..paired_history(one, pairing, &rounds[&Measured::taken(&one)])
         };
         let histories: Vec<_> = part.measured.iter().zip(&pairings).map(history).collect();
@@ -58,8 +59,10 @@ pub(crate) fn findings<P: Pipeline>(
         }
         serving.extend(used.values().map(|record| purpose::<P>(record)));
         let rulings = bench.rule_paired(&histories, &pairings);
-        findings
-            .extend(of_part(part, part_findings(part, &histories, rulings, &used, notes, terms)));
+        findings.extend(of_part(
+            &part.description,
+            part_findings(part, &histories, rulings, &used, notes, terms),
+        ));
     }
     // Where all that they would serve lies after the day of the assessment, references are just early.
     let are_early = parts.is_empty() && !records.is_empty();
@@ -90,7 +93,7 @@ pub(crate) fn findings<P: Pipeline>(
 
 /// What a reference is for. Those of one purpose can stand in for one another, unless both are
 /// nameless: then one may be a measurement that was named as a reference by mistake.
-fn purpose<P: Pipeline>(reference: &Record<P::Measurement>) -> (String, String) {
+fn purpose<P: Pipeline>(reference: &Record<P::Measurement>) -> (Folded, String) {
     let test = match reference.test.as_deref().unwrap_or_default() {
         _ if P::REFERENCE == ReferenceUse::Healthy => String::new(),
         "" => reference.input(),
@@ -160,11 +163,10 @@ fn part_findings<P: Pipeline>(
             (Standing::Superseded, _) => {}
             // A first sweep has nothing to be compared with, and needs nothing once it serves as a reference.
             (_, Err(_)) if references.contains_key(&std::ptr::from_ref(record).addr()) => {}
-            (_, Err(error)) => failures
-                .push(Finding { date: day, ..Finding::failed(P::KIND, record.input(), &error) }),
+            (_, Err(error)) => failures.push(failure::<P>(record, &error, terms)),
             (Standing::Stray, Ok(stray)) => strays.push(Evidence::stated(
                 "forgiven as a stray",
-                format!("{}: {}", short_name(&histories[index]), stray.summary),
+                format!("{}: {}", short_name(&record.source), stray.summary),
             )),
             (Standing::Counts, Ok(diagnosis)) => {
                 let remarks =

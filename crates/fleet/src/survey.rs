@@ -1,17 +1,16 @@
 //! From a folder to the records of a fleet.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
-use std::sync::Arc;
 
 use rayon::prelude::*;
-use trafodiag_diagnosis::{Error, Result, Subject};
+use trafodiag_diagnosis::{Error, Result};
 use trafodiag_io::{Entry, EntryKind, walk};
 
 use crate::assessment::Assessment;
 use crate::assessor::Assessor;
+use crate::clues::Clues;
 use crate::fleet::Fleet;
-use crate::homes::Clues;
 use crate::location::{Kind, Location, folders_between};
 use crate::names::{name_of, stem_of};
 use crate::options::AssessOptions;
@@ -35,7 +34,7 @@ pub fn assess(
     let fleet = Fleet::read(&path, assessors, options)?;
     let assessment = fleet.assess(options)?;
     if assessment.findings().next().is_some()
-        || fleet.shelves.iter().any(|shelf| shelf.subjects().next().is_some())
+        || fleet.shelves.iter().any(|shelf| !shelf.subjects().is_empty())
     {
         return Ok(assessment);
     }
@@ -64,11 +63,12 @@ impl Fleet {
         let mut clues = Clues::new(if whole.is_dir() { name_of(&whole) } else { stem_of(root) });
         let entries: Vec<Entry> = walk(root).collect();
         let mut files = fleet.sort_files(root, &entries, options)?;
-        let tables = fleet.open_tables(&mut files);
+        let mut tables = fleet.open_tables(&mut files);
 
-        tables
-            .iter()
-            .for_each(|table| clues.table(&files[table.file].location, table.subjects.iter()));
+        for table in &mut tables {
+            let location = &files[table.file].location;
+            clues.table(location, &fleet.subjects_of(table));
+        }
         let mut others: Vec<&[String]> = Vec::new();
         for Found { location, fate, .. } in &files {
             match (location.kind, fate) {
@@ -151,22 +151,8 @@ impl Fleet {
             for (file, opened) in offered.iter().copied().zip(store.open(&paths)) {
                 match opened {
                     Ok(opened) => {
-                        let mut seen = HashSet::new();
-                        let of_records =
-                            store.labels_mut(opened.0.clone()).map(|(subject, _)| &*subject);
-                        let others = opened
-                            .1
-                            .register
-                            .iter()
-                            .map(|row| &row.subject)
-                            .chain(opened.1.skipped.iter().flat_map(|one| &one.subject));
-                        let subjects = of_records
-                            .chain(others)
-                            .filter(|one| seen.insert(Arc::as_ptr(one)))
-                            .map(|one| Subject::clone(one))
-                            .collect();
                         waiting.remove(&file);
-                        tables.push(Table { file, shelf, opened, subjects });
+                        tables.push(Table { file, shelf, opened });
                     }
                     Err(error) => drop(errors.entry(file).or_insert(error)),
                 }

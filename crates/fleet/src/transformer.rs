@@ -143,33 +143,43 @@ impl Transformer {
         if !lines.is_empty() {
             return lines.join("; ");
         }
-        let dated = |one: &Finding| {
-            let day = one.date.map_or_else(|| "undated".to_owned(), |day| day.to_string());
-            format!(
-                "{} ({})",
-                one.kind,
-                Vec::from_iter(one.part.iter().cloned().chain([day])).join(", ")
-            )
-        };
-        let listed = |expired| {
-            let all = self.findings.iter().filter(|one| one.expired == expired);
-            Vec::from_iter(all.map(dated)).join(", ")
+        let listed = |heading: &str, expired| {
+            let mut line = String::with_capacity(heading.len() + 32 * self.findings.len());
+            let separators = [heading].into_iter().chain(std::iter::repeat(", "));
+            for (one, before) in
+                self.findings.iter().filter(|one| one.expired == expired).zip(separators)
+            {
+                line.extend([before, &one.kind, " ("]);
+                line.extend(one.part.iter().flat_map(|part| [part, ", "]));
+                line.push_str(
+                    &one.date.map_or_else(|| "undated".to_owned(), |day| day.to_string()),
+                );
+                line.push(')');
+            }
+            line
         };
         match (self.severity, self.findings.first()) {
             (_, None) => "nothing was measured".to_owned(),
-            (Severity::Good, _) => format!("nothing wrong in {}", listed(false)),
-            (_, Some(first)) if first.expired => format!("nothing is current: {}", listed(true)),
-            _ => format!("nothing is current for the transformer itself, only {}", listed(false)),
+            (Severity::Good, _) => listed("nothing wrong in ", false),
+            (_, Some(first)) if first.expired => listed("nothing is current: ", true),
+            _ => listed("nothing is current for the transformer itself, only ", false),
         }
     }
 
-    /// Orders the more urgent one first.
-    pub(crate) fn worst_first(&self, other: &Self) -> Ordering {
+    /// The indices of the transformers, the most urgent first.
+    pub(crate) fn ranking(all: &[Self]) -> Vec<usize> {
         let leading =
             |one: &Self| one.concerns().next().and_then(|worst| urgency(worst, &one.agreements));
-        (other.severity.cmp(&self.severity))
-            .then_with(|| compare(leading(other), leading(self)))
-            .then_with(|| trafodiag_io::natural_order(&self.name, &other.name))
+        let keys: Vec<_> =
+            all.iter().map(|one| (one.severity, leading(one), one.name.as_str())).collect();
+        let mut order: Vec<usize> = (0..all.len()).collect();
+        order.sort_by(|&a, &b| {
+            let (a, b) = (&keys[a], &keys[b]);
+            (b.0.cmp(&a.0))
+                .then_with(|| compare(b.1, a.1))
+                .then_with(|| trafodiag_io::natural_order(a.2, b.2))
+        });
+        order
     }
 }
 

@@ -1,7 +1,5 @@
 //! From the records of a fleet to the verdict on each of its transformers.
 
-use std::collections::HashMap;
-
 use trafodiag_diagnosis::{
     Diagnosis, Error, Indication, RegisterRow, Result, Role, Setting, Severity, Skipped, Subject,
 };
@@ -11,10 +9,11 @@ use crate::calendar::{Calendar, Timing};
 use crate::finding::Finding;
 use crate::fleet::{Fleet, Leftover};
 use crate::options::AssessOptions;
-use crate::roster::{Roster, Unit};
+use crate::roster::Roster;
 use crate::shelf::ModelFiles;
 use crate::summing::Terms;
 use crate::transformer::Transformer;
+use crate::unit::Unit;
 
 /// In a fleet of up to so many units, good findings get pictures too.
 const FEW_UNITS: usize = 20;
@@ -47,7 +46,7 @@ impl Fleet {
         }
         let left = self.leftovers.iter().filter_map(|one| one.skipped.subject.as_deref());
         let subjects = self.shelves.iter().flat_map(|shelf| shelf.subjects()).chain(left);
-        let roster = Roster::new(self.homes.iter(), subjects, &self.register);
+        let roster = Roster::new(&self.homes, &Vec::from_iter(subjects), &self.register);
         let least =
             if roster.units.len() <= FEW_UNITS { Severity::Good } else { Severity::Unknown };
         let (mut transformers, mut unused) = self.judge(
@@ -104,19 +103,18 @@ impl Fleet {
     ) -> Result<(Vec<Option<Transformer>>, Vec<Unused>)> {
         let mut findings = vec![Vec::new(); roster.units.len()];
         let mut unused: Vec<(Option<usize>, Unused)> = Vec::new();
-        let mut is_breaker = HashMap::new();
+        let mut is_breaker = vec![None; roster.units.len()];
         for shelf in &self.shelves {
-            for (place, (found, skipped)) in shelf.assess(
-                roster,
-                &self.model_files(shelf.kind().name, roster, terms.options),
-                terms,
-            )? {
-                findings[place].extend(found);
-                unused.extend(skipped.iter().map(|one| (Some(place), listing(one, None))));
+            let subjects = shelf.subjects();
+            let places: Vec<usize> = subjects.iter().map(|one| roster.place_of(one)).collect();
+            for (subject, &place) in subjects.iter().zip(&places) {
+                *is_breaker[place].get_or_insert(true) &= subject.role == Role::Breaker;
             }
-            for subject in shelf.subjects() {
-                *is_breaker.entry(roster.place_of(subject)).or_insert(true) &=
-                    subject.role == Role::Breaker;
+            let models = self.model_files(shelf.kind().name, roster, terms.options);
+            for (place, (mut found, skipped)) in shelf.assess(roster, &places, &models, terms)? {
+                found.splice(..0, std::mem::take(&mut findings[place]));
+                findings[place] = found;
+                unused.extend(skipped.iter().map(|one| (Some(place), listing(one, None))));
             }
         }
         for Leftover { skipped, error, kind } in &self.leftovers {
@@ -136,17 +134,17 @@ impl Fleet {
         }
         for (place, unit) in roster.units.iter().enumerate() {
             findings[place].extend(unread_finding(&unread[place]));
-            let Some(input) = findings[place].first().map(|finding| finding.input.clone()) else {
-                continue;
-            };
             for &namesake in &unit.namesakes {
-                if !findings[namesake].is_empty() {
-                    findings[namesake].push(unplaced_finding(&unit.name, &input));
+                if let Some(first) =
+                    findings[place].first().filter(|_| !findings[namesake].is_empty())
+                {
+                    let doubt = unplaced_finding(&unit.name, &first.input);
+                    findings[namesake].push(doubt);
                 }
             }
         }
         let kinds: Vec<&str> = self.shelves.iter().map(|shelf| shelf.kind().name).collect();
-        let mut transformers = Vec::new();
+        let mut transformers = Vec::with_capacity(roster.units.len());
         for (place, (unit, findings)) in roster.units.iter().zip(findings).enumerate() {
             let is_listed = unit.has_folder || !findings.is_empty();
             let no_results = |row: &&RegisterRow| {
@@ -165,7 +163,7 @@ impl Fleet {
                 described(
                     Transformer::new(&unit.name, findings, &kinds),
                     unit,
-                    is_breaker.get(&place) == Some(&true),
+                    is_breaker[place] == Some(true),
                 )
             }));
         }

@@ -1,0 +1,105 @@
+//! The rows of the tables that a caller names, as histories in input order.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
+use rayon::prelude::*;
+use trafodiag_diagnosis::{Contents, InputResult, Measured, Progress, Record, Result, Subject};
+
+use crate::calendar::Calendar;
+use crate::parts::{Part, parts_of};
+use crate::results::{Prepare, in_order, remarks};
+use crate::roster::Roster;
+use crate::subjects::Subjects;
+
+/// How many rows are worked on before their results are handed over.
+const ROWS_AT_ONCE: usize = 8192;
+/// Each batch may walk every history once more, so the batches of a long table grow with it.
+const MOST_BATCHES: usize = 32;
+
+/// The parts of all transformers in the tables.
+fn parts<'a, M: Sync>(tables: &'a [Contents<M>], calendar: &Calendar) -> Vec<Part<'a, M>> {
+    let register: Vec<_> = tables.iter().flat_map(|table| &table.register).cloned().collect();
+    let mut subjects = Subjects::default();
+    let spans: Vec<_> = tables
+        .iter()
+        .map(|table| subjects.extend(&mut table.records.iter().map(|record| &record.subject)))
+        .collect();
+    let distinct: Vec<&Subject> = subjects.distinct.iter().map(|one| &**one).collect();
+    let roster = Roster::new(&[], &distinct, &register);
+
+    // Rows that name no unit are taken to be of one transformer for each file.
+    let mut units = Vec::from_iter(&roster.units);
+    let mut unit_of: Vec<usize> = distinct.iter().map(|one| roster.place_of(one)).collect();
+    for span in spans {
+        let mut of_this_file = HashMap::new();
+        for one in
+            span.filter(|&one| distinct[one].unit.is_none() && distinct[one].serial.is_none())
+        {
+            let place = unit_of[one];
+            unit_of[one] = *of_this_file.entry(place).or_insert_with(|| {
+                units.push(&roster.units[place]);
+                units.len() - 1
+            });
+        }
+    }
+    let records: Vec<_> = tables.iter().flat_map(|table| &table.records).collect();
+    let divided = |(numbers, unit): (Vec<usize>, _)| {
+        parts_of(&Vec::from_iter(numbers.into_iter().map(|number| records[number])), unit, calendar)
+    };
+    subjects
+        .grouped(&unit_of, units.len())
+        .into_par_iter()
+        .zip(units)
+        .flat_map_iter(divided)
+        .collect()
+}
+
+/// Hands the result of each row to `each` until that breaks. All tables have been read, since one
+/// transformer's history may lie in several.
+pub(crate) fn work_through<M: Sync, T: Send>(
+    mut tables: Vec<Contents<M>>,
+    progress: &Progress,
+    prepare: &Prepare<'_, M, T>,
+    each: &mut dyn FnMut(InputResult<T>) -> ControlFlow<()>,
+) -> Result<()> {
+    let (remarks, calendar) = (remarks(&mut tables, Vec::new()), Calendar::new(None));
+    let parts = parts(&tables, &calendar);
+    let work = prepare(&Vec::from_iter(parts.iter().map(|part| part.measured.as_slice())))?;
+    // Records that share one subject, in one file, are of one part.
+    let key = |record: &Record<M>| {
+        (Arc::as_ptr(&record.subject).addr(), Arc::as_ptr(&record.source.file).addr())
+    };
+    let mut part_of = HashMap::new();
+    for part in &parts {
+        part_of.extend(part.measured.iter().map(|one| (key(one.record), part)));
+    }
+
+    let total = tables.iter().map(|table| table.records.len()).sum::<usize>();
+    let mut rest = tables.iter().flat_map(|table| &table.records).zip(0..);
+    let mut next_batch = || {
+        let batch: Vec<_> = rest.by_ref().take(ROWS_AT_ONCE.max(total / MOST_BATCHES)).collect();
+        let history = |&(record, _): &(_, usize)| {
+            let latest = Measured::of(record)?;
+            Some(part_of[&key(record)].history(latest, &calendar))
+        };
+        let results = work(&Vec::from_iter(batch.iter().filter_map(history)), None);
+        in_order(batch.into_iter(), results, &remarks)
+    };
+    let (mut results, mut done) = (next_batch(), 0);
+    while !results.is_empty() {
+        progress.report("diagnosing", done, total)?;
+        done += results.len();
+        // The next rows are worked on while these are handed over.
+        let ready = std::mem::take(&mut results);
+        let flow = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| results = next_batch());
+            ready.into_iter().try_for_each(&mut *each)
+        });
+        if flow.is_break() {
+            break;
+        }
+    }
+    Ok(())
+}
