@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use trafodiag_diagnosis::Error;
 use trafodiag_io::{
-    Entry, EntryKind, ReadOptions, TABLE_EXTENSIONS, has_extension, holds_numbers,
-    is_unread_format, name_words,
+    Entry, EntryKind, ReadOptions, TABLE_EXTENSIONS, has_extension, holds_numbers, name_words,
+    unread_format,
 };
 
 use crate::location::{Kind, Location};
@@ -79,16 +79,17 @@ pub(crate) fn first_fate(entry: &Entry, location: &Location, kinds: &[Kind]) -> 
         _ => {
             let readers: Vec<&str> =
                 kinds.iter().filter(|kind| kind.reads(path)).map(|kind| kind.name).collect();
-            match own {
-                _ if is_unread_format(path) || readers.is_empty() => {
-                    unread("its format is not read")
+            match (unread_format(path), own) {
+                (Some((format, advice)), _) => {
+                    Fate::Unread(format!("{format} files are not read; {advice}"))
                 }
-                Some(own) => Fate::Unread(format!(
+                _ if readers.is_empty() => unread("its format is not read"),
+                (None, Some(own)) => Fate::Unread(format!(
                     "it is no measurement of the kind {}: move it to the folder {}",
                     own.name,
                     readers.join(" or ")
                 )),
-                None => Fate::Unread(format!(
+                (None, None) => Fate::Unread(format!(
                     "no folder above it says what it is: move it to a folder called {}",
                     readers.join(" or ")
                 )),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::error::{Error, Result};
-use crate::formats::{TABLE_EXTENSIONS, has_extension, is_unread_format};
+use crate::formats::{TABLE_EXTENSIONS, has_extension, unread_format};
 use crate::walk::{Entry, EntryKind, walk, walk_to};
 
 const NOTES: &[&str] =
@@ -60,7 +60,7 @@ fn readable(entry: Entry) -> Result<Entry> {
 
 fn is_measurement(Entry { path, kind, .. }: &Entry, extensions: &[&str]) -> bool {
     matches!(kind, EntryKind::File | EntryKind::BrokenLink)
-        && (has_extension(path, extensions) || is_unread_format(path))
+        && (has_extension(path, extensions) || unread_format(path).is_some())
         && !is_note(path)
 }
 

@@ -34,7 +34,8 @@ const UNREAD: &[(&[&str], &str, &str)] = &[
     (&["numbers"], "Apple Numbers", "export the table as CSV or Excel"),
 ];
 
-fn unread_format(path: &Path) -> Option<(&'static str, &'static str)> {
+/// For a known format of measurements that is not read, its name and what to export instead.
+pub fn unread_format(path: &Path) -> Option<(&'static str, &'static str)> {
     let known = UNREAD.iter().find(|(extensions, ..)| has_extension(path, extensions));
     known.map(|&(_, format, advice)| (format, advice))
 }
@@ -48,11 +49,6 @@ pub(crate) fn refuse_unread_format(path: &Path) -> Result<()> {
         }
         None => Ok(()),
     }
-}
-
-/// Whether the extension names a format of measurements that is known and not read.
-pub fn is_unread_format(path: &Path) -> bool {
-    unread_format(path).is_some()
 }
 
 /// Whether a path has one of the `extensions`, which are without the dot, in any letter case.

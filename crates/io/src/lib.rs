@@ -44,7 +44,7 @@ mod write;
 pub use dated_name::{DatePrecision, DatedName, date_in_name};
 pub use error::{Error, Place, Result, quoted};
 pub use folder::{list_files, list_own_files};
-pub use formats::{TABLE_EXTENSIONS, has_extension, is_unread_format};
+pub use formats::{TABLE_EXTENSIONS, has_extension, unread_format};
 pub use jiff::civil::Date;
 pub use labels::{LabelledFile, LabelledFiles};
 pub use names::{fold_name, name_words, natural_order, plain_letters};

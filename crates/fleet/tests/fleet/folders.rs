@@ -170,3 +170,10 @@ fn the_progress_callback_can_cancel() {
         assert_eq!(error.kind(), ErrorKind::Cancelled);
     }
 }
+
+#[test]
+fn a_known_format_that_is_not_read_says_what_to_export() {
+    let assessment = assessed(&[("T1/lab/a.csv", SOUND), ("T1/hum/survey.tdms", "x")]);
+    let reason = "NI TDMS files are not read; export the waveform as CSV or WAV";
+    assert_eq!(assessment.unused[0].reason, reason);
+}
