@@ -75,7 +75,7 @@ pub struct Assess {
     /// A fleet's folder, a transformer's folder, or one laboratory's table
     #[arg(value_name = "PATH")]
     dir: PathBuf,
-    /// The day to speak for, as YYYY-MM-DD. Later records are left out [default: today]
+    /// The day as of which to assess, as YYYY-MM-DD. Later records are left out [default: today]
     #[arg(long, value_name = "DATE")]
     as_of: Option<Date>,
     /// An earlier day, to show what has changed since

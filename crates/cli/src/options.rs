@@ -58,7 +58,7 @@ pub struct WaveformArgs {
     /// The sample rate of waveforms that state none
     #[arg(long, value_name = "HZ", value_parser = positive)]
     pub rate: Option<f64>,
-    /// The one channel to read, from 1 [default: each channel, as a part of its own]
+    /// The one channel to read, from 1 [default: all, each judged separately]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     channel: Option<u16>,
     #[command(flatten)]

@@ -78,7 +78,7 @@ pub struct MeansArgs<K: Kind> {
     /// A model file from `train`; fra and oil have one built in
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
-    /// fra: the earlier sweep or sweeps. thermal: a like part. fan, discharge: healthy recordings, in place of a model
+    /// fra: the earlier sweep or sweeps. thermal: a picture of a similar component. fan, discharge: healthy recordings, in place of a model
     #[arg(long, value_name = "PATH", hide = K::Pipeline::REFERENCE == ReferenceUse::Unused)]
     reference: Vec<PathBuf>,
     /// With healthy references: the share of normal measurements that may be called an anomaly
@@ -161,7 +161,7 @@ pub enum Task<K: Kind> {
         /// The method whose features to write
         #[arg(long, value_name = "NAME", default_value = "default", value_parser = recipe_names::<K::Pipeline>())]
         recipe: String,
-        /// fra: the earlier sweep or sweeps. thermal: a like part
+        /// fra: the earlier sweep or sweeps. thermal: a picture of a similar component
         #[arg(long, value_name = "PATH", hide = K::Pipeline::REFERENCE != ReferenceUse::Paired)]
         reference: Vec<PathBuf>,
         #[command(flatten)]

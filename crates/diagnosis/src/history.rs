@@ -55,7 +55,7 @@ pub struct History<'a, M> {
     /// is `latest`, or a copy of it.
     pub references: &'a [Measured<'a, M>],
     /// The measurements of this kind that were taken on the transformer on the same day, with
-    /// `latest` among them: the other phases, or like parts. It is empty when there are no others.
+    /// `latest` among them: the other phases, or similar components. It is empty when there are no others.
     pub round: &'a [Measured<'a, M>],
     /// What the register says of the part.
     pub nameplate: Option<&'a Nameplate>,

@@ -34,7 +34,7 @@ pub enum Basis {
 /// One statement about one aspect of a part. [`Diagnosis::new`](crate::Diagnosis::new) folds a
 /// list of them into a severity.
 ///
-/// A `good` indication vouches for its aspect, so give one only where a fault would have shown.
+/// A `good` indication says that its aspect is sound, so give one only where a fault would have shown.
 /// An aspect that was not measured gets none.
 ///
 /// ```

@@ -17,7 +17,7 @@ use crate::progress::{Progress, on_all_threads};
 pub enum ReferenceUse {
     /// The kind has no references.
     Unused,
-    /// A measurement is compared with it: an earlier sweep or picture, or a like part. Where none
+    /// A measurement is compared with it: an earlier sweep or picture, or a similar component. Where none
     /// is marked, a part's earliest dated measurement serves.
     Paired,
     /// It is healthy measurements, from which a model is trained on the spot.

@@ -28,9 +28,9 @@ pub struct Unused {
 /// A fleet, worst first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Assessment {
-    /// The day that it speaks for.
+    /// The day as of which it was made.
     pub as_of: Date,
-    /// The earlier day that [`Transformer::previous_severity`] speaks for.
+    /// The earlier day as of which [`Transformer::previous_severity`] is given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub since: Option<Date>,
     /// Every unit with results, worst first.

@@ -26,7 +26,7 @@ pub(crate) enum Timing {
     Impossible(Date),
 }
 
-/// The day that is spoken for, and the real one.
+/// The day of the assessment, and the real date.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Calendar {
     pub as_of: Date,
@@ -72,7 +72,7 @@ impl Calendar {
         })
     }
 
-    /// Takes out what is too old to vouch for anything. A failure stays, however old.
+    /// Takes out what is too old to show that the part is good. A failure stays, however old.
     pub fn age(
         &self,
         diagnosis: Diagnosis,

@@ -10,9 +10,9 @@ use trafodiag_diagnosis::{
 };
 use trafodiag_io::DateOrder;
 
-use crate::bench::{Bench, Ruling, Schooling};
 use crate::calendar::Calendar;
 use crate::inputs::Inputs;
+use crate::judges::{Judges, Ruling, Training};
 use crate::results::Work;
 
 /// What a [`Diagnoser`] has to diagnose with.
@@ -37,7 +37,7 @@ pub struct DiagnoseOptions {
 pub struct Diagnoser<P: Pipeline> {
     inputs: Inputs<P>,
     model: Option<PathBuf>,
-    schooling: Schooling,
+    training: Training,
 }
 
 impl<P: Pipeline> Diagnoser<P> {
@@ -46,7 +46,7 @@ impl<P: Pipeline> Diagnoser<P> {
         let DiagnoseOptions { model, references, false_alarm_rate, date_order, seed, progress } =
             options;
         let inputs = Inputs::new(pipeline, &references, date_order)?;
-        Ok(Self { inputs, model, schooling: Schooling { seed, false_alarm_rate, progress } })
+        Ok(Self { inputs, model, training: Training { seed, false_alarm_rate, progress } })
     }
 
     /// Diagnoses files and folders on all threads, and hands each result to `each` in input order
@@ -59,24 +59,24 @@ impl<P: Pipeline> Diagnoser<P> {
         inputs: &[PathBuf],
         each: impl FnMut(InputResult<Diagnosis>) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
-        self.inputs.run(inputs, &self.schooling.progress, &|parts| self.prepare(parts), each)
+        self.inputs.run(inputs, &self.training.progress, &|parts| self.prepare(parts), each)
     }
 
     fn prepare(
         &self,
         parts: &[&[Measured<'_, P::Measurement>]],
     ) -> Result<Work<'_, P::Measurement, Diagnosis>> {
-        let Self { inputs, model, schooling } = self;
-        let usual = inputs.pipeline.judge(&schooling.means(model.as_deref(), parts));
+        let Self { inputs, model, training } = self;
+        let usual = inputs.pipeline.judge(&training.means(model.as_deref(), parts));
         if P::REFERENCE != ReferenceUse::Healthy || inputs.references().is_empty() {
             usual.clone()?;
         }
-        let bench = Bench::new(&inputs.pipeline, usual, schooling, Calendar::new(None));
+        let judges = Judges::new(&inputs.pipeline, usual, training, Calendar::new(None));
         let told = Mutex::new(HashSet::new());
         Ok(Box::new(move |histories, pairings| {
             let rulings = match pairings {
-                Some(pairings) => bench.rule_paired(histories, pairings),
-                None => bench.rule(histories),
+                Some(pairings) => judges.rule_paired(histories, pairings),
+                None => judges.rule(histories),
             };
             let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
             let noted = |Ruling { diagnosis, judge }: Ruling<P>| {

@@ -2,15 +2,15 @@
 
 use trafodiag_diagnosis::Pipeline;
 
-use crate::bench::{Bench, Ruling};
 use crate::finding::{Finding, Visit};
+use crate::judges::{Judges, Ruling};
 use crate::parts::Part;
 use crate::summing::{Counted, Terms, failure, of_part, sum_up};
 
 /// The newest day's results sum up all before them, and what has no date stands alone.
 pub(crate) fn findings<P: Pipeline>(
     part: &Part<'_, P::Measurement>,
-    bench: &Bench<'_, P>,
+    judges: &Judges<'_, P>,
     terms: &Terms<'_>,
 ) -> Vec<Finding> {
     let (undated, dated) = part.measured.split_at(part.undated);
@@ -21,7 +21,7 @@ pub(crate) fn findings<P: Pipeline>(
         .filter_map(|record| Some(failure::<P>(record, record.value.as_ref().err()?, terms)))
         .collect();
     let mut counted = Vec::with_capacity(histories.len());
-    for (&history, Ruling { diagnosis, judge }) in histories.iter().zip(bench.rule(&histories)) {
+    for (&history, Ruling { diagnosis, judge }) in histories.iter().zip(judges.rule(&histories)) {
         match diagnosis {
             Ok(diagnosis) => counted.push(Counted::<P> { history, diagnosis, judge }),
             Err(error) => failures.push(failure::<P>(history.latest.record, &error, terms)),

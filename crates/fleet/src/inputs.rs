@@ -10,10 +10,10 @@ use trafodiag_diagnosis::{
 };
 use trafodiag_io::{DateOrder, fold_name};
 
-use crate::bench::{paired_history, where_paired};
 use crate::filing::{Filing, read_all};
-use crate::library::{Library, Pairing};
+use crate::judges::{paired_history, where_paired};
 use crate::location::{Kind, Location, folders_between, joined};
+use crate::pairing::{Pairing, ReferenceIndex};
 use crate::results::{Prepare, Work, failed, in_order, remarks};
 use crate::rows;
 
@@ -135,7 +135,8 @@ impl<P: Pipeline> Inputs<P> {
     ) -> Result<()> {
         let mut files = files_of_kind::<P>(inputs);
         let references: Vec<_> = self.references.iter().collect();
-        let library = Library::new(&self.pipeline, &references, Some(self.is_one_file));
+        let reference_index =
+            ReferenceIndex::new(&self.pipeline, &references, Some(self.is_one_file));
         let parts: HashSet<String> = self
             .references
             .iter()
@@ -166,7 +167,7 @@ impl<P: Pipeline> Inputs<P> {
             };
             let mut rounds: HashMap<_, Vec<_>> = HashMap::new();
             measured.iter().for_each(|one| rounds.entry(round_of(one)).or_default().push(*one));
-            let pairings = library.pair(&measured, |_| Vec::new());
+            let pairings = reference_index.pair(&measured, |_| Vec::new());
             let histories: Vec<_> = measured
                 .iter()
                 .zip(&pairings)

@@ -40,7 +40,6 @@
 
 mod assessment;
 mod assessor;
-mod bench;
 mod calendar;
 mod clues;
 mod diagnoser;
@@ -51,10 +50,11 @@ mod fleet;
 mod histories;
 mod homes;
 mod inputs;
-mod library;
+mod judges;
 mod location;
 mod names;
 mod options;
+mod pairing;
 mod parts;
 mod placing;
 pub mod report_mark;

@@ -10,7 +10,7 @@ use trafodiag_io::DateOrder;
 /// Settings of an assessment.
 #[derive(Clone, Debug)]
 pub struct AssessOptions {
-    /// The day to speak for; today by default. Later records are left out.
+    /// The day as of which the fleet is assessed; today by default. Later records are left out.
     pub as_of: Option<Date>,
     /// An earlier day, as of which each unit's previous severity is given too.
     pub since: Option<Date>,

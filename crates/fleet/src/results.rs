@@ -7,7 +7,7 @@ use trafodiag_diagnosis::{
     Contents, Error, History, InputResult, Measured, Record, Result, Source,
 };
 
-use crate::library::Pairing;
+use crate::pairing::Pairing;
 
 /// How many of a file's skipped rows and traces are spelt out.
 const SKIPPED_NAMED: usize = 20;

@@ -8,11 +8,11 @@ use trafodiag_diagnosis::{
     Source,
 };
 
-use crate::bench::{Bench, Ruling, paired_history};
 use crate::calendar::Timing;
 use crate::finding::{Finding, Visit};
-use crate::library::{Library, address};
+use crate::judges::{Judges, Ruling, paired_history};
 use crate::names::{Folded, folded};
+use crate::pairing::{ReferenceIndex, address};
 use crate::parts::{Part, parts_of};
 use crate::standing::{Outcome, Standing, forget_remarks, standings};
 use crate::summing::{Counted, Terms, failure, of_part, short_name, sum_up};
@@ -25,13 +25,15 @@ pub(crate) fn findings<P: Pipeline>(
     records: &[&Record<P::Measurement>],
     notes: &HashMap<Source, Vec<String>>,
     unit: &Unit<'_>,
-    bench: &Bench<'_, P>,
+    judges: &Judges<'_, P>,
     terms: &Terms<'_>,
 ) -> (Vec<Finding>, Vec<Skipped>) {
     let (references, records): (Vec<_>, Vec<_>) =
         records.iter().copied().partition(|record| record.is_reference);
-    let (library, parts) =
-        (Library::new(pipeline, &references, None), parts_of(&records, unit, &terms.calendar));
+    let (reference_index, parts) = (
+        ReferenceIndex::new(pipeline, &references, None),
+        parts_of(&records, unit, &terms.calendar),
+    );
     let mut rounds: HashMap<Option<Date>, Vec<_>> = HashMap::new();
     parts
         .iter()
@@ -41,7 +43,7 @@ pub(crate) fn findings<P: Pipeline>(
     let (mut findings, mut serving) = (Vec::new(), HashSet::new());
     for part in &parts {
         let firsts = earliest::<P>(part);
-        let pairings = library.pair(&part.measured, |index| {
+        let pairings = reference_index.pair(&part.measured, |index| {
             let one = part.measured[index];
             let first = firsts
                 .get(one.test())
@@ -58,7 +60,7 @@ pub(crate) fn findings<P: Pipeline>(
             used.extend(shared[0].references.iter().map(|one| (address(one), one.record)));
         }
         serving.extend(used.values().map(|record| purpose::<P>(record)));
-        let rulings = bench.rule_paired(&histories, &pairings);
+        let rulings = judges.rule_paired(&histories, &pairings);
         findings.extend(of_part(
             &part.description,
             part_findings(part, &histories, rulings, &used, notes, terms),

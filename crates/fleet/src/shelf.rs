@@ -12,10 +12,10 @@ use trafodiag_diagnosis::{
     on_all_threads,
 };
 
-use crate::bench::{Bench, Schooling};
 use crate::calendar::Timing;
 use crate::filing::{Filing, read_all};
 use crate::finding::Finding;
+use crate::judges::{Judges, Training};
 use crate::location::Kind;
 use crate::options::AssessOptions;
 use crate::parts::parts_of;
@@ -119,7 +119,7 @@ impl<P: Pipeline> KindShelf<P> {
         held: Vec<&Record<P::Measurement>>,
         filings: &[&Filing],
         unit: &Unit<'_>,
-        bench: &Bench<'_, P>,
+        judges: &Judges<'_, P>,
         terms: &Terms<'_>,
     ) -> Results {
         let mut files = read_all(filings, &self.pipeline);
@@ -133,7 +133,7 @@ impl<P: Pipeline> KindShelf<P> {
         let records: Vec<_> =
             held.into_iter().chain(files.iter().flat_map(|file| &file.records)).collect();
         let (findings, unused) =
-            rounds::findings(&self.pipeline, &records, &notes, unit, bench, terms);
+            rounds::findings(&self.pipeline, &records, &notes, unit, judges, terms);
         skipped.extend(unused.into_iter().chain(too_late(&records, terms)));
         (findings, skipped)
     }
@@ -259,30 +259,30 @@ impl<P: Pipeline> Shelf for KindShelf<P> {
             .collect();
 
         let AssessOptions { seed, progress, .. } = terms.options;
-        let schooling = |progress: &Progress| Schooling {
+        let training = |progress: &Progress| Training {
             seed: *seed,
             false_alarm_rate: None,
             progress: progress.clone(),
         };
         let judge_with = |model: Option<&PathBuf>| {
-            self.pipeline.judge(&schooling(progress).means(model.map(PathBuf::as_path), &in_hand))
+            self.pipeline.judge(&training(progress).means(model.map(PathBuf::as_path), &in_hand))
         };
         let common = self.judge.clone().map_or_else(|| judge_with(models.common.as_ref()), Ok);
         progress.map_nested(P::KIND, holdings.len(), |index, progress| {
-            let (holding, schooling) = (&holdings[index], schooling(progress));
+            let (holding, training) = (&holdings[index], training(progress));
             let own = models.own.get(&holding.place);
             let usual = own.map_or_else(|| common.clone(), |own| judge_with(Some(own)));
-            let bench = Bench::new(&self.pipeline, usual, &schooling, terms.calendar);
+            let judges = Judges::new(&self.pipeline, usual, &training, terms.calendar);
             let results = if P::CUMULATIVE {
                 let (parts, late) = &divided[index];
                 let mut findings = Vec::with_capacity(parts.len());
                 parts
                     .iter()
-                    .for_each(|part| findings.extend(histories::findings(part, &bench, terms)));
+                    .for_each(|part| findings.extend(histories::findings(part, &judges, terms)));
                 (findings, late.clone())
             } else {
                 let unit = &roster.units[holding.place];
-                self.assess_rounds(records_of(holding), &holding.filings, unit, &bench, terms)
+                self.assess_rounds(records_of(holding), &holding.filings, unit, &judges, terms)
             };
             (holding.place, results)
         })

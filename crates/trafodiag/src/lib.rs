@@ -4,7 +4,7 @@
 //! |---|---|---|---|
 //! | the sound of cooling fans | `fan` | `Fan` | healthy recordings, or a labelled set |
 //! | acoustic partial-discharge records | `discharge` | `Discharge` | healthy records, or a labelled set |
-//! | thermal images | `thermal` | `Thermal` | a like part, or a labelled set |
+//! | thermal images | `thermal` | `Thermal` | a similar component to compare with, or a labelled set |
 //! | frequency response sweeps | `fra` | `Fra` | an earlier sweep; the model is built in |
 //! | oil tests | `oil` | `Oil` | nothing; the model is built in |
 //!

@@ -23,7 +23,7 @@ pub struct ThermalOptions {
     /// The part of the picture to judge, in pixels from the top left
     #[arg(long, value_name = "X,Y,WIDTH,HEIGHT")]
     region: Option<Region>,
-    /// Where the like part is: in the reference picture, or without one in the same picture
+    /// Where the similar component to compare with is: in the reference picture, or without one in the same picture
     #[arg(long, value_name = "X,Y,WIDTH,HEIGHT")]
     reference_region: Option<Region>,
     /// The unit of temperature tables that state none [default: celsius]

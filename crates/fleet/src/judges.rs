@@ -1,5 +1,5 @@
-//! Measurements before their judges: the one way from records to diagnoses, which `diagnose` and
-//! `assess` share.
+//! Finds the judge of each measurement and asks it for a diagnosis. `diagnose` and `assess` both go
+//! through this code.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,17 +11,17 @@ use trafodiag_diagnosis::{
 };
 
 use crate::calendar::Calendar;
-use crate::library::{Pairing, address, unserved};
+use crate::pairing::{Pairing, address, unserved};
 
 /// The settings of any training that finding a judge takes.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Schooling {
+pub(crate) struct Training {
     pub seed: u64,
     pub false_alarm_rate: Option<f64>,
     pub progress: Progress,
 }
 
-impl Schooling {
+impl Training {
     pub fn means<'a, M>(
         &self,
         model: Option<&'a Path>,
@@ -39,24 +39,24 @@ pub(crate) struct Ruling<P: Pipeline> {
 }
 
 /// The judges of one transformer, or of one run of `diagnose`.
-pub(crate) struct Bench<'a, P: Pipeline> {
+pub(crate) struct Judges<'a, P: Pipeline> {
     pipeline: &'a P,
     /// The judge of what has no healthy references.
     usual: Result<SharedJudge<P>>,
-    schooling: &'a Schooling,
+    training: &'a Training,
     calendar: Calendar,
     /// The models trained on healthy references, by the addresses of those.
     trained: Mutex<HashMap<Vec<usize>, Result<SharedJudge<P>>>>,
 }
 
-impl<'a, P: Pipeline> Bench<'a, P> {
+impl<'a, P: Pipeline> Judges<'a, P> {
     pub fn new(
         pipeline: &'a P,
         usual: Result<SharedJudge<P>>,
-        schooling: &'a Schooling,
+        training: &'a Training,
         calendar: Calendar,
     ) -> Self {
-        Self { pipeline, usual, schooling, calendar, trained: Mutex::default() }
+        Self { pipeline, usual, training, calendar, trained: Mutex::default() }
     }
 
     fn judge_for(&self, healthy: &[Measured<'_, P::Measurement>]) -> Result<SharedJudge<P>> {
@@ -69,7 +69,7 @@ impl<'a, P: Pipeline> Bench<'a, P> {
         });
         let known = trained().get(&key).cloned();
         known.unwrap_or_else(|| {
-            let judge = self.pipeline.judge(&Means { healthy, ..self.schooling.means(None, &[]) });
+            let judge = self.pipeline.judge(&Means { healthy, ..self.training.means(None, &[]) });
             trained().entry(key).or_insert(judge).clone()
         })
     }

@@ -52,9 +52,9 @@ fn of_channel<'a, M>(
 type Placement<'a> = (Vec<String>, &'a Path);
 
 /// The marked references of one transformer and kind, or those that a caller named.
-pub(crate) struct Library<'a, P: Pipeline> {
+pub(crate) struct ReferenceIndex<'a, P: Pipeline> {
     pipeline: &'a P,
-    shelves: BTreeMap<Placement<'a>, Vec<Measured<'a, P::Measurement>>>,
+    by_place: BTreeMap<Placement<'a>, Vec<Measured<'a, P::Measurement>>>,
     fingerprints: HashMap<usize, u64>,
     /// For references that a caller named, whether they are a single file.
     named: Option<bool>,
@@ -65,26 +65,26 @@ pub(crate) fn address<M>(measured: &Measured<'_, M>) -> usize {
     std::ptr::from_ref(measured.record).addr()
 }
 
-impl<'a, P: Pipeline> Library<'a, P> {
+impl<'a, P: Pipeline> ReferenceIndex<'a, P> {
     pub fn new(
         pipeline: &'a P,
         references: &'a [&'a Record<P::Measurement>],
         named: Option<bool>,
     ) -> Self {
-        let mut library =
-            Self { pipeline, shelves: BTreeMap::new(), fingerprints: HashMap::new(), named };
+        let mut reference_index =
+            Self { pipeline, by_place: BTreeMap::new(), fingerprints: HashMap::new(), named };
         for reference in references.iter().copied().filter_map(Measured::of) {
-            library
+            reference_index
                 .fingerprints
                 .extend(P::fingerprint(reference.value).map(|print| (address(&reference), print)));
             let folder = if named.is_some() { Path::new("") } else { folder_of(reference.record) };
-            library
-                .shelves
+            reference_index
+                .by_place
                 .entry((scope_of(reference.record), folder))
                 .or_default()
                 .push(reference);
         }
-        library
+        reference_index
     }
 
     /// The references for the most of this part's name, and of those the nearest to its folder.
@@ -93,9 +93,9 @@ impl<'a, P: Pipeline> Library<'a, P> {
             let shared = place.iter().zip(folder).take_while(|(a, b)| a == b).count();
             scope.starts_with(theirs).then_some((theirs.len(), shared))
         };
-        let best = self.shelves.keys().filter_map(nearness).max();
+        let best = self.by_place.keys().filter_map(nearness).max();
         let nearest =
-            self.shelves.iter().filter(|(key, _)| best.is_some() && nearness(key) == best);
+            self.by_place.iter().filter(|(key, _)| best.is_some() && nearness(key) == best);
         let mut offered =
             References::new(nearest.flat_map(|(_, references)| references).copied().collect());
         offered.is_one_named_file = self.named == Some(true);
@@ -178,7 +178,7 @@ impl<'a, P: Pipeline> Library<'a, P> {
         judged: impl Iterator<Item = Measured<'a, P::Measurement>> + Clone,
     ) -> Pairing<'a, P::Measurement> {
         if references.is_empty() {
-            let doubt = (self.named.is_some() && !self.shelves.is_empty()).then_some(NONE_SERVES);
+            let doubt = (self.named.is_some() && !self.by_place.is_empty()).then_some(NONE_SERVES);
             return Pairing { references: Ok(Arc::default()), doubt };
         }
         let prints: HashSet<u64> =
