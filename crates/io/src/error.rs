@@ -1,3 +1,5 @@
+//! Why a file could not be read, and where in it.
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 

@@ -1,3 +1,5 @@
+//! The limits and settings of the readers.
+
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 

@@ -29,11 +29,18 @@ pub fn read_bytes(path: impl AsRef<Path>, limits: &Limits) -> Result<Vec<u8>> {
 /// Reads a whole file as [`read_bytes`] does, and decodes UTF-8, or UTF-16 after a byte-order
 /// mark. Other bytes become U+FFFD.
 pub fn read_text(path: impl AsRef<Path>, limits: &Limits) -> Result<String> {
-    Ok(decode_text(&read_bytes(path, limits)?, None))
+    Ok(decode_text(read_bytes(path, limits)?, None))
 }
 
-pub(crate) fn decode_text(bytes: &[u8], encoding: Option<Encoding>) -> String {
-    encoding.map_or(encoding_rs::UTF_8, |stated| stated.0).decode(bytes).0.into_owned()
+pub(crate) fn decode_text(bytes: Vec<u8>, encoding: Option<Encoding>) -> String {
+    let encoding = encoding.map_or(encoding_rs::UTF_8, |stated| stated.0);
+    let decoded = |bytes: &[u8]| encoding.decode(bytes).0.into_owned();
+    // Text that needs no decoding keeps its memory.
+    match String::from_utf8(bytes) {
+        Ok(text) if encoding == encoding_rs::UTF_8 && !text.starts_with('\u{feff}') => text,
+        Ok(text) => decoded(text.as_bytes()),
+        Err(error) => decoded(error.as_bytes()),
+    }
 }
 
 /// Opens a file in a format that may be read, and gives its size in bytes.

@@ -23,6 +23,7 @@ impl Unit {
     }
 
     /// Converts a value in this unit to the base unit.
+    #[inline]
     pub fn to_base(&self, value: f64) -> f64 {
         (value + self.offset) * self.scale
     }

@@ -16,6 +16,7 @@ pub struct Block<'a> {
     table: &'a Table,
     columns: Vec<Column>,
     rows: Range<usize>,
+    has_comments: bool,
 }
 
 /// A rectangle of numbers, from [`Block::matrix`].
@@ -38,8 +39,9 @@ impl Table {
         let rows = finder.rows().ok_or_else(|| self.error("found no rows of numbers"))?;
         let (names, units) = finder.header_above(rows.start);
         let column = |&index: &usize| Column::new(self, index, names, units);
-        let block =
-            Block { table: self, columns: finder.columns.iter().map(column).collect(), rows };
+        let columns = finder.columns.iter().map(column).collect();
+        let has_comments = rows.clone().any(|index| self.row(index).is_comment());
+        let block = Block { table: self, columns, rows, has_comments };
         block.check_last_number()?;
         block.check_split_decimals()?;
         Ok(block)
@@ -54,8 +56,9 @@ impl<'a> Block<'a> {
 
     /// The rows of numbers, without comments between them.
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'a>> + Clone + use<'a> {
-        let table = self.table;
-        self.rows.clone().map(|index| table.row(index)).filter(|row| !row.is_comment())
+        let Self { table, has_comments, .. } = *self;
+        let rows = self.rows.clone().map(|index| table.row(index));
+        rows.filter(move |row| !(has_comments && row.is_comment()))
     }
 
     /// A column's numbers as they are written.

@@ -38,6 +38,7 @@ impl Column {
     }
 
     /// The position in a row, from 0, for [`Row::cell`].
+    #[inline]
     pub fn index(&self) -> usize {
         self.index
     }

@@ -21,11 +21,12 @@ enum Part {
 
 pub(super) fn parse(text: &str, order: DateOrder) -> Option<Date> {
     use Part::{Month, Short, Year};
-    if let Some(date) = Some(text)
-        .filter(|text| text.len() == 10 && has_year_first(text))
-        .and_then(|text| text.parse::<Date>().ok())
+    if let &[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2] = text.as_bytes()
+        && let digits = [y1, y2, y3, y4, m1, m2, d1, d2].map(|byte| byte.wrapping_sub(b'0'))
+        && digits.iter().all(|&digit| digit < 10)
     {
-        return Some(date).filter(|date| YEARS.contains(&date.year()));
+        let pair = |at: usize| i16::from(10 * digits[at] + digits[at + 1]);
+        return checked(100 * pair(0) + pair(2), pair(4), pair(6));
     }
     if let Some(number) = super::number::parse_plain(text) {
         return from_number(number);
@@ -56,6 +57,7 @@ pub(super) fn parse(text: &str, order: DateOrder) -> Option<Date> {
 }
 
 /// Whether the text begins like `2024-`, so that it has one order only.
+#[inline]
 pub(super) fn has_year_first(text: &str) -> bool {
     matches!(text.as_bytes(), [b'1' | b'2', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'-', ..])
 }

@@ -20,8 +20,11 @@ const ABOVE: [char; 5] = ['>', '≥', '＞', 'D', 'd'];
 type Kind = fn(f64) -> LabValue;
 
 fn is_among(text: &str, words: &str) -> bool {
-    let text = text.to_lowercase().replace("< ", "<");
-    words.split('|').any(|word| word == text)
+    // No word of the lists has a digit, which spares the search for numbers, dates and most names.
+    !text.bytes().any(|byte| byte.is_ascii_digit()) && {
+        let text = text.to_lowercase().replace("< ", "<");
+        words.split('|').any(|word| word == text)
+    }
 }
 
 /// A laboratory's result, which may be a bound or nothing at all.
@@ -52,7 +55,6 @@ pub enum Notation {
 
 impl<'a> Cell<'a> {
     /// As [`Cell::value`], for a cell that may also hold a bound, `ND` or nothing.
-    #[inline]
     pub fn reading(&self, quantity: &Quantity, unit: Option<Unit>) -> Result<LabValue> {
         match self.bound() {
             Some((digits, kind)) => self.value_in(digits, quantity, unit).map(kind),
@@ -73,6 +75,10 @@ impl<'a> Cell<'a> {
     /// or a formula that has no value.
     #[inline]
     pub fn is_result(&self) -> bool {
+        number::parse_plain(self.text()).is_some() || self.is_worded_result()
+    }
+
+    fn is_worded_result(&self) -> bool {
         match self.bound() {
             Some((digits, _)) => self.part(digits).is_value(),
             None => self.text().starts_with("=f") || is_among(self.text(), NOT_DETECTED),
@@ -87,7 +93,6 @@ impl<'a> Cell<'a> {
 
     /// How the cell's number is typed. None if it has none, or if a sheet stores it as a number or
     /// the options give the decimal mark, so that there is nothing to work out.
-    #[inline]
     pub fn notation(&self) -> Option<Notation> {
         if self.is_stored_number() || self.row().table().options.decimal.is_some() {
             return None;
@@ -104,11 +109,15 @@ impl<'a> Cell<'a> {
     #[inline]
     pub fn plain_number(&self) -> Option<f64> {
         let text = self.text();
-        number::parse_plain(text).filter(|_| !number::may_be_grouped(text) || text.starts_with('0'))
+        number::parse_plain(text).filter(|_| {
+            self.decimal.or(self.row().table().options.decimal) == Some(Decimal::Point)
+                || !number::may_be_grouped(text)
+                || text.starts_with('0')
+                || self.is_stored_number()
+        })
     }
 
     /// The text of the number, and what kind of result it gives.
-    #[inline]
     fn bound(&self) -> Option<(&'a str, Kind)> {
         // Laboratories star the values that are past a limit.
         let text = self.text().trim_end_matches(['*', ' ']);

@@ -13,21 +13,25 @@ mod lab_value;
 mod named_value;
 mod number;
 mod records;
+mod row;
+mod scan;
 mod separator;
 mod sniff;
 mod split;
 #[cfg(feature = "workbooks")]
 mod workbook;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use block::{Block, Matrix};
-pub use cell::{Cell, Row};
+pub use cell::Cell;
 pub use column::{Column, split_header};
 pub use lab_value::{LabValue, Notation};
 pub use named_value::NamedValue;
 pub use records::Records;
+pub use row::Row;
 pub use sniff::holds_numbers;
 
 use crate::error::{Error, Place, Result, quoted};
@@ -81,7 +85,7 @@ pub struct Table {
     hidden: bool,
     /// The first and last line of each run of hidden rows, in order.
     hidden_lines: Vec<[u32; 2]>,
-    /// In order.
+    /// The merged cells, by column and then by line.
     merges: Vec<Merge>,
     separator: Separator,
     /// Whether the text stops without a line end, as a file that was cut short does.
@@ -106,7 +110,7 @@ impl Table {
     /// As [`Table::read_sheets`], with the hidden sheets too.
     pub fn read_all_sheets(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Vec<Self>> {
         let path = path.as_ref();
-        sheets(path, read_bytes(path, &options.limits)?, options)
+        sheets(path, read_bytes(path, &options.limits)?.into(), options)
     }
 
     /// As [`Table::read_all_sheets`], for a file's content in memory.
@@ -115,12 +119,12 @@ impl Table {
         bytes: &[u8],
         options: &ReadOptions,
     ) -> Result<Vec<Self>> {
-        sheets(name.as_ref(), bytes, options)
+        sheets(name.as_ref(), bytes.into(), options)
     }
 
     /// Reads a file's content from memory. `name` stands for the file in messages.
     pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8], options: &ReadOptions) -> Result<Self> {
-        main_sheet(visible(sheets(name.as_ref(), bytes, options)?)?)
+        main_sheet(visible(Self::all_sheets_from_bytes(name, bytes, options)?)?)
     }
 
     /// The file that was read.
@@ -134,11 +138,13 @@ impl Table {
     }
 
     /// Every row that is not blank, titles and notes included. There is at least one.
+    #[inline]
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + DoubleEndedIterator + Clone {
         (0..self.rows.len()).map(|index| self.row(index))
     }
 
     /// Whether this is a sheet that its workbook does not show.
+    #[inline]
     pub fn is_hidden(&self) -> bool {
         self.hidden
     }
@@ -172,9 +178,9 @@ impl Table {
         let Some(first_dropped) = self.rows.get(rows).map(|row| row.first_cell as usize) else {
             return;
         };
-        let starts = self.cells[first_dropped..].iter().filter(|span| span.start < span.end);
+        let first = self.cells[first_dropped..].iter().find(|span| span.start < span.end);
         // Cells lie in the text in order, unless unquoted copies were put after it.
-        if let Some(end) = starts.map(|span| span.start).min().filter(|_| !self.has_copies) {
+        if let Some(end) = first.map(|span| span.start).filter(|_| !self.has_copies) {
             self.text.truncate(end as usize);
             self.text.shrink_to_fit();
         }
@@ -234,13 +240,11 @@ impl Table {
     }
 }
 
-fn sheets(path: &Path, bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Vec<Table>> {
-    let mut sheets = if is_workbook(bytes.as_ref()) {
-        read_workbook(path, bytes.as_ref(), options)?
+fn sheets(path: &Path, bytes: Cow<'_, [u8]>, options: &ReadOptions) -> Result<Vec<Table>> {
+    let mut sheets = if is_workbook(&bytes) {
+        read_workbook(path, &bytes, options)?
     } else {
-        let text = decode_text(bytes.as_ref(), options.encoding);
-        drop(bytes);
-        vec![split::read(path, text, options)?]
+        vec![split::read(path, decode_text(bytes.into_owned(), options.encoding), options)?]
     };
     sheets.retain(|sheet| !sheet.rows.is_empty());
     if sheets.is_empty() {

@@ -22,10 +22,16 @@ impl Table {
     /// It may be written `Name: value` or `Name = value` in one cell, or with the value in the
     /// next cell, or under the name where the name stands to the right of a header.
     pub fn setting(&self, keys: &[&str]) -> Option<NamedValue<'_>> {
-        let rows = self.rows().take(HEAD_ROWS);
-        let mut cells =
-            rows.flat_map(|row| (0..row.slots.min(HEAD_COLUMNS)).map(move |at| (row, at)));
-        cells.find_map(|(row, column)| self.setting_at(row, column, keys))
+        for row in self.rows().take(HEAD_ROWS) {
+            for column in 0..row.slots.min(HEAD_COLUMNS) {
+                if !matches!(row.cell(column).text().as_bytes(), [] | [b'-' | b'0'..=b'9', ..])
+                    && let Some(found) = self.setting_at(row, column, keys)
+                {
+                    return Some(found);
+                }
+            }
+        }
+        None
     }
 
     fn setting_at<'a>(

@@ -17,7 +17,6 @@ pub(super) enum Number {
 }
 
 /// The value of a finite number in a program's notation, which is nearly every number.
-#[inline]
 pub(super) fn parse_plain(text: &str) -> Option<f64> {
     fast_float2::parse::<f64, _>(text).ok().filter(|value| value.is_finite())
 }
@@ -25,9 +24,10 @@ pub(super) fn parse_plain(text: &str) -> Option<f64> {
 /// Whether a plain number ends like `1.234`, where the point could group thousands.
 #[inline]
 pub(super) fn may_be_grouped(text: &str) -> bool {
-    matches!(text.as_bytes(), [.., b'.', _, _, _])
+    text.len() <= "-123.456".len() && matches!(text.as_bytes(), [.., b'.', _, _, _])
 }
 
+#[inline]
 pub(super) fn is_number(text: &str) -> bool {
     parse_plain(text).is_some() || parse(text).is_some()
 }
@@ -35,6 +35,11 @@ pub(super) fn is_number(text: &str) -> bool {
 pub(super) fn parse(text: &str) -> Option<Number> {
     if let Some(value) = parse_decimal_comma(text) {
         return Some(Number::Certain(value, Some(Decimal::Comma)));
+    }
+    // Of several marks the first groups thousands, so the next comes three digits after it.
+    let mut marks = memchr::memchr2_iter(b'.', b',', text.as_bytes());
+    if marks.next().zip(marks.next()).is_some_and(|(a, b)| b - a != 4 && text.is_ascii()) {
+        return None;
     }
     let mut buffer = [0; LONGEST];
     let mut length = 0;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::number::is_number;
+use super::scan::count_line_ends;
 use crate::error::{Error, Place, Result, quoted};
 use crate::options::Decimal;
 use crate::setting::Setting;
@@ -59,7 +60,10 @@ pub(super) fn find(path: &Path, text: &str, decimal: Option<Decimal>) -> Result<
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
+    let mut start = 0;
+    let lines = ends.map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim());
+    lines.filter(|line| !line.is_empty())
 }
 
 /// Lines from all over the file, so that the data outweighs any notes above it.
@@ -86,15 +90,17 @@ struct Fit {
 impl Fit {
     fn of(byte: u8, lines: &[&str]) -> Self {
         let mut fit = Self { byte, lines: 0, numbers: 0 };
-        for line in lines.iter().filter(|line| line.as_bytes().contains(&byte)) {
+        for line in lines.iter().filter(|line| memchr::memchr(byte, line.as_bytes()).is_some()) {
             let mut in_quotes = false;
-            let cells = line.split(|c| {
-                in_quotes ^= c == '"';
-                c == char::from(byte) && !in_quotes
+            let ends = memchr::memchr2_iter(byte, b'"', line.as_bytes()).filter(|&at| {
+                in_quotes ^= line.as_bytes()[at] == b'"';
+                line.as_bytes()[at] == byte && !in_quotes
             });
-            let (count, numbers) = cells.fold((0, 0), |(count, numbers), cell| {
-                (count + 1, numbers + usize::from(is_number(cell.trim_matches([' ', '"']))))
-            });
+            let (mut start, mut count, mut numbers) = (0, 0, 0);
+            for end in ends.chain([line.len()]) {
+                numbers += usize::from(is_number(line[start..end].trim_matches([' ', '"'])));
+                (start, count) = (end + 1, count + 1);
+            }
             if count > 1 {
                 fit.lines += 1;
                 fit.numbers += numbers;
@@ -106,9 +112,9 @@ impl Fit {
 
 fn is_spaced(line: &str) -> bool {
     let words = || line.split_ascii_whitespace();
-    let has_rival = line.bytes().any(|byte| CANDIDATES.contains(&byte));
-    words().nth(1).is_some()
-        && (!has_rival || words().all(is_number))
+    let has_rival = || line.bytes().any(|byte| CANDIDATES.contains(&byte));
+    memchr::memchr2(b' ', b'\t', line.as_bytes()).is_some()
+        && (!has_rival() || words().all(is_number))
         && words().filter(|word| is_number(word)).nth(1).is_some()
 }
 
@@ -139,7 +145,7 @@ fn comma_or_decimal(path: &Path, text: &str, decimal: Option<Decimal>) -> Result
     }
     let before = &text[..example.as_ptr() as usize - text.as_ptr() as usize];
     Err(Error::Ambiguous {
-        place: Place::new(path, Some(super::split::count_line_ends(before.as_bytes()) + 1)),
+        place: Place::new(path, Some(count_line_ends(before.as_bytes()) + 1)),
         problem: format!(
             "{} may be one number with a decimal comma or two numbers",
             quoted(example)

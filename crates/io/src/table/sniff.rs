@@ -28,7 +28,7 @@ pub fn holds_numbers(path: impl AsRef<Path>, options: &ReadOptions) -> Result<bo
     }
     // Neither a doubtful decimal mark nor a quotation that is cut off matters here.
     let options = ReadOptions { decimal: Some(Decimal::Point), ..options.clone() };
-    let text = crate::read::decode_text(&head, options.encoding).replace('"', "");
+    let text = crate::read::decode_text(head, options.encoding).replace('"', "");
     Ok(super::split::read(path, text, &options).is_ok_and(|table| table.holds_numbers()))
 }
 

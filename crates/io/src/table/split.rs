@@ -3,10 +3,12 @@
 //! Cells are spans of the text itself, so nothing is allocated or copied for a line. `csv-core`
 //! reads those that are in quotes.
 
+use std::ops::Range;
 use std::path::Path;
 
 use csv_core::ReadFieldResult;
 
+use super::scan::{CellEnds, count, count_line_ends, count_pairs};
 use super::separator::{self, Separator};
 use super::{RowStart, Span, Table};
 use crate::error::{Error, Result};
@@ -43,9 +45,7 @@ pub(super) fn read(path: &Path, mut text: String, options: &ReadOptions) -> Resu
     reserve(&mut table.cells, most_cells, path)?;
     reserve(&mut table.rows, line_ends + 1, path)?;
     let mut splitter = Splitter::new(&text, separator);
-    while splitter.at < text.len() {
-        splitter.row(&mut table)?;
-    }
+    splitter.split(&mut table)?;
     let unquoted = splitter.unquoted;
     table.ends_mid_line = !text.trim_end_matches([' ', '\0', '\x1a']).ends_with(['\n', '\r']);
     table.has_copies = !unquoted.is_empty();
@@ -53,26 +53,6 @@ pub(super) fn read(path: &Path, mut text: String, options: &ReadOptions) -> Resu
     text.push_str(&unquoted);
     table.text = text;
     Ok(table)
-}
-
-/// Counts in runs short enough for 8-bit sums, which the compiler turns into vector code.
-fn count(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> usize {
-    let in_run = |run: &[u8]| run.iter().fold(0u8, |n, &b| n.wrapping_add(u8::from(wanted(b))));
-    bytes.chunks(192).map(|run| usize::from(in_run(run))).sum()
-}
-
-/// As [`count`], for each byte and the one after it.
-fn count_pairs(bytes: &[u8], wanted: impl Fn(u8, u8) -> bool) -> usize {
-    let in_run = |(run, next): (&[u8], &[u8])| {
-        run.iter().zip(next).fold(0u8, |n, (&a, &b)| n.wrapping_add(u8::from(wanted(a, b))))
-    };
-    let next = bytes.get(1..).unwrap_or_default();
-    bytes.chunks(192).zip(next.chunks(192)).map(|runs| usize::from(in_run(runs))).sum()
-}
-
-pub(super) fn count_line_ends(bytes: &[u8]) -> usize {
-    count_pairs(bytes, |a, b| (a == b'\n') | ((a == b'\r') & (b != b'\n')))
-        + usize::from(matches!(bytes.last(), Some(b'\n' | b'\r')))
 }
 
 fn is_space(byte: u8) -> bool {
@@ -93,7 +73,6 @@ pub(super) fn trim(text: &str) -> &str {
 struct Splitter<'a> {
     text: &'a str,
     separator: Separator,
-    at: usize,
     line: usize,
     /// Cells that had doubled quotes, to be put after the text.
     unquoted: String,
@@ -105,73 +84,59 @@ struct Splitter<'a> {
 impl<'a> Splitter<'a> {
     fn new(text: &'a str, separator: Separator) -> Self {
         let (unquoted, field) = (String::new(), Vec::new());
-        Self { text, separator, at: 0, line: 1, unquoted, quoted: None, field }
+        Self { text, separator, line: 1, unquoted, quoted: None, field }
     }
 
-    fn row(&mut self, table: &mut Table) -> Result<()> {
-        let (bytes, first_cell, line) = (self.text.as_bytes(), table.cells.len(), self.line);
-        let mut is_blank = true;
-        loop {
-            let span = self.cell(&table.path)?;
-            is_blank &= span.start == span.end;
-            table.cells.push(span);
-            let ending = bytes.get(self.at).copied();
-            self.at += 1;
-            match ending {
-                Some(b'\r') => self.at += usize::from(bytes.get(self.at) == Some(&b'\n')),
-                Some(b'\n') | None => {}
-                Some(_) => continue,
+    fn split(&mut self, table: &mut Table) -> Result<()> {
+        let (bytes, is_spaced) = (self.text.as_bytes(), self.separator == Separator::Spaces);
+        let (mut ends, mut at) = (CellEnds::new(bytes, delimiter(self.separator)), 0);
+        while at < bytes.len() {
+            let (first_cell, line) = (table.cells.len(), self.line);
+            let mut is_blank = true;
+            let ending = loop {
+                let is_padding = |&byte: &u8| byte == b' ' || (byte == b'\t' && is_spaced);
+                while bytes.get(at).is_some_and(is_padding) {
+                    at += 1;
+                }
+                let quoted = match bytes.get(at) {
+                    Some(b'"') => self.quoted_cell(at, &table.path)?,
+                    _ => None,
+                };
+                let (span, end) = quoted.unwrap_or_else(|| {
+                    let end = if is_spaced {
+                        at + end_of_word(&bytes[at..])
+                    } else {
+                        ends.first_from(at)
+                    };
+                    (self.span(at..end), end)
+                });
+                is_blank &= span.start == span.end;
+                table.cells.push(span);
+                at = end + 1;
+                if let ending @ (None | Some(b'\n' | b'\r')) = bytes.get(end) {
+                    break ending;
+                }
+            };
+            at += usize::from(ending == Some(&b'\r') && bytes.get(at) == Some(&b'\n'));
+            self.line += 1;
+            if is_blank {
+                table.cells.truncate(first_cell);
+            } else {
+                table.rows.push(RowStart { first_cell: first_cell as u32, line: line as u32 });
             }
-            break;
-        }
-        self.line += 1;
-        if is_blank {
-            table.cells.truncate(first_cell);
-        } else {
-            table.rows.push(RowStart { first_cell: first_cell as u32, line: line as u32 });
         }
         Ok(())
     }
 
-    /// Reads one cell, and stops at the separator or line end after it.
-    #[inline]
-    fn cell(&mut self, path: &Path) -> Result<Span> {
-        let bytes = self.text.as_bytes();
-        let is_padding =
-            |byte| byte == b' ' || (byte == b'\t' && self.separator == Separator::Spaces);
-        while bytes.get(self.at).is_some_and(|&byte| is_padding(byte)) {
-            self.at += 1;
-        }
-        if bytes.get(self.at) == Some(&b'"')
-            && let Some(span) = self.quoted_cell(path)?
-        {
-            return Ok(span);
-        }
-        let start = self.at;
-        self.at = self.end_of_cell(start);
-        Ok(self.span(&self.text[start..self.at]))
-    }
-
-    #[inline]
-    fn end_of_cell(&self, start: usize) -> usize {
-        let rest = &self.text.as_bytes()[start..];
-        start
-            + match self.separator {
-                Separator::Spaces => end_of_word(rest),
-                Separator::Byte(separator) => find_end(rest, separator),
-                Separator::None => find_end(rest, b'\n'),
-            }
-    }
-
-    /// A cell in quotes, or none if the quote is only part of its text.
+    /// The cell whose quotation mark is at `at`, and its end. None if the mark is only part of its text.
     #[cold]
-    fn quoted_cell(&mut self, path: &Path) -> Result<Option<Span>> {
-        let (text, start, separator) = (self.text, self.at + 1, self.separator);
+    fn quoted_cell(&mut self, at: usize, path: &Path) -> Result<Option<(Span, usize)>> {
+        let (text, start, separator) = (self.text, at + 1, self.separator);
         let build = || csv_core::ReaderBuilder::new().delimiter(delimiter(separator)).build();
         let reader = self.quoted.get_or_insert_with(build);
         reader.reset();
         self.field.clear();
-        let (mut end, mut piece) = (self.at, [0; 64]);
+        let (mut end, mut piece) = (at, [0; 64]);
         while end < text.len() {
             let (result, read, written) = reader.read_field(&text.as_bytes()[end..], &mut piece);
             self.field.extend_from_slice(&piece[..written]);
@@ -188,51 +153,36 @@ impl<'a> Splitter<'a> {
         }
         // A stray mark that is closed in the middle of a later cell must not swallow the rows between.
         let Some(inside) = text[start..end].trim_end().strip_suffix('"') else { return Ok(None) };
-        self.at = end;
         self.line += count_line_ends(inside.as_bytes());
         if quotes == 1 {
-            return Ok(Some(self.span(inside)));
+            return Ok(Some((self.span(start..start + inside.len()), end)));
         }
         let start = text.len() + self.unquoted.len();
         self.unquoted.push_str(content(&String::from_utf8_lossy(&self.field)));
-        Ok(Some(Span { start: start as u32, end: (text.len() + self.unquoted.len()) as u32 }))
+        let span = Span { start: start as u32, end: (text.len() + self.unquoted.len()) as u32 };
+        Ok(Some((span, end)))
     }
 
+    /// The place of what the cell in `range` holds.
     #[inline]
-    fn span(&self, cell: &str) -> Span {
-        let cell = content(cell);
-        let start = cell.as_ptr() as usize - self.text.as_ptr() as usize;
-        Span { start: start as u32, end: (start + cell.len()) as u32 }
+    fn span(&self, range: Range<usize>) -> Span {
+        let Range { start, end } = match self.text.as_bytes()[range.clone()] {
+            [] | [b'('..=b'~'] | [b'('..=b'~', .., b'!'..=b'~'] => range,
+            _ => {
+                let cell = content(&self.text[range]);
+                let start = cell.as_ptr().addr() - self.text.as_ptr().addr();
+                start..start + cell.len()
+            }
+        };
+        Span { start: start as u32, end: end as u32 }
     }
 }
 
 /// A cell without its padding, and without the apostrophe that keeps text from being a formula.
-#[inline]
+#[inline(never)]
 fn content(cell: &str) -> &str {
     let cell = trim(cell);
     cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(cell)
-}
-
-/// The offset of the first separator or line end.
-///
-/// Nearly every cell ends within sixteen bytes, where a call to `memchr` would double the time of
-/// splitting, so those bytes are looked at here, eight at a time.
-#[inline]
-fn find_end(bytes: &[u8], separator: u8) -> usize {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    // The lowest bit set is in the first byte that equals `byte`.
-    let equal = |word: u64, byte: u8| {
-        let difference = word ^ ONES.wrapping_mul(u64::from(byte));
-        difference.wrapping_sub(ONES) & !difference & (ONES << 7)
-    };
-    for (index, word) in bytes[..bytes.len().min(16)].as_chunks::<8>().0.iter().enumerate() {
-        let word = u64::from_le_bytes(*word);
-        let hits = equal(word, separator) | equal(word, b'\n') | equal(word, b'\r');
-        if hits != 0 {
-            return 8 * index + hits.trailing_zeros() as usize / 8;
-        }
-    }
-    memchr::memchr3(separator, b'\n', b'\r', bytes).unwrap_or(bytes.len())
 }
 
 fn delimiter(separator: Separator) -> u8 {
@@ -250,32 +200,4 @@ fn end_of_word(bytes: &[u8]) -> usize {
         byte => is_space(byte) && !matches!(bytes.get(at + 1), Some(b'(' | b'[')),
     };
     (0..bytes.len()).find(|&at| ends(at)).unwrap_or(bytes.len())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_wide_search_agrees_with_the_obvious_one_at_every_length() {
-        for length in 0..40 {
-            for at in 0..=length {
-                for ending in *b",\n\r" {
-                    let mut bytes: Vec<u8> =
-                        b"-\x0b\xac\x8a".iter().copied().cycle().take(length).collect();
-                    bytes.iter_mut().skip(at).step_by(3).for_each(|byte| *byte = ending);
-                    assert_eq!(find_end(&bytes, b','), at);
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn line_ends_of_every_kind_are_counted_at_every_length() {
-        for lines in 0..300 {
-            for line in ["\n", "1\r\n", "12\r"] {
-                assert_eq!(count_line_ends(line.repeat(lines).as_bytes()), lines);
-            }
-        }
-    }
 }
