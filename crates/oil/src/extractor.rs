@@ -4,9 +4,13 @@ use trafodiag_learning::Observation;
 
 use crate::sample::Sample;
 use crate::test::{Property, Test};
+use crate::test_set::TestSet;
 
 /// The tests that a model may use, which are the named columns of a row. NaN is a test not done.
 pub(crate) const INPUTS: &[Test] = Test::ALL.split_at(Test::Hydrogen as usize).0.split_at(1).1;
+
+/// The same tests as a set.
+pub(crate) const INPUT_SET: TestSet = TestSet::span(INPUTS[0], INPUTS[INPUTS.len() - 1]);
 
 /// The columns after those, which tell whether a sample is like the training data. Each test has
 /// the value of new oil as its floor, since oil cannot be too good to trust.
@@ -24,7 +28,7 @@ pub(crate) fn column_of(test: Test) -> usize {
 /// The sample's value for each of [`INPUTS`].
 pub(crate) fn inputs(sample: &Sample) -> [f64; INPUTS.len()] {
     let mut row = [f64::NAN; INPUTS.len()];
-    for (test, reading) in sample.readings().filter(|(test, _)| INPUTS.contains(test)) {
+    for (test, reading) in sample.readings_of(INPUT_SET) {
         row[column_of(test)] = reading.value();
     }
     row
@@ -34,6 +38,7 @@ pub(crate) fn inputs(sample: &Sample) -> [f64; INPUTS.len()] {
 ///
 /// Oxidation products grow by factors, hence logarithms. The offsets are about each test's
 /// resolution, and keep a result near zero from counting as infinitely good.
+#[inline]
 pub(crate) fn linearised(test: Test, value: f64) -> f64 {
     match test.property() {
         _ if value.is_nan() => value,

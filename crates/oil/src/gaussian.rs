@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ndarray::{Array1, Array2, Axis};
+use ndarray::{Array1, Array2};
 
 const MOST_ROUNDS: usize = 500;
 
@@ -17,6 +17,14 @@ pub(crate) fn pattern_of(row: impl IntoIterator<Item = f64>) -> Pattern {
 
 pub(crate) fn is_known(pattern: Pattern, column: usize) -> bool {
     pattern >> column & 1 == 1
+}
+
+fn known_columns(mut left: Pattern) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let column = left.trailing_zeros() as usize;
+        left &= left.checked_sub(1)?;
+        Some(column)
+    })
 }
 
 /// The mean and covariance of at most 32 columns.
@@ -46,18 +54,18 @@ struct Sums {
 pub(crate) struct Tally(BTreeMap<Pattern, Sums>);
 
 impl Tally {
-    pub fn add(&mut self, row: &[f64]) {
+    /// Adds a row, of which only the `known` columns are looked at.
+    pub fn add(&mut self, row: &[f64], known: Pattern) {
         let width = row.len();
-        let sums = self.0.entry(pattern_of(row.iter().copied())).or_insert_with(|| Sums {
+        let sums = self.0.entry(known).or_insert_with(|| Sums {
             rows: 0.0,
             values: Array1::zeros(width),
             products: Array2::zeros((width, width)),
         });
-        let known = || row.iter().enumerate().filter(|(_, value)| !value.is_nan());
         sums.rows += 1.0;
-        for (i, value) in known() {
-            sums.values[i] += value;
-            known().for_each(|(j, other)| sums.products[[i, j]] += value * other);
+        for i in known_columns(known) {
+            sums.values[i] += row[i];
+            known_columns(known).for_each(|j| sums.products[[i, j]] += row[i] * row[j]);
         }
     }
 
@@ -75,10 +83,11 @@ impl Tally {
     fn select(&self, columns: &[usize]) -> Vec<(Pattern, Sums)> {
         let select = |(&known, sums): (&Pattern, &Sums)| {
             let bits = columns.iter().enumerate();
-            let products = sums.products.select(Axis(0), columns).select(Axis(1), columns);
+            let values = vector(columns.len(), &|i| sums.values[columns[i]]);
+            let products = matrix(columns.len(), &|i, j| sums.products[[columns[i], columns[j]]]);
             (
                 bits.map(|(bit, &column)| Pattern::from(is_known(known, column)) << bit).sum(),
-                Sums { rows: sums.rows, values: sums.values.select(Axis(0), columns), products },
+                Sums { rows: sums.rows, values, products },
             )
         };
         self.0.iter().map(select).collect()
@@ -100,29 +109,45 @@ impl Gaussian {
     pub fn updated(&self, tally: &Tally, columns: &[usize], belief: &Belief) -> Self {
         let patterns = tally.select(columns);
         let rows: f64 = patterns.iter().map(|(_, sums)| sums.rows).sum();
-        let spread = self.covariance.diag().mapv(f64::sqrt);
-        let (scale, count) = (outer(&spread, &spread), rows + belief.mean_rows);
+        let (width, count) = (columns.len(), rows + belief.mean_rows);
+        let total = |term: &dyn Fn(usize) -> f64| (0..width).map(term).sum::<f64>();
+        let spread = vector(width, &|i| self.covariance[[i, i]].sqrt());
         let mut fit = self.clone();
         for _ in 0..MOST_ROUNDS {
-            let drift = &self.mean - &fit.mean;
-            let mut shift = &drift * (belief.mean_rows / count);
-            let mut scatter = &self.covariance * belief.covariance_rows
-                + outer(&drift, &drift) * belief.mean_rows;
-            for (pattern, sums) in &patterns {
-                let given = fit.given(*pattern);
-                let deviations = &sums.values - &(&fit.mean * sums.rows);
-                let products =
-                    &sums.products - outer(&sums.values, &fit.mean) - outer(&fit.mean, &deviations);
-                shift += &(given.slopes.dot(&deviations) / count);
-                scatter += &(given.slopes.dot(&products).dot(&given.slopes.t())
-                    + given.covariance * sums.rows);
+            let mean = &fit.mean;
+            let drift = vector(width, &|i| self.mean[i] - mean[i]);
+            let mut shift = vector(width, &|i| drift[i] * belief.mean_rows / count);
+            let mut scatter = matrix(width, &|i, j| {
+                self.covariance[[i, j]] * belief.covariance_rows
+                    + drift[i] * drift[j] * belief.mean_rows
+            });
+            for (pattern, Sums { rows, values, products }) in &patterns {
+                let Conditional { slopes, covariance } = fit.given(*pattern);
+                let deviations = vector(width, &|i| values[i] - mean[i] * rows);
+                let centred = matrix(width, &|i, j| {
+                    products[[i, j]] - values[i] * mean[j] - mean[i] * deviations[j]
+                });
+                // The expected products of all columns are slopes × centred × slopes transposed.
+                let half = matrix(width, &|i, j| total(&|k| slopes[[i, k]] * centred[[k, j]]));
+                for i in 0..width {
+                    shift[i] += total(&|k| slopes[[i, k]] * deviations[k]) / count;
+                    for j in 0..width {
+                        scatter[[i, j]] +=
+                            total(&|k| half[[i, k]] * slopes[[j, k]]) + covariance[[i, j]] * rows;
+                    }
+                }
             }
-            let scatter = (&scatter + &scatter.t()) / 2.0;
-            let covariance =
-                (scatter - outer(&shift, &shift) * count) / (rows + belief.covariance_rows);
-            let steps = (&covariance - &fit.covariance) / &scale;
-            fit = Self { mean: fit.mean + shift, covariance };
-            if steps.iter().all(|step| step.abs() < belief.tolerance) {
+            let covariance = matrix(width, &|i, j| {
+                let symmetric = (scatter[[i, j]] + scatter[[j, i]]) / 2.0;
+                (symmetric - shift[i] * shift[j] * count) / (rows + belief.covariance_rows)
+            });
+            let step = |i: usize, j: usize| {
+                (covariance[[i, j]] - fit.covariance[[i, j]]) / (spread[i] * spread[j])
+            };
+            let has_settled =
+                (0..width).all(|i| (0..width).all(|j| step(i, j).abs() < belief.tolerance));
+            fit = Self { mean: vector(width, &|i| mean[i] + shift[i]), covariance };
+            if has_settled {
                 break;
             }
         }
@@ -134,14 +159,17 @@ impl Gaussian {
         let width = self.mean.len();
         let mut slopes = Array2::zeros((width, width));
         let mut covariance = self.covariance.clone();
-        for column in (0..width).filter(|&column| is_known(known, column)) {
-            let shared = covariance.column(column).to_owned();
-            let gain = &shared / shared[column];
+        for column in known_columns(known) {
+            let shared = vector(width, &|i| covariance[[i, column]]);
             // The news in this column is its value less what the earlier ones predicted of it.
-            let mut news = -slopes.row(column).to_owned();
-            news[column] += 1.0;
-            slopes += &outer(&gain, &news);
-            covariance -= &outer(&gain, &shared);
+            let news = vector(width, &|j| f64::from(j == column) - slopes[[column, j]]);
+            for i in 0..width {
+                let gain = shared[i] / shared[column];
+                for j in 0..width {
+                    slopes[[i, j]] += gain * news[j];
+                    covariance[[i, j]] -= gain * shared[j];
+                }
+            }
         }
         Conditional { slopes, covariance }
     }
@@ -153,13 +181,19 @@ impl Gaussian {
         width <= Pattern::BITS as usize
             && self.covariance.dim() == (width, width)
             && self.mean.iter().chain(&self.covariance).all(moderate)
-            && self.covariance == self.covariance.t()
+            && (0..width)
+                .all(|i| (0..i).all(|j| self.covariance[[i, j]] == self.covariance[[j, i]]))
             && (0..width).all(|i| self.given((1 << i) - 1).covariance[[i, i]] > 1e-12)
     }
 }
 
-fn outer(left: &Array1<f64>, right: &Array1<f64>) -> Array2<f64> {
-    Array2::from_shape_fn((left.len(), right.len()), |(i, j)| left[i] * right[j])
+// The arrays are tiny, and each of ndarray's operators takes long to compile, so these two serve.
+pub(crate) fn vector(width: usize, value: &dyn Fn(usize) -> f64) -> Array1<f64> {
+    (0..width).map(value).collect()
+}
+
+pub(crate) fn matrix(width: usize, value: &dyn Fn(usize, usize) -> f64) -> Array2<f64> {
+    Array2::from_shape_fn((width, width), |(i, j)| value(i, j))
 }
 
 #[cfg(test)]
@@ -189,7 +223,7 @@ mod tests {
         for _ in 0..20_000 {
             let (first, noise): (f64, f64) =
                 (rng.sample(StandardNormal), rng.sample(StandardNormal));
-            tally.add(&[first, if first < 0.0 { 5.0 + 2.0 * first + noise } else { f64::NAN }]);
+            tally.add(&[first, 5.0 + 2.0 * first + noise], if first < 0.0 { 0b11 } else { 0b01 });
         }
         let belief = Belief { mean_rows: 0.0, covariance_rows: 5.0, tolerance: 1e-7 };
         let start = Gaussian { mean: Array1::zeros(2), covariance: Array2::eye(2) };

@@ -1,11 +1,11 @@
 //! Diagnosing many rows at once, with one pass through each part's samples.
 
-use std::collections::HashMap;
 use std::ptr;
 
 use ndarray::ArrayView1;
-use rayon::prelude::*;
-use trafodiag_diagnosis::{Chart, Diagnosis, History, Judge, Means, ModelCard, Pipeline, Result};
+use trafodiag_diagnosis::{
+    Chart, Diagnosis, History, Judge, Means, ModelCard, Nameplate, Pipeline, Result, on_all_threads,
+};
 use trafodiag_learning::Model;
 
 use crate::extractor::inputs;
@@ -59,7 +59,7 @@ impl OilJudge {
         let said = self.model.diagnose_all::<&Sample>(&samples)?;
         let estimate =
             |(sample, said): (_, Result<_>)| estimate_by(&self.model, sample, said.ok()?);
-        Ok((samples, said).into_par_iter().map(estimate).collect())
+        Ok(samples.into_iter().zip(said).map(estimate).collect())
     }
 
     /// Diagnoses the `histories` at `places`, which are of one part, the shortest first.
@@ -68,7 +68,7 @@ impl OilJudge {
         histories: &[History<'_, Sample>],
         places: &[usize],
         own_estimates: &[Option<Estimate>],
-    ) -> Vec<Diagnosis> {
+    ) -> Vec<Result<Diagnosis>> {
         let whole = &histories[places[places.len() - 1]];
         let entries = entries_of(whole);
         let mut walk = self.model.settings().walk(&entries, whole.nameplate);
@@ -82,28 +82,15 @@ impl OilJudge {
             };
             let (classification, indications) =
                 walk.conclude((latest.taken(), latest.value), estimate);
-            Diagnosis::new(classification, indications)
+            Ok(Diagnosis::new(classification, indications))
         };
         places.iter().map(diagnose).collect()
     }
 }
 
-/// The places of the histories, gathered by part. Those of one part are beginnings of one slice.
-fn by_part(histories: &[History<'_, Sample>]) -> Vec<Vec<usize>> {
-    let (mut parts, mut known) = (Vec::<Vec<usize>>::new(), HashMap::new());
-    for (place, history) in histories.iter().enumerate() {
-        let part = match history.past {
-            [] => parts.len(),
-            past => {
-                let key = (past.as_ptr(), history.nameplate.map(ptr::from_ref));
-                *known.entry(key).or_insert(parts.len())
-            }
-        };
-        parts.resize_with(parts.len().max(part + 1), Vec::new);
-        parts[part].push(place);
-    }
-    parts.iter_mut().for_each(|part| part.sort_by_key(|&place| histories[place].past.len()));
-    parts
+/// What the histories of one part have in common: they are beginnings of one slice.
+fn part_of(history: &History<'_, Sample>) -> Option<(usize, Option<*const Nameplate>)> {
+    Some((ptr::from_ref(history.past.first()?).addr(), history.nameplate.map(ptr::from_ref)))
 }
 
 impl Judge<Sample> for OilJudge {
@@ -112,16 +99,23 @@ impl Judge<Sample> for OilJudge {
             Ok(estimates) => estimates,
             Err(error) => return vec![Err(error); histories.len()],
         };
-        let parts = by_part(histories);
-        let found: Vec<_> = parts
-            .par_iter()
-            .map(|part| self.diagnose_part(histories, part, &own_estimates))
-            .collect();
+        if let [_] = histories {
+            return self.diagnose_part(histories, &[0], &own_estimates);
+        }
+        let mut places = Vec::from_iter(0..histories.len());
+        places.sort_unstable_by_key(|&at| (part_of(&histories[at]), histories[at].past.len()));
+        let are_of_one_part = |&a: &usize, &b: &usize| {
+            part_of(&histories[a]).is_some_and(|part| Some(part) == part_of(&histories[b]))
+        };
+        let parts = Vec::from_iter(places.chunk_by(are_of_one_part));
+        let found = on_all_threads(parts.len(), &|part| {
+            self.diagnose_part(histories, parts[part], &own_estimates)
+        });
         let mut in_order = vec![None; histories.len()];
-        for (&place, diagnosis) in parts.iter().flatten().zip(found.into_iter().flatten()) {
+        for (&place, diagnosis) in places.iter().zip(found.into_iter().flatten()) {
             in_order[place] = Some(diagnosis);
         }
-        in_order.into_iter().flatten().map(Ok).collect()
+        in_order.into_iter().flatten().collect()
     }
 
     fn draw(&self, history: &History<'_, Sample>) -> Result<Vec<Chart>> {

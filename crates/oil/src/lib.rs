@@ -48,6 +48,7 @@ mod simulate;
 mod table;
 mod tension;
 mod test;
+mod test_set;
 mod training_set;
 
 pub use fitted::OilFitted;

@@ -47,7 +47,15 @@ pub struct Limit {
 
 impl Limit {
     /// How `reading` stands against this limit.
+    #[inline]
     pub fn grade(&self, reading: Reading) -> OilGrade {
+        match reading {
+            Reading::Exactly(value) => self.grade_value(value),
+            bound => self.grade_bound(bound),
+        }
+    }
+
+    fn grade_bound(&self, reading: Reading) -> OilGrade {
         let [low, high] = reading.span().map(|value| self.grade_value(value));
         let (best, worst) = (low.min(high), low.max(high));
         let open_to_the_bad_side = matches!(reading, Reading::Above(_)) == (high > low);
@@ -74,6 +82,7 @@ impl Limit {
         low.max(high)
     }
 
+    #[inline]
     fn grade_value(&self, value: f64) -> OilGrade {
         let excess = |limit: f64| self.test.badness(value) - self.test.badness(limit);
         let is_fair = |excess: f64| excess > 0.0 || (excess == 0.0 && self.includes_fair());

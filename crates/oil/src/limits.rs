@@ -26,6 +26,8 @@ pub struct OilLimits {
     name: String,
     /// By test, then by rising voltage.
     limits: Vec<Limit>,
+    /// Where each test's limits begin, and last where they all end.
+    starts: [usize; Test::COUNT + 1],
     /// The tests whose limits are no longer those of IEC 60422.
     replaced: Vec<Test>,
 }
@@ -116,7 +118,8 @@ static NONE: LazyLock<OilLimits> = LazyLock::new(|| OilLimits::of("no table", &[
 
 impl OilLimits {
     fn of(name: &str, limits: &[Vec<Limit>]) -> Self {
-        let empty = Self { name: String::new(), limits: Vec::new(), replaced: Vec::new() };
+        let starts = [0; Test::COUNT + 1];
+        let empty = Self { name: String::new(), limits: Vec::new(), starts, replaced: Vec::new() };
         Self { replaced: Vec::new(), ..empty.replaced(name, limits.concat()) }
     }
 
@@ -162,6 +165,7 @@ impl OilLimits {
     }
 
     /// The table for this liquid in this compartment, which is `self` for mineral oil in a tank.
+    #[inline]
     pub fn for_service(&self, fluid: Fluid, compartment: Compartment) -> &Self {
         match (compartment, fluid) {
             (Compartment::Breaker | Compartment::Other, _) | (_, Fluid::Other) => &NONE,
@@ -188,7 +192,8 @@ impl OilLimits {
         self.replaced.extend(new.iter().map(|limit| limit.test));
         self.limits.extend(new);
         self.limits.sort_by(|a, b| a.test.cmp(&b.test).then(a.up_to_kv.total_cmp(&b.up_to_kv)));
-        Self { name: name.into(), ..self }
+        let start = |test: usize| self.limits.partition_point(|limit| (limit.test as usize) < test);
+        Self { name: name.into(), starts: std::array::from_fn(start), ..self }
     }
 
     /// The name that reports give the table.
@@ -199,6 +204,7 @@ impl OilLimits {
     /// The limit of `test` for a transformer whose highest voltage is `kv`.
     ///
     /// Without a voltage, it is that of the lowest class.
+    #[inline]
     pub fn limit(&self, test: Test, kv: Option<f64>) -> Option<Limit> {
         let classes = self.classes(test);
         classes.iter().find(|limit| kv.unwrap_or(0.0) <= limit.up_to_kv).or(classes.last()).copied()
@@ -219,11 +225,12 @@ impl OilLimits {
         self.replaced.contains(&test)
     }
 
+    #[inline]
     fn classes(&self, test: Test) -> &[Limit] {
-        let start = self.limits.partition_point(|limit| limit.test < test);
-        let count = self.limits[start..].iter().take_while(|limit| limit.test == test).count();
-        match &self.limits[start..start + count] {
-            [] if test == Test::Breakdown => self.classes(Test::BreakdownIec),
+        let own =
+            |test: Test| &self.limits[self.starts[test as usize]..self.starts[test as usize + 1]];
+        match own(test) {
+            [] if test == Test::Breakdown => own(Test::BreakdownIec),
             classes => classes,
         }
     }

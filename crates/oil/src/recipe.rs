@@ -1,3 +1,5 @@
+//! The choice between the two ways to predict interfacial tension.
+
 use trafodiag_learning::NamedRecipe;
 
 use crate::paper::Ensemble;

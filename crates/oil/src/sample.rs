@@ -7,8 +7,9 @@ use jiff::civil::Date;
 use crate::origin::{Apparatus, Compartment, Fluid, SamplingPoint};
 use crate::reading::Reading;
 use crate::reservation::Reservation;
-use crate::results::Results;
-use crate::test::{Property, Test};
+use crate::results::{Gathering, Results};
+use crate::test::Test;
+use crate::test_set::TestSet;
 
 /// Oil is good from this interfacial tension upwards and bad below it, mN/m.
 pub const GOOD_TENSION: f64 = 30.0;
@@ -47,7 +48,7 @@ pub struct Sample {
     pub excluded: bool,
     /// Whether its row or sheet is hidden, so that it may raise a failure but clears none.
     pub hidden: bool,
-    /// Impossible ones included.
+    /// All results, with the impossible ones.
     pub(crate) results: Results,
     /// Rows with the same reservations share them.
     pub(crate) reservations: Option<Arc<Vec<Reservation>>>,
@@ -67,15 +68,28 @@ impl Sample {
     /// results of one test, the worse is kept.
     #[must_use]
     pub fn with(mut self, test: Test, reading: impl Into<Reading>) -> Self {
-        self.results = self.results.iter().chain([(test, reading.into())]).collect();
+        self.add(test, reading.into());
         self
+    }
+
+    fn add(&mut self, test: Test, reading: Reading) {
+        let mut all = Gathering::new(self.results.of(TestSet::ALL));
+        all.add(test, reading);
+        self.results = all.finish();
     }
 
     /// Adds something that was left unread.
     #[must_use]
     pub fn with_reservation(mut self, reservation: Reservation) -> Self {
-        Arc::make_mut(self.reservations.get_or_insert_default()).push(reservation);
+        self.reserve([reservation]);
         self
+    }
+
+    #[inline]
+    pub(crate) fn reserve(&mut self, reservations: impl IntoIterator<Item = Reservation>) {
+        for reservation in reservations {
+            Arc::make_mut(self.reservations.get_or_insert_default()).push(reservation);
+        }
     }
 
     /// What was left unread of the sample's row.
@@ -92,12 +106,21 @@ impl Sample {
 
     /// The usable results.
     pub fn readings(&self) -> impl Iterator<Item = (Test, Reading)> + Clone {
-        self.results.iter().filter(|&(test, reading)| is_possible(test, reading))
+        self.readings_of(TestSet::ALL)
+    }
+
+    /// The usable results of these tests.
+    #[inline]
+    pub(crate) fn readings_of(
+        &self,
+        tests: TestSet,
+    ) -> impl Iterator<Item = (Test, Reading)> + Clone {
+        self.results.of(self.results.possible() & tests)
     }
 
     /// The results that no real sample can give, which are treated as missing.
     pub fn impossible(&self) -> impl Iterator<Item = (Test, Reading)> {
-        self.results.iter().filter(|&(test, reading)| !is_possible(test, reading))
+        self.results.of(!self.results.possible())
     }
 
     /// The impossible results that lie past the bad end of their scale, such as 25,000 mg/kg of
@@ -107,11 +130,13 @@ impl Sample {
     }
 
     /// The usable result of `test`.
+    #[inline]
     pub fn reading(&self, test: Test) -> Option<Reading> {
-        self.results.get(test).filter(|&reading| is_possible(test, reading))
+        self.results.possible().has(test).then(|| self.results.reading(test))
     }
 
     /// The number in that result.
+    #[inline]
     pub fn value(&self, test: Test) -> Option<f64> {
         self.reading(test).map(Reading::value)
     }
@@ -122,16 +147,13 @@ impl Sample {
         (least == greatest).then_some(least)
     }
 
-    pub(crate) fn forget(&mut self, property: Property) {
-        self.results =
-            self.results.iter().filter(|(test, _)| test.property() != property).collect();
+    /// Whether all was read, and every result is a possible value and no bound.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.reservations.is_none() && self.results.are_plain()
     }
 
-    pub(crate) fn has(&self, property: Property) -> bool {
-        self.readings().any(|(test, _)| test.property() == property)
+    /// Whether one of these tests has a usable result.
+    pub(crate) fn has(&self, tests: TestSet) -> bool {
+        !(self.results.possible() & tests).is_empty()
     }
-}
-
-fn is_possible(test: Test, reading: Reading) -> bool {
-    test.possible().contains(&reading.value())
 }

@@ -6,14 +6,15 @@
 
 use std::sync::OnceLock;
 
-use ndarray::{Array1, Array2, ArrayView1, s};
+use ndarray::{Array1, Array2, ArrayView1};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{Error, Result};
 
 use crate::extractor::{INPUTS, column_of, inputs, linearised};
-use crate::gaussian::{Belief, Gaussian, Tally, is_known, pattern_of};
+use crate::gaussian::{Belief, Gaussian, Tally, is_known, matrix, pattern_of, vector};
 use crate::sample::{GOOD_TENSION, Sample};
 use crate::test::Test;
+use crate::test_set::TestSet;
 
 /// A test with fewer results than this is left out of the model.
 pub(crate) const FEWEST_RESULTS: usize = 10;
@@ -85,14 +86,15 @@ pub(crate) struct Lessons {
 
 impl<'a> FromIterator<&'a Sample> for Lessons {
     fn from_iter<I: IntoIterator<Item = &'a Sample>>(samples: I) -> Self {
-        let (mut lessons, mut row) = (Self::default(), [0.0; INPUTS.len() + 1]);
+        let mut lessons = Self::default();
         for sample in samples {
             let Some(tension) = sample.value(Test::Tension) else { continue };
-            row[0] = tension;
-            for ((slot, &test), value) in row[1..].iter_mut().zip(INPUTS).zip(inputs(sample)) {
-                *slot = linearised(test, value);
+            let (mut row, mut known) = ([0.0; INPUTS.len() + 1], 0);
+            for (test, reading) in sample.readings_of(TestSet::QUALITY) {
+                row[test as usize] = linearised(test, reading.value());
+                known |= 1 << test as usize;
             }
-            lessons.tally.add(&row);
+            lessons.tally.add(&row, known);
             lessons.rows += 1;
             lessons.bad += usize::from(tension < GOOD_TENSION);
         }
@@ -115,18 +117,21 @@ impl Lessons {
         tests.extend(new);
         let columns: Vec<usize> =
             [0].into_iter().chain(tests.iter().map(|&test| column_of(test) + 1)).collect();
-        let own = || columns.iter().map(|&column| self.tally.column(column));
-        let mut start = Gaussian {
-            mean: own().map(|(_, mean, _)| mean).collect(),
-            covariance: Array2::from_diag(
-                &own().map(|(.., variance)| variance).collect::<Array1<_>>(),
-            ),
+        let known =
+            |i: usize| earlier.map(|model| &model.joint).filter(|joint| i < joint.mean.len());
+        let own = |i: usize| self.tally.column(columns[i]);
+        let start = Gaussian {
+            mean: vector(columns.len(), &|i| {
+                known(i).map_or_else(|| own(i).1, |joint| joint.mean[i])
+            }),
+            covariance: matrix(columns.len(), &|i, j| match known(i.max(j)) {
+                Some(joint) => joint.covariance[[i, j]],
+                None if i == j => own(i).2,
+                None => 0.0,
+            }),
         };
         let (mut belief, mut bad, mut rows) = (&FROM_NOTHING, self.bad as f64, self.rows as f64);
         if let Some(earlier) = earlier {
-            let known = earlier.joint.mean.len();
-            start.mean.slice_mut(s![..known]).assign(&earlier.joint.mean);
-            start.covariance.slice_mut(s![..known, ..known]).assign(&earlier.joint.covariance);
             belief = &FROM_ANOTHER_FLEET;
             bad += belief.covariance_rows * earlier.bad_share;
             rows += belief.covariance_rows;
@@ -204,7 +209,10 @@ impl Lines {
         let known = pattern_of([f64::NAN].into_iter().chain(model.tests.iter().map(value)));
         let (slopes, variance) = &**self.0[known as usize >> 1].get_or_init(|| {
             let given = joint.given(known);
-            Box::new((given.slopes.row(0).to_owned(), given.covariance[[0, 0]]))
+            Box::new((
+                vector(joint.mean.len(), &|i| given.slopes[[0, i]]),
+                given.covariance[[0, 0]],
+            ))
         });
         let done = (1..).zip(&model.tests).filter(|&(column, _)| is_known(known, column));
         let shift: f64 = done

@@ -201,6 +201,7 @@ impl Test {
     /// The values that a real sample can give. They are wide: the worst oil is what matters most.
     ///
     /// Where no real sample gives zero it lies outside them: laboratories write it for "not measured".
+    #[inline]
     pub fn possible(self) -> RangeInclusive<f64> {
         const ABOVE_ZERO: f64 = 1e-9;
         match self.property() {
@@ -220,6 +221,7 @@ impl Test {
         }
     }
 
+    #[inline]
     pub(crate) fn property(self) -> Property {
         match self {
             Self::Tension => Property::Tension,
@@ -251,18 +253,26 @@ impl Test {
         }
     }
 
+    #[inline]
     pub(crate) fn is_gas(self) -> bool {
         self.property() == Property::Gas
+    }
+
+    /// Whether a verdict can rest on this test. Air and temperature only help to read other tests.
+    pub(crate) fn is_judged(self) -> bool {
+        !matches!(self, Self::OilTemperature | Self::Oxygen | Self::Nitrogen)
     }
 
     /// Whether `value` is worse than any possible one. Zero and less stand for "not measured".
     pub(crate) fn is_past_bad_end(self, value: f64) -> bool {
         let ends = [*self.possible().start(), *self.possible().end()];
-        let is_judged = !matches!(self, Self::OilTemperature | Self::Oxygen | Self::Nitrogen);
-        is_judged && value > 0.0 && ends.iter().all(|&end| self.badness(value) > self.badness(end))
+        self.is_judged()
+            && value > 0.0
+            && ends.iter().all(|&end| self.badness(value) > self.badness(end))
     }
 
     /// How bad `value` is, on a scale that rises as the oil gets worse.
+    #[inline]
     pub(crate) fn badness(self, value: f64) -> f64 {
         if matches!(
             self.property(),

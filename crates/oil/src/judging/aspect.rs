@@ -14,10 +14,10 @@ pub(crate) enum Aspect {
 }
 
 impl Aspect {
-    /// The aspect that a test bears on. Air and temperature only help to read other tests.
+    /// The aspect that a test bears on, if any.
     pub fn of(test: Test) -> Option<Self> {
         match test {
-            Test::Oxygen | Test::Nitrogen | Test::OilTemperature => None,
+            _ if !test.is_judged() => None,
             Test::CarbonMonoxide | Test::CarbonDioxide => Some(Self::Paper),
             _ => Some(match test.property() {
                 Property::Gas => Self::Gases,

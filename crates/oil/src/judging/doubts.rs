@@ -12,6 +12,7 @@ use crate::limit::OilGrade;
 use crate::reading::Reading;
 use crate::reservation::{Obstacle, Reservation};
 use crate::test::Test;
+use crate::test_set::TestSet;
 
 #[derive(Clone, Copy)]
 enum Cause<'a> {
@@ -64,6 +65,12 @@ impl<'a> Doubts<'a> {
     /// Takes the samples of the next day. A doubt ends when its test is repeated, or when the
     /// result would have expired anyway.
     pub fn update(&mut self, day: &[Entry<'a>], service: &Service<'_>) {
+        if !self.0.is_empty() || day.iter().any(|(_, sample)| !sample.is_plain()) {
+            self.revise(day, service);
+        }
+    }
+
+    fn revise(&mut self, day: &[Entry<'a>], service: &Service<'_>) {
         let gas_limits = || Some(service.gas_limits(service.equipment()?));
         let passes = |test: Test, reading| match test.is_gas() {
             true => gas_limits().is_none_or(|limits| is_low(test, reading, &limits)),
@@ -97,8 +104,10 @@ impl<'a> Doubts<'a> {
                             && leaves_a_fault_possible(test, reading, &limits)
                     })
             };
-            let bounds =
-                sample.readings().filter(is_open).map(|(test, r)| (Some(test), Cause::Bound(r)));
+            let bounds = sample
+                .readings_of(TestSet::GASES)
+                .filter(is_open)
+                .map(|(test, r)| (Some(test), Cause::Bound(r)));
             for (test, cause) in unread.chain(off_scale).chain(bounds) {
                 self.0.retain(|older| older.test != test);
                 self.0.push(Doubt { test, date, cause });

@@ -23,17 +23,31 @@ pub(crate) fn add(text: &mut String, more: fmt::Arguments<'_>) {
     text.write_fmt(more).unwrap_or_default();
 }
 
-/// `value` to three significant digits. Whole numbers, which print much faster, stay whole.
+/// A number to three significant digits and at most six decimals, or whole from 100 on.
 pub(crate) struct Short(pub f64);
 
 impl fmt::Display for Short {
+    /// The digits are those of a whole number, which is much faster to print than a fraction.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SCALES: [f64; 7] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6];
         let size = self.0.abs();
-        if size >= 100.0 || size.fract() == 0.0 {
-            return (self.0.round() as i64).fmt(f);
+        let mut decimals =
+            [100.0, 10.0, 1.0, 0.1, 0.01, 0.001].iter().filter(|&&from| size < from).count();
+        let mut digits = (size * SCALES[decimals] + 0.5) as u64;
+        let is_negative = self.0 < 0.0 && digits > 0;
+        while decimals > 0 && digits.is_multiple_of(10) {
+            (digits, decimals) = (digits / 10, decimals - 1);
         }
-        let scale = 10f64.powi((2 - size.log10().floor() as i32).min(6));
-        ((self.0 * scale).round() / scale + 0.0).fmt(f)
+        let (mut text, mut start) = ([b'.'; 24], 24);
+        for place in 0.. {
+            start -= 1 + usize::from(place == decimals && place > 0);
+            text[start] = b'0' + (digits % 10) as u8;
+            digits /= 10;
+            if digits == 0 && place >= decimals {
+                break;
+            }
+        }
+        f.pad_integral(!is_negative, "", str::from_utf8(&text[start..]).unwrap_or_default())
     }
 }
 
@@ -107,7 +121,8 @@ impl Graded {
             (Some(Because::Voltage), _) => line.push_str(", poor in a higher voltage class"),
             (Some(Because::Saturation), _) | (_, None) => {}
             (_, Some(limit)) => {
-                let side = if self.reading.value() == limit { "at" } else { self.bad_side() };
+                let side =
+                    if self.reading == Reading::Exactly(limit) { "at" } else { self.bad_side() };
                 add(&mut line, format_args!(", {side} the limit of {}", Short(limit)));
             }
         }
@@ -127,8 +142,8 @@ impl Track {
         Some((next, trend.years_until(next).filter(|&years| years <= HORIZON)?))
     }
 
-    /// The result with its limits and its trend. `today` is the day of the newest sample.
-    pub fn evidence(&self, today: Option<Date>) -> Evidence {
+    /// The result with its limits and its `trend`. `today` is the day of the newest sample.
+    pub fn evidence(&self, trend: Option<Trend>, today: Option<Date>) -> Evidence {
         let result @ Graded { test, reading, date, limit, grade, .. } = self.result;
         let mut note = String::with_capacity(if limit.is_some() { 96 } else { 48 });
         if let Some(date) = date.filter(|_| date != today) {
@@ -158,7 +173,7 @@ impl Track {
         if let Some(percent) = result.saturation {
             add(&mut note, format_args!("; {}% of saturation", Short(percent.round())));
         }
-        if let Some(trend) = self.trend() {
+        if let Some(trend) = trend {
             add_rate(&mut note, &trend, test.unit());
             if let Some((limit, years)) = self.next_limit(&trend) {
                 let (limit, period) = (Short(limit), Period(years * 365.25));
@@ -196,4 +211,22 @@ pub(crate) fn voltage_class(service: &Service<'_>) -> Evidence {
         },
     };
     Evidence::stated("voltage class", note)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_numbers_are_those_that_rounding_and_printing_give() {
+        for step in 0..6000 {
+            let size =
+                f64::from(step % 2000) * 10f64.powi(step / 2000 * 4 - 8) * 1.03_f64.powi(step % 7);
+            let scale = 10f64.powi((2.0 - size.log10().floor()).clamp(0.0, 6.0) as i32);
+            for value in [size, -size] {
+                let rounded = (value * scale).round() / scale + 0.0;
+                assert_eq!(format!("{0} {0:+}", Short(value)), format!("{rounded} {rounded:+}"));
+            }
+        }
+    }
 }

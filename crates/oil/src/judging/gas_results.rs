@@ -6,6 +6,7 @@ use super::grading::results;
 use crate::reading::Reading;
 use crate::sample::Sample;
 use crate::test::Test;
+use crate::test_set::TestSet;
 
 /// The gas that a test measures.
 fn gas_of(test: Test) -> Option<Gas> {
@@ -46,16 +47,19 @@ pub(crate) fn leaves_a_fault_possible(test: Test, reading: Reading, limits: &Gas
 /// A sample's gases. `known` holds the last result of each before that day: a bound counts only
 /// as far as it proves a change from that.
 pub(crate) fn gases_of(sample: &Sample, known: &Gases, limits: &GasLimits) -> Gases {
-    let value = |(test, reading): (Test, Reading)| {
-        let gas = gas_of(test).filter(|_| !leaves_a_fault_possible(test, reading, limits))?;
-        let before = known.get(gas).unwrap_or(0.0);
+    let (mut gases, passes) = (Gases::new(), |test, reading| is_low(test, reading, limits));
+    for (test, reading) in results(sample, TestSet::GASES, &passes) {
+        let Some(gas) = gas_of(test) else { continue };
+        let before = || known.get(gas).unwrap_or(0.0);
         let ppm = match reading {
             Reading::Exactly(ppm) => ppm,
+            _ if leaves_a_fault_possible(test, reading, limits) => continue,
             Reading::Below(_) if is_low(test, reading, limits) => 0.0,
-            Reading::Below(ppm) => before.min(ppm),
-            Reading::Above(ppm) => Some(ppm.next_up()).filter(|&least| least > before)?,
+            Reading::Below(ppm) => before().min(ppm),
+            Reading::Above(ppm) if ppm >= before() => ppm.next_up(),
+            Reading::Above(_) => continue,
         };
-        Some((gas, ppm))
-    };
-    results(sample, |test, reading| is_low(test, reading, limits)).filter_map(value).collect()
+        gases = gases.with(gas, ppm);
+    }
+    gases
 }

@@ -14,20 +14,20 @@ use super::service::Entry;
 use crate::origin::SamplingPoint;
 use crate::sample::Sample;
 
-/// The analyses of one body of gas, with the verdict as of each.
+/// The analyses of the liquid or of the relay's gas, with the verdict as of each.
 struct Stream {
     limits: GasLimits,
     is_dated: bool,
     /// One for each day, oldest first.
     analyses: Vec<Analysis>,
-    verdicts: Vec<GasVerdict>,
+    verdicts: Vec<(Date, GasVerdict)>,
     /// The places of the verdicts that are not incomplete.
     whole: Vec<usize>,
     /// The places of the analyses that have a carbon oxide.
     with_oxides: Vec<usize>,
 }
 
-/// One body of gas as of one day.
+/// The gases of the liquid or of the relay as of one day.
 #[derive(Clone, Copy)]
 pub(crate) struct Seen<'a> {
     stream: &'a Stream,
@@ -45,25 +45,30 @@ impl Stream {
         entries: &[Entry<'_>],
         is_taken: impl Fn(&Sample) -> bool,
     ) -> Option<Self> {
-        let (mut analyses, mut known) = (Vec::new(), Gases::new());
+        let (mut analyses, mut known) = (Vec::with_capacity(entries.len()), Gases::new());
         let is_dated = entries.iter().all(|(date, _)| date.is_some());
         for day in entries.chunk_by(|a, b| a.0 == b.0) {
-            let taken = day.iter().filter(|(_, sample)| is_taken(sample));
-            let each = taken.map(|(_, sample)| gases_of(sample, &known, &limits));
-            let gases = each.reduce(|a, b| a.highest(&b)).unwrap_or_default();
-            let measured = Gas::LIMITED.into_iter().filter_map(|gas| Some((gas, gases.get(gas)?)));
-            if measured.clone().next().is_some() {
-                known = measured.fold(known, |known, (gas, ppm)| known.with(gas, ppm));
+            let mut gases = Gases::new();
+            for (_, sample) in day.iter().filter(|(_, sample)| is_taken(sample)) {
+                gases = gases.highest(&gases_of(sample, &known, &limits));
+            }
+            if Gas::LIMITED.iter().any(|&gas| gases.get(gas).is_some()) {
                 analyses.push(Analysis::new(day[0].0.unwrap_or_default(), gases));
+                for gas in Gas::LIMITED {
+                    if let Some(ppm) = gases.get(gas) {
+                        known = known.with(gas, ppm);
+                    }
+                }
             }
         }
         let first = analyses.first()?;
-        let verdicts: Vec<_> = match is_dated {
-            true => judge_history(&limits, &analyses).into_iter().map(|(_, said)| said).collect(),
-            false => vec![judge_alone(&limits, &first.gases)],
+        let verdicts = match is_dated {
+            true => judge_history(&limits, &analyses),
+            false => vec![(first.date, judge_alone(&limits, &first.gases))],
         };
-        let is_whole = |&at: &usize| !matches!(verdicts[at].concern, Concern::Incomplete(_));
-        let whole = (0..verdicts.len()).filter(is_whole).collect();
+        let is_whole = |&at: &usize| !matches!(verdicts[at].1.concern, Concern::Incomplete(_));
+        let mut whole = Vec::with_capacity(verdicts.len());
+        whole.extend((0..verdicts.len()).filter(is_whole));
         let has_oxides = |&at: &usize| {
             [Gas::CarbonMonoxide, Gas::CarbonDioxide]
                 .iter()
@@ -83,7 +88,7 @@ impl Stream {
             stream: self,
             limits: &self.limits,
             analyses: &self.analyses[..=last],
-            verdict: &self.verdicts[last],
+            verdict: &self.verdicts[last].1,
             date: self.is_dated.then_some(self.analyses[last].date),
         }
     }
@@ -116,12 +121,12 @@ impl Gassing {
                 true => limits_of(Equipment { vessel: Vessel::Relay, ..equipment }),
                 false => limits,
             };
-            let stream = |with_hidden: bool| {
-                Stream::new(limits, entries, |sample| {
-                    is_ours(sample) && (with_hidden || !sample.hidden)
-                })
-            };
-            stream(true).into_iter().chain(has_hidden.then(|| stream(false)).flatten()).collect()
+            let mut streams = Vec::with_capacity(1);
+            for with_hidden in [true, false].into_iter().take(1 + usize::from(has_hidden)) {
+                let is_taken = |sample: &Sample| is_ours(sample) && (with_hidden || !sample.hidden);
+                streams.extend(Stream::new(limits, entries, is_taken));
+            }
+            streams
         });
         Self { limits, streams }
     }

@@ -7,11 +7,12 @@ use super::service::{Entry, Service};
 use crate::limit::{Limit, OilGrade};
 use crate::origin::SamplingPoint;
 use crate::reading::Reading;
-use crate::reservation::Obstacle;
+use crate::reservation::{Obstacle, Reservation};
 use crate::sample::{GOOD_TENSION, Sample};
 use crate::test::Test;
+use crate::test_set::TestSet;
 
-/// Above this relative saturation, in %, water beyond its limit is poor on one sample's word.
+/// Above this relative saturation, in %, water beyond its limit is poor without a second sample.
 const SOAKED: f64 = 50.0;
 
 /// Why a grade is not simply that of the limit.
@@ -42,6 +43,7 @@ pub(crate) struct Graded {
 
 impl Graded {
     /// `before` is the last result of the same test.
+    #[inline]
     pub fn new(
         test: Test,
         reading: Reading,
@@ -50,16 +52,16 @@ impl Graded {
         before: Option<&Self>,
     ) -> Self {
         let limits = service.limits();
-        let (limit, grade) =
-            (limits.limit(test, service.kv), limits.grade(test, reading, service.kv));
-        let is_by_voltage = limit.is_some_and(|limit| limit.grade(reading) < grade);
+        let limit = limits.limit(test, service.kv);
+        let own = limit.map_or(OilGrade::NotGraded, |limit| limit.grade(reading));
+        let grade = if service.kv.is_some() { own } else { limits.grade(test, reading, None) };
         let mut graded = Self {
             test,
             reading,
             date,
             limit,
             grade,
-            because: is_by_voltage.then_some(Because::Voltage),
+            because: (own < grade).then_some(Because::Voltage),
             saturation: None,
             is_weak: sample.hidden || sample.point == Some(SamplingPoint::Relay),
         };
@@ -70,7 +72,9 @@ impl Graded {
             Test::Tension if grade < OilGrade::Fair && is_bad_oil() => {
                 (graded.grade, graded.because) = (OilGrade::Fair, Some(Because::BadTension));
             }
-            Test::Water if limit.is_some() => graded.weigh_saturation(sample, service, before),
+            Test::Water if limit.is_some() && sample.reading(Test::OilTemperature).is_some() => {
+                graded.weigh_saturation(sample, service, before)
+            }
             _ => {}
         }
         graded
@@ -92,7 +96,7 @@ impl Graded {
         let grade = match self.grade {
             // This is free water.
             _ if percent >= 100.0 => OilGrade::Poor,
-            // Saturation speaks of the paper, and a tap changer has none.
+            // Saturation shows how wet the paper is, and a tap changer has none.
             grade if service.compartment.is_tap_changer() => grade,
             OilGrade::Poor if percent > SOAKED || is_confirmed => OilGrade::Poor,
             OilGrade::Poor => OilGrade::Fair,
@@ -110,6 +114,7 @@ impl Graded {
 
     /// Whether this later result takes the place of `old`. Only a visible result that proves
     /// something better clears a failure.
+    #[inline]
     pub fn replaces(&self, old: &Self) -> bool {
         let is_bound = !matches!(self.reading, Reading::Exactly(_));
         let may_be_as_bad =
@@ -128,30 +133,41 @@ impl Graded {
     }
 }
 
-/// The results of a sample that can be judged. A result that can be read in two ways counts as
-/// the worse where both pass, as the milder where both fail, and otherwise not at all.
-pub(crate) fn results(
-    sample: &Sample,
-    passes: impl Fn(Test, Reading) -> bool,
+/// A sample's results of these `tests`, as far as they can be judged.
+#[inline]
+pub(crate) fn results<'a>(
+    sample: &'a Sample,
+    tests: TestSet,
+    passes: &'a dyn Fn(Test, Reading) -> bool,
 ) -> impl Iterator<Item = (Test, Reading)> {
-    let ambiguous = sample.reservations().iter().filter_map(move |reservation| {
-        let (test, Obstacle::Ambiguous(mut both)) = (reservation.test?, reservation.obstacle)
-        else {
-            return None;
-        };
-        both.sort_by(|a, b| test.badness(a.value()).total_cmp(&test.badness(b.value())));
-        match both.map(|reading| passes(test, reading)) {
-            [true, true] => Some((test, both[1])),
-            [false, false] => Some((test, both[0])),
-            _ => None,
-        }
-    });
-    let is_withheld = |test| test == Test::Tension && sample.tension_is_label;
-    sample.readings().filter(move |&(test, _)| !is_withheld(test)).chain(ambiguous)
+    let ambiguous = sample.reservations().iter().filter_map(move |one| settled(one, tests, passes));
+    let withheld = TestSet::default().with(Test::Tension);
+    sample
+        .readings_of(if sample.tension_is_label { tests & !withheld } else { tests })
+        .chain(ambiguous)
+}
+
+/// A result that can be read in two ways counts as the worse where both pass, as the milder where
+/// both fail, and otherwise not at all.
+#[cold]
+fn settled(
+    reservation: &Reservation,
+    tests: TestSet,
+    passes: &dyn Fn(Test, Reading) -> bool,
+) -> Option<(Test, Reading)> {
+    let test = reservation.test.filter(|&test| tests.has(test))?;
+    let Obstacle::Ambiguous([a, b]) = reservation.obstacle else { return None };
+    let is_swapped = test.badness(a.value()) > test.badness(b.value());
+    let [milder, worse] = if is_swapped { [b, a] } else { [a, b] };
+    match (passes(test, milder), passes(test, worse)) {
+        (true, true) => Some((test, worse)),
+        (false, false) => Some((test, milder)),
+        _ => None,
+    }
 }
 
 /// The test under which a result is remembered: a breakdown voltage of no stated method is taken
 /// as IEC 60156's.
-pub(crate) fn slot(test: Test) -> usize {
-    (if test == Test::Breakdown { Test::BreakdownIec } else { test }) as usize
+pub(crate) fn slot(test: Test) -> Test {
+    if test == Test::Breakdown { Test::BreakdownIec } else { test }
 }

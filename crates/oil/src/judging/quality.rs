@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 use trafodiag_diagnosis::{Basis, Evidence, Fault, Indication, Setting, Severity};
+use trafodiag_gas::Trend;
 
 use super::aspect::Aspect;
 use super::facts::{self, Period, Short, add};
@@ -73,10 +74,10 @@ fn remedy(result: &Graded) -> (u32, &'static str) {
 }
 
 /// What the trend of a good result says, if it is about to be poor.
-fn worsening(track: &Track) -> Option<Indication> {
+fn worsening(track: &Track, trend: Option<Trend>) -> Option<Indication> {
     let result = Some(&track.result).filter(|result| result.grade == OilGrade::Good)?;
     let poor = result.limit?.poor?;
-    let years = track.trend()?.years_until(poor).filter(|&years| years <= SOON_YEARS)?;
+    let years = trend?.years_until(poor).filter(|&years| years <= SOON_YEARS)?;
     let (poor, period) = (Short(poor), Period(years * 365.25));
     let summary = format!("{result}, heading for its limit of {poor} in about {period}");
     let indication = Aspect::Quality.says(Severity::Watch, Basis::Trend, summary, result.date);
@@ -93,11 +94,13 @@ pub(crate) fn add_to(
     today: Option<Date>,
 ) -> Vec<Evidence> {
     let (tracks, start) = (standing.of(Aspect::Quality), indications.len());
-    let mut evidence = Vec::with_capacity(16);
+    let mut evidence = Vec::with_capacity(8);
     for track in tracks.clone() {
-        match flag(Aspect::Quality, &track.result).or_else(|| worsening(track)) {
-            Some(indication) => indications.push(indication.shown_by([track.evidence(today)])),
-            None => evidence.push(track.evidence(today)),
+        let trend = track.trend();
+        let fact = track.evidence(trend, today);
+        match flag(Aspect::Quality, &track.result).or_else(|| worsening(track, trend)) {
+            Some(indication) => indications.push(indication.shown_by([fact])),
+            None => evidence.push(fact),
         }
     }
     evidence.extend(tracks.clone().next().map(|_| facts::voltage_class(service)));

@@ -13,8 +13,8 @@ use crate::test::Test;
 /// A sample with its day, which may come from its folder's name and not from the sample itself.
 pub(crate) type Entry<'a> = (Option<Date>, &'a Sample);
 
-/// What is known of a part. A row's own word comes first, then that of an earlier row, then the
-/// register's, and last the setting of the run.
+/// What is known of a part. What a row states comes first, then what an earlier row does, then
+/// the register, and last the setting of the run.
 #[derive(Clone, Copy)]
 pub(crate) struct Service<'a> {
     mineral_limits: &'a OilLimits,

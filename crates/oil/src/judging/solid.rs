@@ -32,7 +32,7 @@ pub(crate) fn add_to(
 ) {
     let furfural_on = standing.get(Test::Furfural).map(|result| result.date);
     for track in standing.of(Aspect::Paper) {
-        let (result, fact) = (&track.result, track.evidence(today));
+        let (result, fact) = (&track.result, track.evidence(track.trend(), today));
         // The total stands in for 2-furfural, which is most of it, only where that is lacking.
         let is_spare = result.test == Test::TotalFurans && furfural_on >= Some(result.date);
         let said = match result.grade {
@@ -74,7 +74,7 @@ fn without_a_rule(result: &Graded, service: &Service<'_>) -> Option<Indication> 
     })
 }
 
-/// What the carbon oxides in a tank's analysis say. Usual levels vouch for nothing.
+/// What the carbon oxides in a tank's analysis say. Usual levels are no ground for good.
 pub(crate) fn carbon_oxides(seen: &Seen<'_>) -> Option<Indication> {
     const COOL: &str = "Test furans, and check the unit's loading and cooling.";
     let equipment = Some(seen.limits.equipment()).filter(|tank| tank.vessel == Vessel::Tank)?;

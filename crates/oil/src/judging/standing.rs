@@ -8,7 +8,8 @@ use super::grading::{Graded, results, slot};
 use super::service::{Entry, Service};
 use crate::limit::OilGrade;
 use crate::reading::Reading;
-use crate::test::Test;
+use crate::test::{Property, Test};
+use crate::test_set::TestSet;
 
 /// A trend is fitted to at most this many of the latest results, from at most this many days.
 const TREND: (usize, i32) = (5, 15 * 365);
@@ -31,62 +32,78 @@ impl Track {
             .filter(|trend| trend.days >= SHORTEST_TREND_DAYS)
     }
 
-    fn take(&mut self, new: Graded) {
+    #[inline]
+    fn take(&mut self, new: &Graded) {
         if new.replaces(&self.result) {
-            self.result = new;
+            self.result = *new;
         }
         if let (Some(date), Reading::Exactly(value), false) = (new.date, new.reading, new.is_weak) {
-            self.values.rotate_right(1);
+            self.values.copy_within(..TREND.0 - 1, 1);
             self.values[0] = Some((date, value));
         }
     }
 }
 
-/// A track for each test that has been done, in the order of [`Test::ALL`].
+/// A track for each test that has been done.
 #[derive(Default)]
 pub(crate) struct Standing {
     tracks: Vec<Track>,
-    /// The day's worst result of each test. It is kept only for its memory.
-    today: Vec<Graded>,
+    /// The tests that have one, by their [`slot`].
+    slots: TestSet,
+    /// Where each slot's track is.
+    places: [u8; Test::COUNT],
 }
 
 impl Standing {
     /// Takes the samples of the next day. Of several results of one test, the worst counts.
     pub fn update(&mut self, day: &[Entry<'_>], service: &Service<'_>) {
+        let tracked = !TestSet::GASES.with(Test::OilTemperature);
         let passes =
             |test, reading| service.limits().grade(test, reading, service.kv) <= OilGrade::Good;
-        let mut today = std::mem::take(&mut self.today);
+        // Most days have no two results to choose between.
+        let is_single = matches!(day, [(_, sample)] if sample.reservations().is_empty()
+            && sample.reading(Test::Breakdown).is_none_or(|_| sample.reading(Test::BreakdownIec).is_none()));
+        let mut worst: Vec<Graded> = Vec::new();
         for &entry in day {
-            let is_kept =
-                |&(test, _): &(Test, Reading)| !test.is_gas() && Aspect::of(test).is_some();
-            for (test, reading) in results(entry.1, passes).filter(is_kept) {
+            for (test, reading) in results(entry.1, tracked, &passes) {
                 let new = Graded::new(test, reading, entry, service, self.get(test));
-                match today.iter_mut().find(|other| slot(other.test) == slot(test)) {
+                match worst.iter_mut().find(|other| slot(other.test) == slot(test)) {
                     Some(other) if new.rank() > other.rank() => *other = new,
                     Some(_) => {}
-                    None => today.push(new),
+                    None if is_single => self.take(&new),
+                    None => worst.push(new),
                 }
             }
         }
-        for new in today.drain(..) {
-            let at = self.place(new.test).unwrap_or_else(|at| {
-                self.tracks.insert(at, Track { result: new, values: [None; TREND.0] });
-                at
-            });
-            self.tracks[at].take(new);
-        }
-        self.today = today;
+        worst.iter().for_each(|new| self.take(new));
     }
 
-    fn place(&self, test: Test) -> Result<usize, usize> {
-        self.tracks.binary_search_by_key(&slot(test), |track| slot(track.result.test))
+    #[inline]
+    fn take(&mut self, new: &Graded) {
+        let slot = slot(new.test);
+        if !self.slots.has(slot) {
+            self.slots = self.slots.with(slot);
+            self.places[slot as usize] = self.tracks.len() as u8;
+            self.tracks.push(Track { result: *new, values: [None; TREND.0] });
+        }
+        self.tracks[usize::from(self.places[slot as usize])].take(new);
+    }
+
+    fn track(&self, slot: Test) -> &Track {
+        &self.tracks[usize::from(self.places[slot as usize])]
     }
 
     pub fn get(&self, test: Test) -> Option<&Graded> {
-        Some(&self.tracks[self.place(test).ok()?].result)
+        self.slots.has(slot(test)).then(|| &self.track(slot(test)).result)
     }
 
+    pub fn has(&self, property: Property) -> bool {
+        self.tracks.iter().any(|track| track.result.test.property() == property)
+    }
+
+    /// The tracks of one aspect, in the order of [`Test::ALL`].
     pub fn of(&self, aspect: Aspect) -> impl Iterator<Item = &Track> + Clone {
-        self.tracks.iter().filter(move |track| Aspect::of(track.result.test) == Some(aspect))
+        let slots = self.slots.filter(move |&slot| Aspect::of(slot) == Some(aspect));
+        slots.map(|slot| self.track(slot))
     }
 }

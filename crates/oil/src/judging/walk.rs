@@ -11,6 +11,7 @@ use super::gassing::{Gassing, Seen};
 use super::service::{Entry, Service};
 use super::standing::Standing;
 use super::{facts, gas_facts, quality, solid};
+use crate::extractor::INPUT_SET;
 use crate::limit::OilGrade;
 use crate::sample::{BAD, GOOD, Sample};
 use crate::test::{Property, Test};
@@ -20,7 +21,7 @@ pub(crate) struct Walk<'a> {
     /// Oldest first, or one that has no date.
     entries: &'a [Entry<'a>],
     walked: usize,
-    pub service: Service<'a>,
+    service: Service<'a>,
     pub standing: Standing,
     doubts: Doubts<'a>,
     /// The gases under each set of limits that the part has had, the present one last.
@@ -43,7 +44,7 @@ impl<'a> Walk<'a> {
             service,
             standing,
             doubts,
-            gassing: Vec::new(),
+            gassing: Vec::with_capacity(1),
             unmeasured: None,
         }
     }
@@ -61,6 +62,10 @@ impl<'a> Walk<'a> {
     }
 
     fn follow_ageing(&mut self, day: &[Entry<'a>]) {
+        if day.iter().any(|(_, sample)| !sample.hidden && !lacks_tension(sample)) {
+            self.unmeasured = None;
+            return;
+        }
         let ageing =
             |&(_, sample): &Entry<'_>| [Test::Acidity, Test::Colour].map(|t| sample.value(t));
         // A hidden row may not take the place of a visible one.
@@ -70,11 +75,7 @@ impl<'a> Walk<'a> {
         let shown =
             day.iter().copied().filter(|entry| ageing(entry) != [None; 2] && may_stand(entry));
         let worst = shown.reduce(|a, b| if ageing(&b) > ageing(&a) { b } else { a });
-        self.unmeasured = match day.iter().all(|(_, sample)| sample.hidden || lacks_tension(sample))
-        {
-            true => worst.filter(|(_, sample)| lacks_tension(sample)).or(self.unmeasured),
-            false => None,
-        };
+        self.unmeasured = worst.filter(|(_, sample)| lacks_tension(sample)).or(self.unmeasured);
     }
 
     /// Judges all the part's gases at once. A change of liquid makes that start afresh.
@@ -106,13 +107,12 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether the label of this sample needs an estimate.
-    pub fn needs_estimate(&self, sample: &Sample) -> bool {
-        let has_input = || Property::PREDICTORS.into_iter().any(|property| sample.has(property));
-        self.service.is_mineral_tank() && lacks_tension(sample) && has_input()
+    fn needs_estimate(&self, sample: &Sample) -> bool {
+        self.service.is_mineral_tank() && lacks_tension(sample) && sample.has(INPUT_SET)
     }
 
     /// The earlier sample whose estimate still stands, if the verdict on `latest` needs one.
-    pub fn earlier_unmeasured(&self, latest: &Sample) -> Option<Entry<'a>> {
+    fn earlier_unmeasured(&self, latest: &Sample) -> Option<Entry<'a>> {
         let is_other = |&(_, sample): &Entry<'_>| !std::ptr::eq(sample, latest);
         self.unmeasured.filter(|entry| self.service.is_mineral_tank() && is_other(entry))
     }
@@ -147,9 +147,12 @@ impl<'a> Walk<'a> {
         self.doubts.add_to(&mut all);
         let mut partial = None;
         for seen in self.gases() {
-            let said = seen.indication().shown_by(gas_facts::evidence(&seen, self.service.year));
+            let said = Indication {
+                evidence: gas_facts::evidence(&seen, self.service.year),
+                ..seen.indication()
+            };
             match seen.verdict.concern {
-                // Some of the gases vouch for nothing, but the last whole analysis still does.
+                // An incomplete analysis is no ground for good, but the last whole one still is.
                 Concern::Incomplete(_) => {
                     all.extend(seen.last_good().map(|whole| whole.indication()));
                     partial = Some(said);
@@ -189,10 +192,7 @@ impl<'a> Walk<'a> {
     }
 
     fn not_tested(&self) -> Option<Evidence> {
-        let done = |property| {
-            let mut all = self.standing.of(Aspect::Quality).chain(self.standing.of(Aspect::Paper));
-            all.any(|track| track.result.test.property() == property)
-        };
+        let done = |property| self.standing.has(property);
         let usual =
             [Property::Tension].into_iter().chain(Property::PREDICTORS).chain([Property::Furans]);
         let usual = usual.filter(|&property| self.service.is_mineral_tank() && !done(property));

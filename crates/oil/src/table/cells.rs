@@ -6,13 +6,28 @@ use super::units::{POWER, VOLTAGE, quantity};
 use crate::reading::Reading;
 use crate::test::Test;
 
-/// The result in `cell`, in the unit of `test`. `unit` is the column's.
+/// Rounds to nine decimals, so that 0.03 N/m is 30 mN/m and not a hair under the limit.
+#[inline(never)]
+fn tidy(value: f64) -> f64 {
+    match value.abs() < 1e6 {
+        true => (value * 1e9 + 0.5f64.copysign(value)) as i64 as f64 / 1e9,
+        false => value,
+    }
+}
+
+/// The value of a cell that is a plain number, as nearly all are. `unit` is the column's.
 #[inline]
+pub(super) fn plain_value(cell: &Cell, unit: Option<&Unit>) -> Option<f64> {
+    let value = cell.plain_number()?;
+    let converted = unit.map_or(value, |unit| unit.to_base(value));
+    // A short number that stays as it was typed has no tenth decimal to round away.
+    Some(if converted == value && cell.text().len() <= 10 { value } else { tidy(converted) })
+}
+
+/// The result in `cell`, in the unit of `test`. `unit` is the column's.
 pub(super) fn reading(cell: Cell, test: Test, unit: Option<Unit>) -> io::Result<Option<Reading>> {
-    // Rounded, so that 0.03 N/m is 30 mN/m and not a hair under the limit.
-    let tidy = |value: f64| if value.abs() < 1e6 { (value * 1e9).round() / 1e9 } else { value };
-    if let Some(value) = cell.plain_number() {
-        return Ok(Some(Reading::Exactly(tidy(unit.map_or(value, |unit| unit.to_base(value))))));
+    if let Some(value) = plain_value(&cell, unit.as_ref()) {
+        return Ok(Some(Reading::Exactly(value)));
     }
     Ok(match cell.reading(quantity(test), unit)? {
         io::LabValue::Missing => None,

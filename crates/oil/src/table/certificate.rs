@@ -1,7 +1,6 @@
 //! A certificate, whose tests run down the rows, turned into a table with a row for each sample.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use trafodiag_io::{self as io, Cell, Limits, Row, Table};
 
 use super::header::{Fit, Header};
@@ -182,7 +181,7 @@ impl<'a> Form<'a, '_> {
     }
 
     fn gather(&self, sheet: &Table, lines: &[Row<'a>]) -> io::Result<Samples<'a>> {
-        let (mut samples, mut found, keys) = (Samples::default(), HashMap::new(), self.keys());
+        let (mut samples, mut found, keys) = (Samples::default(), HashMap::default(), self.keys());
         let units: Vec<usize> = self
             .header
             .into_iter()

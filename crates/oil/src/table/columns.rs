@@ -1,9 +1,8 @@
 //! Which column of a table is used for what.
 
-use std::collections::HashSet;
+use trafodiag_io::{self as io, Setting, Unit};
 
-use trafodiag_io::{self as io, Cell, Setting, Table, Unit};
-
+use super::body::Body;
 use super::columns_file::nearest;
 use super::header::{Fit, Header};
 use super::heading::Heading;
@@ -12,45 +11,6 @@ use super::meaning::Meaning;
 use super::vocabulary::{Word, scan};
 use crate::reservation::{Obstacle, Reservation};
 use crate::test::{Property, Test};
-
-/// How many of a column's filled cells show what kind of thing it holds.
-const CELLS_JUDGED: usize = 200;
-
-/// Some rows of a table.
-#[derive(Clone, Copy)]
-pub(super) struct Body<'a> {
-    pub table: &'a Table,
-    pub rows: &'a [u32],
-}
-
-impl<'a> Body<'a> {
-    pub fn filled(self, column: usize) -> impl Iterator<Item = Cell<'a>> + Clone {
-        let cells = self.rows.iter().map(move |&row| self.table.row(row as usize).cell(column));
-        cells.filter(|cell| !cell.is_empty())
-    }
-
-    /// Whether some cells of a column hold something, and at least half of those pass `test`.
-    fn mostly(self, column: usize, test: impl Fn(Cell) -> bool) -> bool {
-        let cells = self
-            .filled(column)
-            .filter(|cell| cell.is_number() || !cell.is_missing())
-            .take(CELLS_JUDGED);
-        let (all, passed) =
-            cells.fold((0, 0), |(all, passed), cell| (all + 1, passed + usize::from(test(cell))));
-        passed > 0 && 2 * passed >= all
-    }
-
-    fn is_numeric(self, column: usize) -> bool {
-        self.mostly(column, |cell| cell.is_result())
-    }
-
-    /// How many different texts a column begins with, and among how many cells.
-    fn variety(self, column: usize) -> (usize, usize) {
-        let texts: Vec<_> =
-            self.filled(column).take(CELLS_JUDGED).map(|cell| cell.text()).collect();
-        (texts.iter().collect::<HashSet<_>>().len(), texts.len())
-    }
-}
 
 /// A column that is used.
 #[derive(Clone, Debug)]
@@ -64,12 +24,13 @@ pub(super) struct Claim {
 /// A table's columns, each in one list.
 #[derive(Default)]
 pub(super) struct Columns {
-    /// The best first.
+    /// The columns with a meaning, the surest first.
     pub used: Vec<Claim>,
     /// Tests in a unit that cannot be converted, which no other column gives.
     pub unconverted: Vec<(Heading, Test, String)>,
     /// Columns of numbers that were not understood.
     pub puzzling: Vec<Heading>,
+    /// The rest, which can hide no result.
     pub harmless: Vec<Heading>,
 }
 

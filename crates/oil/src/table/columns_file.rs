@@ -1,8 +1,8 @@
 //! The meanings that a user gives to columns.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use trafodiag_io::{self as io, Cell, ReadOptions, Table, split_header};
 
 use super::header::{Fit, Header};
@@ -11,7 +11,7 @@ use super::meaning::Meaning;
 use super::units::{VOLTAGE, quantity};
 use super::vocabulary::{WORDS, Word};
 
-/// The file that speaks for the tables in its folder.
+/// The file that gives the meanings for all tables in its folder.
 const BESIDE: &str = "columns.csv";
 const NOTHING: [&str; 5] = ["", "none", "ignore", "unused", "null"];
 

@@ -18,7 +18,7 @@ pub(super) enum Fit {
     Stated,
     /// Every word is known. Of two such columns, the one with the lower number is used.
     Exact(usize),
-    /// A gas's formula among unknown words.
+    /// A gas's formula among unknown words, or a test with a number.
     Loose,
     /// A word with two senses, which the rest of the table decides: `humedad`, `year`, `location`, `ID`.
     Open,
@@ -63,6 +63,24 @@ impl Header {
         (measuring(&name, &brackets).or_else(|| describing(&name, &brackets)))
             .or_else(|| formula_among_words(text, &brackets))
             .unwrap_or_else(|| if is_needless() { Self::Needless } else { Self::Unknown })
+    }
+
+    /// The test of a column that is numbered, as `DDF1` and `Acidity 2 (mg KOH/g)` are.
+    ///
+    /// The digit of a gas belongs to its formula, and that of a breakdown voltage may be a gap or
+    /// one shot of a series, so neither is read in this way.
+    pub fn numbered(text: &str) -> Option<Self> {
+        let (name, brackets) = split_header(text);
+        let stem = name.strip_suffix(|c: char| c.is_ascii_digit())?;
+        let mut header = measuring(stem, &brackets).filter(|header| {
+            let property = header.test().map(Test::property);
+            !stem.ends_with(char::is_numeric)
+                && !matches!(property, None | Some(Property::Gas | Property::Breakdown))
+        })?;
+        if let Self::Names { fit, .. } = &mut header {
+            *fit = Fit::Loose;
+        }
+        Some(header)
     }
 
     pub fn of(meaning: Meaning, fit: Fit, unit: Option<Unit>) -> Self {

@@ -1,15 +1,15 @@
 //! The columns under a header of one or more rows.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
 use trafodiag_io::{Cell, Row};
 
 use super::columns_file::StatedColumns;
 use super::header::{Fit, Header};
 use super::markers::Marks;
 use super::meaning::Meaning;
-use super::vocabulary::{Word, scan, spell};
+use super::vocabulary::{List, Word, scan, spell};
 use crate::origin::Compartment;
 
 /// A column, with what its header says.
@@ -26,6 +26,7 @@ pub(super) struct Heading {
 pub(super) struct Headers {
     stated: StatedColumns,
     seen: RefCell<HashMap<String, Header>>,
+    asides: RefCell<HashMap<String, bool>>,
 }
 
 impl Headers {
@@ -33,19 +34,34 @@ impl Headers {
     const MOST_REMEMBERED: usize = 1 << 14;
 
     pub fn new(stated: StatedColumns) -> Self {
-        Self { stated, seen: RefCell::default() }
+        Self { stated, seen: RefCell::default(), asides: RefCell::default() }
     }
 
     pub fn parse(&self, text: &str) -> Header {
-        if let Some(header) = self.seen.borrow().get(text) {
-            return header.clone();
+        Self::remembered(&self.seen, text, || {
+            self.stated.get(text).unwrap_or_else(|| Header::parse(text))
+        })
+    }
+
+    /// Whether a row that begins with `word` may be one of totals or limits.
+    pub fn is_aside(&self, word: &str) -> bool {
+        Self::remembered(&self.asides, word, || List::Aside.has(word))
+    }
+
+    fn remembered<T: Clone>(
+        memory: &RefCell<HashMap<String, T>>,
+        text: &str,
+        find: impl FnOnce() -> T,
+    ) -> T {
+        let mut memory = memory.borrow_mut();
+        if let Some(known) = memory.get(text) {
+            return known.clone();
         }
-        let header = self.stated.get(text).unwrap_or_else(|| Header::parse(text));
-        let mut seen = self.seen.borrow_mut();
-        if seen.len() < Self::MOST_REMEMBERED {
-            seen.insert(text.to_owned(), header.clone());
+        let found = find();
+        if memory.len() < Self::MOST_REMEMBERED {
+            memory.insert(text.to_owned(), found.clone());
         }
-        header
+        found
     }
 
     /// The cells of a row that hold words, each with what it would mean as a header.
@@ -71,6 +87,11 @@ impl Headers {
             texts.retain(|text| !matches!(*text, "" | "-" | "–" | "—"));
             let (header, used) = self.stacked(&texts, is_own || group.is_empty());
             let text = texts[used..].join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
+            // Outside a header, `DP1` is more likely a transformer than a test.
+            let header = match header {
+                Header::Unknown => Header::numbered(&text).unwrap_or(header),
+                known => known,
+            };
             Heading { index, text, header, group: texts[..used].join(" ") }
         };
         (0..width).map(heading).collect()

@@ -1,9 +1,9 @@
 //! Whose a row is, from the cells that describe it.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use trafodiag_diagnosis::{Nameplate, Role, Subject};
 use trafodiag_io::{self as io, quoted};
 
@@ -22,9 +22,9 @@ pub(super) struct Identity {
     /// With no date, and no results but a stated temperature.
     pub sample: Sample,
     /// What only a register would say.
-    pub rating_mva: Option<f64>,
-    pub manufacturer: Option<String>,
-    pub in_service: Option<bool>,
+    rating_mva: Option<f64>,
+    manufacturer: Option<String>,
+    in_service: Option<bool>,
 }
 
 /// The marks of the texts seen so far. A column of kinds has few.
@@ -151,6 +151,11 @@ impl Identity {
             manufacturer: text(Meaning::Manufacturer).map(str::to_owned),
             in_service,
         })
+    }
+
+    /// Whether it says something that no sample holds.
+    pub fn has_nameplate(&self) -> bool {
+        self.rating_mva.is_some() || self.in_service.is_some() || self.manufacturer.is_some()
     }
 
     pub fn nameplate(&self) -> Nameplate {

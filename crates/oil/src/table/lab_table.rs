@@ -1,15 +1,16 @@
 //! A laboratory's table as samples, for programs that want no assessment.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use jiff::civil::Date;
 use trafodiag_diagnosis::{Contents, Error, Record, RegisterRow, Result, Skipped};
 use trafodiag_io::{ReadOptions, Table};
 
 use super::columns_file::StatedColumns;
-use super::contents::{self, LabColumn, Read};
+use super::contents::{self, Read};
+use super::lab_column::LabColumn;
 use super::meaning::Meaning;
 use crate::sample::Sample;
 
@@ -88,7 +89,7 @@ impl LabTable {
             Some(row) => format!("row {row}: {reason}"),
             None => reason,
         }));
-        let mut sites = HashMap::new();
+        let mut sites = HashMap::default();
         let mut placed = records
             .iter()
             .filter_map(|record| record.subject.unit.as_ref().zip(record.subject.site.as_ref()));

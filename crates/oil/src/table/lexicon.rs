@@ -1,8 +1,8 @@
 //! Lists of phrases, and finding them in text.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use trafodiag_io::plain_letters;
 
 /// Text as the lists spell it: plain letters, digits and `%`, with the places where words meet.
@@ -84,7 +84,7 @@ pub(super) struct Lexicon<T> {
 /// Of two entries for one phrase, the first stands.
 impl<T> FromIterator<(String, T)> for Lexicon<T> {
     fn from_iter<I: IntoIterator<Item = (String, T)>>(phrases: I) -> Self {
-        let mut entries = HashMap::new();
+        let mut entries = HashMap::default();
         for (phrase, value) in phrases {
             entries.entry(phrase).or_insert(value);
         }

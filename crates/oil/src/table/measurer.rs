@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use trafodiag_io::{self as io, Cell, Decimal, Notation, Row, Setting, Unit, quoted};
 
-use super::cells::reading;
-use super::columns::{Body, Columns, name_of};
+use super::body::Body;
+use super::cells::{plain_value, reading};
+use super::columns::{Columns, name_of};
 use super::header::Header;
 use super::notes::unit_in_title;
 use super::units::{FRACTION, PPB, quantity};
 use crate::reading::Reading;
 use crate::reservation::{Obstacle, Reservation};
+use crate::results::Gathering;
 use crate::sample::Sample;
 use crate::test::{Property, Test};
+use crate::test_set::TestSet;
 
 /// How many rows show how a table's numbers are typed.
 const ROWS_JUDGED: usize = 500;
@@ -27,6 +30,15 @@ pub(super) struct Tested {
     name: String,
     /// How the cells of this test and of its like are typed.
     typing: Typing,
+}
+
+impl Tested {
+    /// Its cell in `row`, which is read with the decimal mark that the column shows.
+    #[inline]
+    fn cell<'a>(&self, row: Row<'a>) -> Cell<'a> {
+        let cell = row.cell(self.index);
+        self.typing.decimal().map_or(cell, |mark| cell.with_decimal(mark))
+    }
 }
 
 pub(super) enum Scale {
@@ -48,17 +60,24 @@ struct Typing {
 impl Typing {
     fn of(body: Body, column: usize) -> Self {
         let body = Body { rows: &body.rows[..body.rows.len().min(ROWS_JUDGED)], ..body };
-        body.filled(column).filter_map(|cell| cell.notation()).fold(
-            Self::default(),
-            |seen, notation| {
-                let shows = |mark| notation == Notation::Shows(mark);
-                seen.or(Self {
-                    whole: notation == Notation::Whole,
-                    point: shows(Decimal::Point),
-                    comma: shows(Decimal::Comma),
-                })
-            },
-        )
+        let mut seen = Self::default();
+        for cell in body.filled(column) {
+            // Only a cell that could show something new is worth working out.
+            let mut marks = cell.text().bytes().filter(|byte| !byte.is_ascii_digit());
+            let is_known = match (marks.next(), marks.next()) {
+                (None, _) => seen.whole,
+                (Some(b'.'), None) => seen.point,
+                (Some(b','), None) => seen.comma,
+                _ => false,
+            };
+            match (!is_known).then(|| cell.notation()).flatten() {
+                Some(Notation::Whole) => seen.whole = true,
+                Some(Notation::Shows(Decimal::Point)) => seen.point = true,
+                Some(Notation::Shows(Decimal::Comma)) => seen.comma = true,
+                Some(Notation::Either(_)) | None => {}
+            }
+        }
+        seen
     }
 
     fn or(self, other: Self) -> Self {
@@ -146,27 +165,37 @@ impl Measurer {
     }
 
     /// Gives `sample` the results in `row`. A cell that cannot be read costs only itself.
-    pub fn measure(&self, row: Row, mut sample: Sample) -> Sample {
+    pub fn measure(&self, row: Row, sample: &mut Sample) {
         let (mut unread, mut zero_gases, mut has_gas) = (Vec::new(), 0, false);
-        let found = self.columns.iter().filter_map(|column| {
-            let cell = Some(row.cell(column.index)).filter(|cell| !cell.is_empty())?;
-            let result = self.result(cell, column).unwrap_or_else(|reservation| {
-                // Nothing is judged by these alone, so a slip in one leaves no fault unseen.
-                let is_judged =
-                    !matches!(column.test, Test::OilTemperature | Test::Oxygen | Test::Nitrogen);
-                unread.extend(is_judged.then_some(*reservation));
-                None
-            });
-            if column.test.is_gas() {
-                let is_zero = result == Some(Reading::Exactly(0.0)) && cell.is_number();
-                (zero_gases, has_gas) = (zero_gases + usize::from(is_zero), has_gas || !is_zero);
+        let mut found = Gathering::new(sample.results.of(TestSet::ALL));
+        for column in &self.columns {
+            let cell = || column.cell(row);
+            if cell().is_empty() {
+                continue;
             }
-            Some((column.test, result?))
-        });
-        sample.results = sample.results.iter().chain(found).collect();
+            let plain = match &column.unit {
+                Scale::Known(unit) => plain_value(&cell(), unit.as_ref()),
+                _ => None,
+            };
+            let result = plain.map(Reading::Exactly).or_else(|| {
+                self.result(cell(), column).unwrap_or_else(|reservation| {
+                    // A slip in a test that nothing is judged by leaves no fault unseen.
+                    unread.extend(column.test.is_judged().then_some(*reservation));
+                    None
+                })
+            });
+            if column.test.is_gas() && !has_gas {
+                has_gas = !(result == Some(Reading::Exactly(0.0)) && cell().is_number());
+                zero_gases += usize::from(!has_gas);
+            }
+            if let Some(reading) = result {
+                found.add(column.test, reading);
+            }
+        }
+        sample.results = found.finish();
         // Oil in service always holds some gas, so a zero for each of several means "not measured".
         if !has_gas && zero_gases >= Test::FAULT_GASES.len() {
-            sample.forget(Property::Gas);
+            sample.results = Gathering::new(sample.results.of(!TestSet::GASES)).finish();
         }
         if let Some(missing) = self
             .missing
@@ -176,10 +205,10 @@ impl Measurer {
             unread.extend(sample.reservations().iter().cloned());
             sample.reservations = Some(Arc::clone(missing));
         }
-        unread.into_iter().fold(sample, Sample::with_reservation)
+        sample.reserve(unread);
     }
 
-    #[inline]
+    #[inline(never)]
     fn result(&self, cell: Cell, column: &Tested) -> Result<Option<Reading>, Box<Reservation>> {
         let Tested { test, name, .. } = column;
         let (test, text) = (*test, || quoted(cell.text()));
@@ -209,19 +238,15 @@ impl Measurer {
             }
             [a, b] => Ok(b.filter(|b| test.possible().contains(&b.value())).or(a)),
         };
-        let read = |unit: Option<Unit>| match cell
-            .plain_number()
-            .is_none()
-            .then(|| cell.notation())
-            .flatten()
-        {
+        let is_open = column.typing.decimal().is_none() && cell.plain_number().is_none();
+        let read = |unit: Option<Unit>| match is_open.then(|| cell.notation()).flatten() {
             Some(Notation::Either(mark)) => {
                 let other = if mark == Decimal::Point { Decimal::Comma } else { Decimal::Point };
                 let with = |mark| reading(cell.with_decimal(mark), test, unit).map_err(bad);
                 // Among whole numbers `1.250` stays in doubt, even if another test has decimal points.
                 let of_table =
                     self.typing.decimal().filter(|&shown| shown != mark || !column.typing.whole);
-                match column.typing.decimal().or(of_table) {
+                match of_table {
                     Some(decimal) => with(decimal),
                     None => choose([with(mark)?, with(other)?], Setting::Decimal, &|[a, b]| {
                         format!("{} may be {a} or {b}", text())

@@ -1,10 +1,14 @@
 //! Laboratories' tables and registers, read as they come.
 //!
-//! A sheet is parted into tables and certificates (`sections`, `wording`), and a certificate is turned into
-//! a table (`certificate`). Each table's headers are understood (`heading`, `header`) and its
-//! columns chosen (`columns`). Every row then gets its transformer and day (`owners`, `identity`)
-//! and its results (`measurer`). The words for all this are data: `headers.txt` and `cells.txt`.
+//! 1. A sheet is divided into tables and certificates (`sections`, `wording`), and a certificate is
+//!    turned into a table (`certificate`).
+//! 2. Each table is planned (`sheet`): its headers are understood (`heading`, `header`), its columns
+//!    are chosen (`columns`), and every row gets its transformer and day (`owners`, `identity`).
+//! 3. The rows become records (`records`), with their results (`measurer`), on all threads.
+//!
+//! The words for all this are data, in `headers.txt` and `cells.txt`.
 
+mod body;
 mod cells;
 mod certificate;
 mod columns;
@@ -13,6 +17,7 @@ mod contents;
 mod header;
 mod heading;
 mod identity;
+mod lab_column;
 mod lab_table;
 mod lexicon;
 mod limits_file;
@@ -21,6 +26,7 @@ mod meaning;
 mod measurer;
 mod notes;
 mod owners;
+mod records;
 mod sections;
 mod sheet;
 mod units;
@@ -35,7 +41,7 @@ use trafodiag_io::ReadOptions;
 
 use crate::sample::Sample;
 pub(crate) use cells::is_transformer_voltage;
-pub use contents::LabColumn;
+pub use lab_column::LabColumn;
 pub use lab_table::{LabRow, LabTable, UnreadRow};
 pub use meaning::Meaning;
 

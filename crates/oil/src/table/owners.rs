@@ -1,11 +1,13 @@
 //! Going down a table's rows, to give each its transformer and its day.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
 
+use foldhash::HashMap;
 use jiff::civil::Date;
-use trafodiag_io::{self as io, Cell, DateOrder, Row, Setting, quoted};
+use trafodiag_io::{self as io, DateOrder, Row, Setting, quoted};
 
-use super::columns::{Body, Claim, Columns, name_of};
+use super::body::Body;
+use super::columns::{Claim, Columns, name_of};
 use super::header::Fit;
 use super::identity::{Fallback, Identity, SeenMarks};
 use super::markers::is_listed;
@@ -26,7 +28,7 @@ pub(super) struct Owned {
 pub(super) struct Owners {
     pub rows: Vec<Owned>,
     pub identities: Vec<Identity>,
-    /// By row.
+    /// The doubts about names and dates, by row.
     pub reservations: HashMap<u32, Vec<Reservation>>,
 }
 
@@ -43,9 +45,12 @@ pub(super) struct Context<'a, 'c> {
 /// A column that describes the rows, and what it has said so far.
 struct Describing<'a, 'c> {
     claim: &'c Claim,
-    /// Whether it writes each text once for a run of rows, so that an empty cell repeats the one above.
-    is_written_once: bool,
-    above: Option<Cell<'a>>,
+    body: Body<'a>,
+    is_written_once: OnceCell<bool>,
+    /// The row whose cell holds for the present one.
+    source: Option<Row<'a>>,
+    /// Whether that cell says anything of whose the row is.
+    is_telling: bool,
     /// Whether the row that gave the present name filled it.
     came_with_name: bool,
 }
@@ -74,14 +79,13 @@ impl Owners {
         let order = order.transpose()?;
 
         let mut owners = Self { rows: Vec::with_capacity(body.rows.len()), ..Self::default() };
-        let (mut places, mut seen) = (HashMap::<String, u32>::new(), SeenMarks::default());
-        let (mut key, mut last_key, mut said, mut last) =
-            (String::new(), None, Vec::new(), None::<Owned>);
+        let (mut places, mut seen) = (HashMap::<String, u32>::default(), SeenMarks::default());
+        let (mut key, mut said, mut last) = (String::new(), Vec::new(), None::<Owned>);
         let (mut stated, mut upcoming) = (&[][..], context.stated.iter().peekable());
         for (at, &index) in body.rows.iter().enumerate() {
             let row = body.table.row(index as usize);
             while let Some((_, statements)) = upcoming.next_if(|(from, _)| *from <= row.index()) {
-                (stated, last_key) = (statements, None);
+                stated = statements;
                 places.clear();
             }
             let is_continued = last.is_some() && continues(&describing, row);
@@ -94,33 +98,34 @@ impl Owners {
             let is_title = !is_continued && is_title();
 
             key.clear();
-            said.clear();
             for column in &mut describing {
-                let cell = column.cell(row, is_continued);
-                let Claim { meaning, fit, unit, .. } = *column.claim;
-                let date =
-                    || row.cell(dated?.heading.index).text().contains(cell.text()).then_some(());
+                let text = column.advance(row, is_continued);
+                let Claim { meaning, fit, .. } = *column.claim;
+                let is_in_date = || {
+                    dated.is_some_and(|claim| row.cell(claim.heading.index).text().contains(text))
+                };
                 // Free text says nothing, and a year that repeats the sample's is not the transformer's.
-                let is_idle = cell.is_empty()
-                    || (meaning == Meaning::Remarks
-                        && (cell.text().len() > 40 || !seen.of(cell.text()).is_whole))
-                    || (meaning == Meaning::Year && fit == Fit::Open && date().is_some());
-                if !is_idle {
-                    key.push_str(cell.text());
-                    said.push(Statement { meaning, fit, unit, value: cell });
+                column.is_telling = match meaning {
+                    _ if text.is_empty() => false,
+                    Meaning::Remarks => text.len() <= 40 && seen.of(text).is_whole,
+                    Meaning::Year => fit != Fit::Open || !is_in_date(),
+                    _ => true,
+                };
+                if column.is_telling {
+                    key.push_str(text);
                 }
                 key.push('\0');
             }
-            let known = last.filter(|_| last_key.as_ref() == Some(&key)).map(|last| last.identity);
-            let identity = match known.or_else(|| places.get(&key).copied()) {
-                Some(identity) => identity,
+            let identity = match places.get(&key) {
+                Some(&identity) => identity,
                 None => {
+                    said.clear();
+                    said.extend(describing.iter().filter_map(Describing::statement));
                     said.extend(stated);
                     owners.identities.push(Identity::new(&said, context.fallback, &mut seen)?);
                     *places.entry(key.clone()).or_insert(owners.identities.len() as u32 - 1)
                 }
             };
-            last_key.get_or_insert_default().clone_from(&key);
 
             let own = dated
                 .zip(order)
@@ -134,7 +139,7 @@ impl Owners {
                     .map(|s| s.value)
             };
             let date = match own {
-                Some((cell, _)) if is_ditto(cell) => Ok(last.and_then(|last| last.date)),
+                Some((cell, _)) if is_ditto(cell.text()) => Ok(last.and_then(|last| last.date)),
                 Some((cell, order)) => cell.date(order).map_err(|_| cell),
                 // The rows of a transformer's other compartments or phases share the day of its first.
                 None if is_continued && last.is_some_and(|last| last.identity != identity) => {
@@ -155,8 +160,8 @@ impl Owners {
             let name = describing.iter().find(|column| column.is_name());
             if let Some(name) = name.filter(|name| {
                 is_continued
-                    && !name.is_written_once
                     && row.merged_cell(name.claim.heading.index).is_empty()
+                    && !name.is_written_once()
             }) {
                 let message = format!(
                     "{} is empty, and was taken to repeat the name above",
@@ -197,17 +202,18 @@ impl Owners {
 }
 
 /// Whether a row names no transformer in the columns that would, and so continues the one above.
+#[inline]
 fn continues(describing: &[Describing], row: Row) -> bool {
     let mut names = describing.iter().filter(|column| column.is_name()).peekable();
     names.peek().is_some()
         && names.all(|column| {
             let cell = row.cell(column.claim.heading.index);
-            cell.is_empty() || is_ditto(cell)
+            cell.is_empty() || is_ditto(cell.text())
         })
 }
 
-fn is_ditto(cell: Cell) -> bool {
-    let text = cell.text();
+#[inline]
+fn is_ditto(text: &str) -> bool {
     matches!(text, "\"" | "''" | "〃" | "”" | "„")
         || (matches!(text.len(), 4 | 5)
             && text.bytes().take(4).all(|b| b.is_ascii_alphabetic())
@@ -216,29 +222,55 @@ fn is_ditto(cell: Cell) -> bool {
 
 impl<'a, 'c> Describing<'a, 'c> {
     fn new(claim: &'c Claim, body: Body<'a>) -> Self {
-        let text = |&row: &u32| body.table.row(row as usize).cell(claim.heading.index).text();
-        let repeats = |pair: &[u32]| !text(&pair[0]).is_empty() && text(&pair[0]) == text(&pair[1]);
-        let is_whose = matches!(claim.meaning, Meaning::Unit | Meaning::Serial | Meaning::Site);
-        let is_written_once = is_whose && !body.rows.windows(2).any(repeats);
-        Self { claim, is_written_once, above: None, came_with_name: false }
+        let is_written_once = OnceCell::new();
+        Self {
+            claim,
+            body,
+            is_written_once,
+            source: None,
+            is_telling: false,
+            came_with_name: false,
+        }
     }
 
     fn is_name(&self) -> bool {
         matches!(self.claim.meaning, Meaning::Unit | Meaning::Serial)
     }
 
-    /// The row's cell, or the one above that it stands for.
-    fn cell(&mut self, row: Row<'a>, is_continued: bool) -> Cell<'a> {
-        let own = row.merged_cell(self.claim.heading.index);
+    /// Whether it writes each text once for a run of rows, so that an empty cell repeats the one above.
+    fn is_written_once(&self) -> bool {
+        let Body { table, rows } = self.body;
+        let text = |row: u32| table.row(row as usize).cell(self.claim.heading.index).text();
+        let repeats = |pair: &[u32]| !text(pair[0]).is_empty() && text(pair[0]) == text(pair[1]);
+        *self.is_written_once.get_or_init(|| !rows.windows(2).any(repeats))
+    }
+
+    /// Goes on to `row`, and gives its text or the one above that it stands for.
+    #[inline]
+    fn advance(&mut self, row: Row<'a>, is_continued: bool) -> &'a str {
+        let text_in = |row: Row<'a>| row.merged_cell(self.claim.heading.index).text();
+        let own = text_in(row);
         let repeats = match self.claim.meaning {
             _ if !own.is_empty() => is_ditto(own),
             Meaning::Excluded | Meaning::Remarks | Meaning::SamplingPoint => false,
-            Meaning::Site if self.is_written_once => true,
+            Meaning::Site if self.is_written_once() => true,
             _ => is_continued && self.came_with_name,
         };
-        let cell = self.above.filter(|_| repeats).unwrap_or(own);
-        self.came_with_name = if is_continued { self.came_with_name } else { !cell.is_empty() };
-        self.above = Some(cell);
-        cell
+        let text = match self.source.filter(|_| repeats) {
+            Some(above) => text_in(above),
+            None => {
+                self.source = Some(row);
+                own
+            }
+        };
+        self.came_with_name = if is_continued { self.came_with_name } else { !text.is_empty() };
+        text
+    }
+
+    /// What the column says of the present row.
+    fn statement(&self) -> Option<Statement<'a>> {
+        let Claim { meaning, fit, unit, .. } = *self.claim;
+        let value = self.source.filter(|_| self.is_telling)?.merged_cell(self.claim.heading.index);
+        Some(Statement { meaning, fit, unit, value })
     }
 }

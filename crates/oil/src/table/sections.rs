@@ -20,7 +20,7 @@ pub(super) struct Section<'a> {
     /// A certificate has none: its tests run down the rows.
     pub header: Vec<Row<'a>>,
     pub headings: Vec<Heading>,
-    /// By their index on the sheet.
+    /// The rows of results, by their index on the sheet.
     pub rows: Vec<u32>,
     pub notes: Vec<Row<'a>>,
     /// The headers of a certificate, such as `Test, Unit, Result`.
@@ -134,8 +134,14 @@ impl<'a> Scanner<'a, '_> {
         // Nearly every row has results, and a name in its own column or in the first cell.
         let name_cell = name.map(|column| row.cell(column)).filter(|cell| !cell.is_empty());
         let is_named_apart = name_cell.is_some_and(|cell| cell.column() != first.column());
+        let is_numbered = || {
+            text.ends_with(|c: char| c.is_ascii_digit())
+                && !text.bytes().any(|byte| byte == b' ' || byte == b':')
+        };
         if has_result
-            && (is_named_apart || !text.contains(|c: char| c.is_alphabetic()))
+            && (is_named_apart
+                || (name.is_some() && is_numbered())
+                || !text.contains(char::is_alphabetic))
             && !text.ends_with(':')
         {
             return Kind::Sample;
@@ -144,7 +150,7 @@ impl<'a> Scanner<'a, '_> {
         let word = text.split([' ', ':']).next().unwrap_or(text);
         let may_be_aside = word.len() > 2 && !word.ends_with(|c: char| c.is_ascii_digit());
         if may_be_aside
-            && List::Aside.has(word)
+            && self.headers.is_aside(word)
             && (List::Aside.has(text) || spell(text).is_some())
             && !is_dated()
         {

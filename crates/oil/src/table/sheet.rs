@@ -1,13 +1,14 @@
 //! One sheet's tables, made ready to be read.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
 use trafodiag_diagnosis::{Error, Source};
 use trafodiag_io::{self as io, Row, Table, date_in_name};
 
+use super::body::Body;
 use super::certificate;
-use super::columns::{Body, Columns};
+use super::columns::Columns;
 use super::header::{Fit, Header};
 use super::heading::{Headers, Heading, side_by_side};
 use super::identity::Fallback;

@@ -1,7 +1,8 @@
 //! The words of headers, which `headers.txt` lists.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
+
+use foldhash::HashSet;
 
 use super::lexicon::{Lexicon, Squashed, phrases, squash};
 use super::meaning::Meaning;

@@ -198,3 +198,12 @@ fn a_users_limit_of_a_gas_replaces_its_levels() {
     );
     assert_eq!(found.iter().map(|d| d.severity).collect::<Vec<_>>(), [Good, Watch, Act]);
 }
+
+#[test]
+fn only_a_value_is_said_to_be_at_its_limit() {
+    let summary = |reading: Reading| {
+        Oil::default().diagnose_history(&[Sample::new().with(Test::Breakdown, reading)]).summary
+    };
+    assert_eq!(summary(Reading::Exactly(40.0)), "breakdown voltage 40 kV, at the limit of 40");
+    assert_eq!(summary(Reading::Below(40.0)), "breakdown voltage <40 kV, below the limit of 40");
+}

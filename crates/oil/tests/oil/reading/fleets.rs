@@ -53,7 +53,7 @@ const FILES: [(&str, usize, usize, &str); 6] = [
         0,
         "H2 Hydrogen, CO CarbonMonoxide, CO2 CarbonDioxide, Methane Methane, Acetylene Acetylene, \
          Ethylene Ethylene, Ethane Ethane, Furan Furfural, Water Water, Acid Acidity, BDV Breakdown, \
-         Color Colour, IFT Tension",
+         DDF1 Dissipation, DDF2 Dissipation, Color Colour, IFT Tension",
     ),
 ];
 

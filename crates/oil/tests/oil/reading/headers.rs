@@ -212,3 +212,14 @@ fn bytes_that_do_not_decode_are_an_error_only_where_they_could_mislead() {
         );
     }
 }
+
+#[test]
+fn a_numbered_column_is_its_test_and_the_worse_counts() {
+    assert_reads("DDF1,DDF2,IFT\n0.004,0.038,24\n", &[": Tension 24 Dissipation 3.8"]);
+    assert_reads("IFT,Acidity 1 (mg KOH/kg),acid_2\n24,50,0.02\n", &[": Tension 24 Acidity 0.05"]);
+    assert_reads("IFT,water,water.1\n24,8,30\n", &[": Tension 24 Water 8"]);
+    for header in ["BDV1", "CO3", "DDF12", "water limit 1"] {
+        assert_eq!(meaning(header, "5"), None, "{header}");
+    }
+    assert_reads("unit,IFT\nDP1,24\n", &["DP1: Tension 24"]);
+}
