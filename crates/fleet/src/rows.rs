@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
-use rayon::prelude::*;
 use trafodiag_diagnosis::{Contents, InputResult, Measured, Progress, Record, Result, Subject};
 
 use crate::calendar::Calendar;
@@ -14,12 +13,20 @@ use crate::roster::Roster;
 use crate::subjects::Subjects;
 
 /// How many rows are worked on before their results are handed over.
-const ROWS_AT_ONCE: usize = 8192;
-/// Each batch may walk every history once more, so the batches of a long table grow with it.
-const MOST_BATCHES: usize = 32;
+const ROWS_AT_ONCE: usize = 2048;
+/// How often a row may be gone through again, on average, for the later rows of its history.
+const MOST_WALKS: usize = 96;
+
+/// How many of the `total` rows make a batch. Each batch walks its histories from their beginnings,
+/// so long histories need batches that grow with the table.
+fn batch_size<M>(parts: &[Part<'_, M>], total: usize) -> usize {
+    let walks: u64 = parts.iter().map(|part| (part.measured.len() as u64).pow(2)).sum();
+    let are_short = walks <= MOST_WALKS as u64 * total as u64;
+    ROWS_AT_ONCE.max(if are_short { 0 } else { total / MOST_WALKS })
+}
 
 /// The parts of all transformers in the tables.
-fn parts<'a, M: Sync>(tables: &'a [Contents<M>], calendar: &Calendar) -> Vec<Part<'a, M>> {
+fn parts<'a, M>(tables: &'a [Contents<M>], calendar: &Calendar) -> Vec<Part<'a, M>> {
     let register: Vec<_> = tables.iter().flat_map(|table| &table.register).cloned().collect();
     let mut subjects = Subjects::default();
     let spans: Vec<_> = tables
@@ -44,16 +51,17 @@ fn parts<'a, M: Sync>(tables: &'a [Contents<M>], calendar: &Calendar) -> Vec<Par
             });
         }
     }
-    let records: Vec<_> = tables.iter().flat_map(|table| &table.records).collect();
-    let divided = |(numbers, unit): (Vec<usize>, _)| {
-        parts_of(&Vec::from_iter(numbers.into_iter().map(|number| records[number])), unit, calendar)
+    let mut starts = vec![0];
+    tables.iter().for_each(|table| starts.push(starts[starts.len() - 1] + table.records.len()));
+    let record = |number: usize| {
+        let table = starts.partition_point(|&start| start <= number) - 1;
+        &tables[table].records[number - starts[table]]
     };
-    subjects
-        .grouped(&unit_of, units.len())
-        .into_par_iter()
-        .zip(units)
-        .flat_map_iter(divided)
-        .collect()
+    let mut parts = Vec::with_capacity(units.len());
+    for (numbers, unit) in subjects.grouped(&unit_of, units.len()).into_iter().zip(units) {
+        parts.extend(parts_of(&Vec::from_iter(numbers.into_iter().map(record)), unit, calendar));
+    }
+    parts
 }
 
 /// Hands the result of each row to `each` until that breaks. All tables have been read, since one
@@ -77,9 +85,10 @@ pub(crate) fn work_through<M: Sync, T: Send>(
     }
 
     let total = tables.iter().map(|table| table.records.len()).sum::<usize>();
+    let size = batch_size(&parts, total);
     let mut rest = tables.iter().flat_map(|table| &table.records).zip(0..);
     let mut next_batch = || {
-        let batch: Vec<_> = rest.by_ref().take(ROWS_AT_ONCE.max(total / MOST_BATCHES)).collect();
+        let batch: Vec<_> = rest.by_ref().take(size).collect();
         let history = |&(record, _): &(_, usize)| {
             let latest = Measured::of(record)?;
             Some(part_of[&key(record)].history(latest, &calendar))
