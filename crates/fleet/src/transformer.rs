@@ -81,7 +81,7 @@ impl Transformer {
     /// assert_eq!(transformer.not_measured, ["fan"]);
     /// ```
     pub fn new(name: impl Into<String>, mut findings: Vec<Finding>, kinds: &[&str]) -> Self {
-        let agreements = agreements(&findings);
+        let agreements = if findings.len() > 1 { agreements(&findings) } else { Vec::new() };
         findings.sort_by(|a, b| {
             let by_urgency = || compare(urgency(b, &agreements), urgency(a, &agreements));
             a.expired.cmp(&b.expired).then_with(by_urgency)

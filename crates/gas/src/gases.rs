@@ -105,8 +105,14 @@ impl Gases {
     #[must_use]
     #[inline(always)]
     pub fn with(mut self, gas: Gas, ppm: f64) -> Self {
-        self.0[gas as usize] = if (0.0..=1e6).contains(&ppm) { ppm.abs() } else { f64::NAN };
+        self.set(gas, ppm);
         self
+    }
+
+    /// The same in place.
+    #[inline(always)]
+    pub fn set(&mut self, gas: Gas, ppm: f64) {
+        self.0[gas as usize] = if (0.0..=1e6).contains(&ppm) { ppm.abs() } else { f64::NAN };
     }
 
     /// The concentration of `gas`, if it was measured.
@@ -178,7 +184,9 @@ impl PartialEq for Gases {
 
 impl FromIterator<(Gas, f64)> for Gases {
     fn from_iter<I: IntoIterator<Item = (Gas, f64)>>(values: I) -> Self {
-        values.into_iter().fold(Self::new(), |gases, (gas, ppm)| gases.with(gas, ppm))
+        let mut gases = Self::new();
+        values.into_iter().for_each(|(gas, ppm)| gases.set(gas, ppm));
+        gases
     }
 }
 

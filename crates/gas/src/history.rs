@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use crate::equipment::Vessel;
 use crate::gases::{Analysis, Gas, Gases};
 use crate::iec;
-use crate::limits::{GasLimits, REPEATABILITY};
+use crate::limits::{GasLimit, GasLimits, REPEATABILITY};
 use crate::rises::{Point, Since, worst_rise};
 use crate::signs::{self, Alarm};
 use crate::trend::days_between;
@@ -44,7 +44,7 @@ const ARC_FREE: (usize, f64) = (3, 30.0);
 /// assert_eq!(judge_alone(&Equipment::default().limits(), &arcs).concern, Concern::Act);
 /// ```
 pub fn judge_alone(limits: &GasLimits, gases: &Gases) -> GasVerdict {
-    verdict(signs::alone(gases, limits), Course::New, gases, limits)
+    verdict(signs::alone(gases, limits).as_ref(), Course::New, gases, limits)
 }
 
 /// The verdict on one compartment as of each day on which it was sampled, oldest first.
@@ -75,7 +75,7 @@ pub fn judge_history(limits: &GasLimits, analyses: &[Analysis]) -> Vec<(Date, Ga
     (0..days.len()).map(|sample| (days[sample].date, follower.take(sample))).collect()
 }
 
-fn verdict(alarm: Option<Alarm>, course: Course, gases: &Gases, limits: &GasLimits) -> GasVerdict {
+fn verdict(alarm: Option<&Alarm>, course: Course, gases: &Gases, limits: &GasLimits) -> GasVerdict {
     // Ethane alone shows no fault that the others would miss, and triangle 2 needs no hydrogen.
     let needed = [Gas::Acetylene, Gas::Ethylene, Gas::Methane, Gas::Hydrogen];
     let needed = &needed[..if limits.equipment().switches() { 3 } else { 4 }];
@@ -126,7 +126,7 @@ impl Follower<'_> {
             if accumulates { self.rise(sample, day) } else { self.without_rises(&gases) };
         for (gas, ppm) in gases.key() {
             self.points[gas as usize].push(Point { sample, day, ppm });
-            self.known = self.known.with(gas, ppm);
+            self.known.set(gas, ppm);
         }
         self.most_acetylene = self.most_acetylene.max(gases.get(Gas::Acetylene).unwrap_or(0.0));
 
@@ -135,10 +135,15 @@ impl Follower<'_> {
             alarm.sign.date = Some(date);
             self.raise(*alarm, sample, day);
         }
-        let open = self.open.as_ref().map(|open| (open.alarm, open.course));
-        let old = || Some((self.old_gas().filter(|_| accumulates)?, Course::Steady));
-        let (alarm, course) = open.or_else(old).unzip();
-        verdict(alarm, course.unwrap_or(Course::Steady), &gases, self.limits)
+        match &self.open {
+            Some(open) => verdict(Some(&open.alarm), open.course, &gases, self.limits),
+            None => verdict(
+                self.old_gas().as_ref().filter(|_| accumulates),
+                Course::Steady,
+                &gases,
+                self.limits,
+            ),
+        }
     }
 
     fn is_degassed(&self, gases: &Gases) -> bool {
@@ -150,15 +155,16 @@ impl Follower<'_> {
     /// The worst rise, or level of a gas that is measured for the first time.
     fn rise(&self, sample: usize, day: i32) -> Option<Alarm> {
         let gases = &self.analyses[sample].gases;
-        Alarm::worst(self.limits.iter().filter_map(|(gas, limit)| {
-            let (ppm, earlier) = (gases.get(gas)?, &self.points[gas as usize]);
+        let least = |limit: &GasLimit| limit.step.min(limit.notable).min(limit.high);
+        Alarm::worst_above(gases, self.limits, least, |gas, ppm, limit| {
+            let earlier = &self.points[gas as usize];
             if earlier.is_empty() {
                 return Some(signs::first_level(gas, ppm, limit)?.named(gases, self.limits));
             }
             let now = Point { sample, day, ppm };
             let (alarm, from) = worst_rise(gas, earlier, now, limit, self.since)?;
             Some(alarm.named(&new_gas(&self.analyses[from].gases, gases), self.limits))
-        }))
+        })
     }
 
     /// For a relay, which is vented, and a tap changer, whose gas follows its operations.

@@ -25,6 +25,21 @@ pub(crate) struct Alarm {
 }
 
 impl Alarm {
+    /// The worst that `alarm` gives for the key gases, of which it needs one above its `least` level
+    /// in ppm. Most oil has none, and is spared all further work.
+    #[inline]
+    pub fn worst_above(
+        gases: &Gases,
+        limits: &GasLimits,
+        least: impl Fn(&GasLimit) -> f64,
+        alarm: impl Fn(Gas, f64, &GasLimit) -> Option<Self>,
+    ) -> Option<Self> {
+        if !limits.iter().any(|(gas, limit)| gases.get(gas) > Some(least(limit))) {
+            return None;
+        }
+        Self::worst(limits.iter().filter_map(|(gas, limit)| alarm(gas, gases.get(gas)?, limit)))
+    }
+
     /// An alarm with no date and no name yet.
     pub fn new(concern: Concern, gas: Gas, ppm: f64, cause: Cause, limit: &GasLimit) -> Self {
         let (added, months, excess) = match cause {
@@ -83,8 +98,8 @@ pub(crate) fn alone(gases: &Gases, limits: &GasLimits) -> Option<Alarm> {
         let arcing = arcing.and_then(|ppm| unexpected_arcing(ppm, limits));
         return Alarm::worst(hot_contacts(gases, limits).into_iter().chain(arcing));
     }
-    let levels = limits.iter().filter_map(|(gas, limit)| first_level(gas, gases.get(gas)?, limit));
-    let alarm = Alarm::worst(levels)?.named(gases, limits);
+    let least = |limit: &GasLimit| limit.notable.min(limit.high);
+    let alarm = Alarm::worst_above(gases, limits, least, first_level)?.named(gases, limits);
     // Fault gas in the relay was made faster than the oil could dissolve it.
     Some(match (vessel, alarm.concern) {
         (Vessel::Relay, Concern::Act) => alarm.within(0),
@@ -97,10 +112,9 @@ pub(crate) fn alone(gases: &Gases, limits: &GasLimits) -> Option<Alarm> {
 pub(crate) fn old_gas(gases: &Gases, limits: &GasLimits) -> Option<Alarm> {
     let is_notable =
         |(gas, limit): (Gas, &GasLimit)| gases.get(gas).is_some_and(|ppm| ppm > limit.notable);
-    let lasting = |(gas, limit): (Gas, &GasLimit)| {
+    let lasting = |gas, ppm: f64, limit: &GasLimit| {
         // A trace of acetylene is more than scatter when another gas bears it out.
         let is_borne_out = gas == Gas::Acetylene && limits.iter().take(4).any(is_notable);
-        let ppm = gases.get(gas)?;
         let level = match is_borne_out && ppm <= limit.lasting {
             true => limit.lasting - 1.0,
             false => limit.lasting,
@@ -114,7 +128,10 @@ pub(crate) fn old_gas(gases: &Gases, limits: &GasLimits) -> Option<Alarm> {
         (ppm > level)
             .then(|| Alarm::new(Concern::Watch, gas, ppm, cause, limit).within(within_days))
     };
-    Some(Alarm::worst(limits.iter().filter_map(lasting))?.named(gases, limits))
+    Some(
+        Alarm::worst_above(gases, limits, |limit| limit.lasting - 1.0, lasting)?
+            .named(gases, limits),
+    )
 }
 
 /// Heating in a compartment whose arcs are normal, by Duval's triangle 2.
