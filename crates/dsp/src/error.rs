@@ -1,3 +1,5 @@
+//! The error type, and the checks that raise it.
+
 use std::fmt::Display;
 
 /// The largest magnitude of a sample.

@@ -1,11 +1,10 @@
-//! Inner loops and buffers that several transforms share.
+//! Inner loops that several transforms share.
 
 use std::array::from_fn;
 use std::hint::black_box;
 use std::ops::{Add, Mul};
 
 use multiversion::multiversion;
-use rustfft::num_complex::Complex32;
 
 /// Partial sums that a reduction keeps, so that the compiler may use vectors without reordering.
 pub(crate) const LANES: usize = 32;
@@ -75,27 +74,4 @@ pub(crate) fn mirrored(mut position: isize, len: usize) -> usize {
         position = position.rem_euclid(2 * len);
     }
     position.max(-1 - position).min(2 * len - 1 - position) as usize
-}
-
-/// An FFT's data and scratch space, each starting on a cache line so that no vector load straddles two.
-#[derive(Debug, Clone)]
-pub(crate) struct FftSpace {
-    storage: Vec<Complex32>,
-    len: usize,
-    scratch: usize,
-}
-
-impl FftSpace {
-    const LINE: usize = 64 / size_of::<Complex32>();
-
-    pub(crate) fn new(len: usize, scratch: usize) -> Self {
-        Self { storage: vec![Complex32::ZERO; len + scratch + 2 * Self::LINE], len, scratch }
-    }
-
-    pub(crate) fn split(&mut self) -> (&mut [Complex32], &mut [Complex32]) {
-        let start = self.storage.as_ptr().align_offset(64).min(Self::LINE);
-        let (data, scratch) =
-            self.storage[start..].split_at_mut(self.len.next_multiple_of(Self::LINE));
-        (&mut data[..self.len], &mut scratch[..self.scratch])
-    }
 }

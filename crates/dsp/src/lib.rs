@@ -31,9 +31,11 @@
 //! # Ok::<(), trafodiag_dsp::Error>(())
 //! ```
 
+mod aligned;
 pub mod augment;
 mod dwt;
 mod error;
+mod fft;
 mod fir;
 mod iir;
 mod kernels;
@@ -53,7 +55,7 @@ pub use iir::{Iir, IirStream, Pass};
 pub use moments::{Moments, clipped_share, mean_square};
 pub use resample::{Resampler, ResamplerStream};
 pub use rustfft::num_complex::Complex32;
-pub use samples::check_samples;
+pub use samples::{check_samples, hash_samples};
 pub use smooth::GaussianSmoother;
 pub use stft::{Frame, Stft, StftBuffers, StftStream};
 pub use waveform::Waveform;

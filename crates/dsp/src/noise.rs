@@ -28,6 +28,11 @@ pub fn white(len: usize, seed: u64) -> Vec<f32> {
 /// The shape is not asked for 0 Hz, so `|hz| hz.powf(-0.5)` gives pink noise. Where it is not finite
 /// it counts as 0, and a shape that is 0 everywhere gives silence.
 pub fn coloured(len: usize, rate_hz: f64, amplitude: impl Fn(f64) -> f64, seed: u64) -> Vec<f32> {
+    shaped(len, rate_hz, &amplitude, seed)
+}
+
+/// Not generic, or every crate that calls it would compile its own copy of rustfft.
+fn shaped(len: usize, rate_hz: f64, amplitude: &dyn Fn(f64) -> f64, seed: u64) -> Vec<f32> {
     let size = len.next_power_of_two().max(4);
     let shape: Vec<f64> = (1..size / 2)
         .map(|bin| amplitude(bin as f64 * rate_hz / size as f64).abs())

@@ -1,3 +1,5 @@
+//! Changing the sample rate.
+
 use std::f64::consts::PI;
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Checks of samples.
+//! Checks of samples, and their hash.
 
 use multiversion::multiversion;
 
@@ -15,6 +15,21 @@ pub fn check_samples(samples: &[f32]) -> Result<()> {
         Some((position, _)) => Err(Error::NotFinite { position }),
         None => Ok(()),
     }
+}
+
+/// Adds `samples` to a hash by which copies of a signal are recognised. It does not depend on how
+/// the signal is cut into pieces, and is no protection against tampering.
+///
+/// ```
+/// use trafodiag_dsp::hash_samples;
+///
+/// assert_eq!(hash_samples(hash_samples(0, &[1.0]), &[2.0]), hash_samples(0, &[1.0, 2.0]));
+/// assert_ne!(hash_samples(0, &[2.0, 1.0]), hash_samples(0, &[1.0, 2.0]));
+/// ```
+pub fn hash_samples(so_far: u64, samples: &[f32]) -> u64 {
+    samples.iter().fold(so_far, |hash, sample| {
+        (hash.rotate_left(5) ^ u64::from(sample.to_bits())).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    })
 }
 
 /// Refuses a result that has overflowed.

@@ -1,3 +1,5 @@
+//! Smoothing a curve.
+
 use crate::error::{Error, Result, require};
 use crate::kernels::{add_correlation, mirrored};
 

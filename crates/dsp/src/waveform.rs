@@ -1,3 +1,5 @@
+//! Samples with their rate.
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, MAX_AMPLITUDE, Result, require_length, require_rate};

@@ -1,3 +1,5 @@
+//! Tapers for frames and filters.
+
 use std::f64::consts::TAU;
 
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,5 @@
+//! Random changes to a clip, and their compositions.
+
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 

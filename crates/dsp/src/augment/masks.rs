@@ -1,3 +1,5 @@
+//! Masks on spectrograms.
+
 use ndarray::{ArrayViewMut2, Axis};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;

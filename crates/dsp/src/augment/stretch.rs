@@ -3,9 +3,12 @@
 //! A vocoder advances each bin's phase by the difference between two analysis frames' phases. With
 //! phases held as unit complex numbers, that is two multiplications, and nothing needs unwrapping.
 
+use std::sync::LazyLock;
+
 use multiversion::multiversion;
 use rustfft::num_complex::Complex32;
 
+use crate::aligned::Aligned;
 use crate::error::{Result, require};
 use crate::stft::{Analysis, Stft, Synthesis};
 use crate::window::Window;
@@ -13,7 +16,10 @@ use crate::window::Window;
 /// Plays a signal `speed` times as fast at the same pitch, with frames of 2,048 samples.
 /// See [`TimeStretch`].
 pub fn time_stretch(samples: &[f32], speed: f64) -> Result<Vec<f32>> {
-    TimeStretch::new(2048)?.stretch(samples, speed)
+    // Planning takes as long as stretching a second of sound.
+    static PLAN: LazyLock<TimeStretch> =
+        LazyLock::new(|| TimeStretch::new(2048).expect("the length is valid"));
+    PLAN.stretch(samples, speed)
 }
 
 /// A planned phase vocoder. It computes what librosa's `effects.time_stretch` does.
@@ -56,8 +62,9 @@ impl TimeStretch {
                 reached += 1;
             }
             let between = position.fract() as f32;
-            synthesis
-                .add(|spectrum| advance(&before, &after, between, &mut cos, &mut sin, spectrum));
+            synthesis.add(&mut |spectrum| {
+                advance(&before, &after, between, &mut cos, &mut sin, spectrum)
+            });
         }
         Ok(synthesis.finish())
     }
@@ -65,14 +72,15 @@ impl TimeStretch {
 
 /// A spectrum as magnitudes, and the cosines and sines of its phases.
 struct Polar {
-    magnitude: Vec<f32>,
-    cos: Vec<f32>,
-    sin: Vec<f32>,
+    magnitude: Aligned<f32>,
+    cos: Aligned<f32>,
+    sin: Aligned<f32>,
 }
 
 impl Polar {
     fn new(bins: usize) -> Self {
-        Self { magnitude: vec![0.0; bins], cos: vec![0.0; bins], sin: vec![0.0; bins] }
+        let zeros = || Aligned::zeros(bins);
+        Self { magnitude: zeros(), cos: zeros(), sin: zeros() }
     }
 }
 

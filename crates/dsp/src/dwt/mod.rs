@@ -5,6 +5,7 @@ mod coefficients;
 use std::fmt;
 
 use multiversion::multiversion;
+use multiversion::target::target_cfg_f;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, require, require_length};
@@ -15,6 +16,8 @@ const MAX_LEVELS: usize = 24;
 const MAX_ORDER: usize = coefficients::DAUBECHIES.len();
 /// Coefficients that are computed together, so that their input stays in the first-level cache.
 const TILE: usize = 1024;
+/// The most coefficients of one filter that are held in registers.
+const BLOCK: usize = 64;
 
 /// An orthogonal wavelet and its order, which is half its number of taps.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,14 +51,17 @@ impl fmt::Display for Wavelet {
 /// A planned multi-level wavelet transform. It equals PyWavelets' `wavedec` in mode `symmetric`.
 #[derive(Debug, Clone)]
 pub struct Dwt {
-    low: Polyphase,
-    high: Polyphase,
+    taps: Polyphase,
     levels: usize,
 }
 
-/// A filter's even and odd taps. Filtering the even and odd samples with them computes only the
-/// outputs that decimation keeps.
-type Polyphase = [Vec<f32>; 2];
+/// The even and the odd taps, each of the low-pass and of the high-pass filter. Filtering the even and
+/// odd samples with them computes only the outputs that decimation keeps.
+type Polyphase = [Vec<[f32; 2]>; 2];
+
+/// A tile's even or odd samples, with those that the filters reach beyond it.
+#[repr(align(64))]
+struct Phase([f32; TILE + MAX_ORDER]);
 
 /// The coefficients of one signal. Start from `default()` to reuse one with [`Dwt::decompose_into`].
 #[derive(Debug, Clone, Default)]
@@ -90,11 +96,11 @@ impl Dwt {
         require(!low.is_empty(), "the wavelet", wavelet, "db1 to db20, or sym2 to sym20")?;
         let needed = format_args!("from 1 to {MAX_LEVELS}");
         require((1..=MAX_LEVELS).contains(&levels), "the number of levels", levels, needed)?;
-        let signs = [1.0, -1.0].into_iter().cycle();
-        let high: Vec<f32> = low.iter().rev().zip(signs).map(|(tap, sign)| tap * sign).collect();
-        let split =
-            |taps: &[f32]| [0, 1].map(|odd| taps[odd..].iter().step_by(2).copied().collect());
-        Ok(Self { low: split(low), high: split(&high), levels })
+        let last = low.len() - 1;
+        let taps = [(0, 1.0), (1, -1.0)].map(|(odd, sign)| {
+            (odd..=last).step_by(2).map(|tap| [low[tap], sign * low[last - tap]]).collect()
+        });
+        Ok(Self { taps, levels })
     }
 
     /// The number of levels of detail.
@@ -149,7 +155,7 @@ impl Dwt {
     }
 
     fn order(&self) -> usize {
-        self.low[0].len()
+        self.taps[0].len()
     }
 
     fn halved(&self, len: usize) -> usize {
@@ -159,33 +165,52 @@ impl Dwt {
     /// One level of analysis.
     fn halve(&self, signal: &[f32], approximation: &mut Vec<f32>, detail: &mut Vec<f32>) {
         let (count, history) = (self.halved(signal.len()), self.order() - 1);
-        approximation.clear();
-        detail.clear();
-        let (mut even, mut odd) = ([0.0; TILE + MAX_ORDER], [0.0; TILE + MAX_ORDER]);
-        for start in (0..count).step_by(TILE) {
-            let len = TILE.min(count - start);
-            let (even, odd) = (&mut even[..len + history], &mut odd[..len + history]);
-            deal(signal, start as isize - history as isize, even, odd);
-            for (filter, output) in [(&self.low, &mut *approximation), (&self.high, &mut *detail)] {
-                output.reserve(count - start);
-                output.resize(start + len, 0.0);
-                add_correlation(even, &filter[0], &mut output[start..]);
-                add_correlation(odd, &filter[1], &mut output[start..]);
-            }
+        // The last block is computed whole, and what lies beyond the end is then dropped.
+        approximation.resize(count.next_multiple_of(BLOCK), 0.0);
+        detail.resize(approximation.len(), 0.0);
+        let mut phases = [const { Phase([0.0; TILE + MAX_ORDER]) }; 2];
+        let tiles = approximation.chunks_mut(TILE).zip(detail.chunks_mut(TILE));
+        for (start, (low, high)) in (0..).step_by(TILE).zip(tiles) {
+            let (len, [even, odd]) = (TILE.min(count - start) + history, &mut phases);
+            deal(signal, start as isize - history as isize, &mut even.0[..len], &mut odd.0[..len]);
+            filter_both(&self.taps, &phases, low, high);
         }
+        approximation.truncate(count);
+        detail.truncate(count);
     }
 
     /// One level of synthesis, giving `len` samples.
     fn double(&self, approximation: &[f32], detail: &[f32], len: usize) -> Vec<f32> {
         let [even, odd] = [0, 1].map(|phase| {
             let mut samples = vec![0.0; len.div_ceil(2)];
-            for (filter, input) in [(&self.low, approximation), (&self.high, detail)] {
-                let reversed: Vec<f32> = filter[phase].iter().rev().copied().collect();
+            for (filter, input) in [approximation, detail].into_iter().enumerate() {
+                let reversed: Vec<f32> =
+                    self.taps[phase].iter().rev().map(|taps| taps[filter]).collect();
                 add_correlation(input, &reversed, &mut samples);
             }
             samples
         });
         even.into_iter().zip(odd).flat_map(<[f32; 2]>::from).take(len).collect()
+    }
+}
+
+/// Writes whole blocks of both filters' outputs. Each sample is loaded once for the two.
+#[multiversion(targets = "simd")]
+fn filter_both(taps: &Polyphase, phases: &[Phase; 2], low: &mut [f32], high: &mut [f32]) {
+    // The sums fill eight registers.
+    const WIDTH: usize = if target_cfg_f!(target_feature = "avx512f") { BLOCK } else { BLOCK / 2 };
+    let blocks = low.as_chunks_mut::<WIDTH>().0.iter_mut().zip(high.as_chunks_mut::<WIDTH>().0);
+    for (index, (low, high)) in blocks.enumerate() {
+        let (mut lows, mut highs) = ([0.0; WIDTH], [0.0; WIDTH]);
+        for (taps, samples) in taps.iter().zip(phases) {
+            for (taps, reach) in taps.iter().zip(samples.0[index * WIDTH..].windows(WIDTH)) {
+                for lane in 0..WIDTH {
+                    lows[lane] += taps[0] * reach[lane];
+                    highs[lane] += taps[1] * reach[lane];
+                }
+            }
+        }
+        (*low, *high) = (lows, highs);
     }
 }
 

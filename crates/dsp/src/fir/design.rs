@@ -14,6 +14,11 @@ impl Fir {
     /// # Errors
     /// An even number of taps, or a gain that is not finite.
     pub fn from_response(taps: usize, rate_hz: f64, gain: impl Fn(f64) -> f64) -> Result<Self> {
+        Self::sampling(taps, rate_hz, &gain)
+    }
+
+    /// Not generic, or every crate that calls it would compile its own copy of rustfft.
+    fn sampling(taps: usize, rate_hz: f64, gain: &dyn Fn(f64) -> f64) -> Result<Self> {
         require_taps(taps)?;
         require(taps % 2 == 1, "the number of taps", taps, "odd")?;
         require_rate(rate_hz)?;

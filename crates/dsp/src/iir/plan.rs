@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use multiversion::multiversion;
 use rustfft::num_complex::Complex64;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +11,8 @@ use crate::error::{Error, Result, require, require_length, require_rate};
 use crate::samples::{check_result, check_samples};
 
 const MAX_SECTIONS: usize = 64;
+/// Samples that are checked, copied and filtered while they are in the first-level cache.
+const PIECE: usize = 128 * STEP;
 
 /// A stable recursive filter, as a cascade of second-order sections that run in double precision.
 ///
@@ -91,19 +94,32 @@ impl Iir {
         let zeros_at = |at: usize| self.sections.iter().filter(|row| row[at] == 0.0).count();
         let extension = 3 * (2 * self.sections.len() + 1 - zeros_at(2).min(zeros_at(5)));
         require_length(samples.len(), extension + 1)?;
-        check_samples(samples)?;
         let (len, last) = (samples.len(), samples.len() - 1);
-        let mut signal = Vec::with_capacity(len + 2 * extension);
-        signal.extend((1..=extension).rev().map(|at| 2.0 * samples[0] - samples[at]));
-        signal.extend_from_slice(samples);
-        signal.extend((1..=extension).map(|at| 2.0 * samples[last] - samples[last - at]));
-        for _ in 0..2 {
-            run(&self.stages, &mut self.settled_at(signal[0]), &mut signal);
-            signal.reverse();
+        let image = |end: usize, other: usize| 2.0 * samples[end] - samples[other];
+        // Holding the first value for longer changes nothing, and fills the first step.
+        let mut head = vec![image(0, extension); extension.next_multiple_of(STEP) - extension];
+        head.extend((1..=extension).rev().map(|at| image(0, at)));
+        let mut delays = self.settled_at(head[0]);
+        run(&self.stages, &mut delays, &mut head);
+        let mut signal = Vec::with_capacity(len + extension);
+        for piece in samples.chunks(PIECE) {
+            let start = signal.len();
+            check_samples(piece).or_else(|_| check_samples(samples))?;
+            signal.extend_from_slice(piece);
+            if signal.len() == len {
+                signal.extend((1..=extension).map(|at| image(last, last - at)));
+            }
+            run(&self.stages, &mut delays, &mut signal[start..]);
         }
-        signal.truncate(extension + len);
-        signal.drain(..extension);
-        check_result(&signal).map(|()| signal)
+        let mut delays = self.settled_at(signal[last + extension]);
+        for piece in signal.rchunks_mut(PIECE) {
+            reverse(piece);
+            run(&self.stages, &mut delays, piece);
+            reverse(piece);
+            check_result(piece)?;
+        }
+        signal.truncate(len);
+        Ok(signal)
     }
 
     /// Starts on a signal that arrives in pieces.
@@ -121,9 +137,14 @@ impl Iir {
             delays
         };
         let mut delays: Vec<f64> = self.sections.iter().flat_map(settle).collect();
-        delays.resize(self.stages.len() * STEP, 0.0);
+        delays.resize(self.stages.len() * 2 * SECTIONS_PER_STAGE, 0.0);
         delays.as_chunks().0.to_vec()
     }
+}
+
+#[multiversion(targets = "simd")]
+fn reverse(samples: &mut [f32]) {
+    samples.reverse();
 }
 
 impl TryFrom<Vec<Section>> for Iir {
@@ -158,9 +179,8 @@ impl IirStream {
     /// As [`Iir::filter`]. The stream and `output` are then as they were.
     pub fn push(&mut self, samples: &[f32], output: &mut Vec<f32>) -> Result<()> {
         let (start, before) = (output.len(), (self.delays.clone(), self.pending.clone()));
-        output.reserve(samples.len());
-        // Piece by piece, so that each is checked, copied and filtered while it is in cache.
-        samples.chunks(1 << 12).try_for_each(|piece| self.advance(piece, output)).or_else(|error| {
+        output.reserve(self.pending.len() + samples.len());
+        samples.chunks(PIECE).try_for_each(|piece| self.advance(piece, output)).or_else(|error| {
             (self.delays, self.pending) = before;
             output.truncate(start);
             // An error from a piece counts positions from that piece's start.
@@ -170,15 +190,16 @@ impl IirStream {
 
     fn advance(&mut self, samples: &[f32], output: &mut Vec<f32>) -> Result<()> {
         check_samples(samples)?;
-        let repeated = self.pending.len();
-        self.pending.extend_from_slice(samples);
-        let (whole, rest) = self.pending.as_chunks_mut::<STEP>();
-        let (whole, unfinished) = (whole.as_flattened_mut(), rest.to_vec());
-        run(&self.stages, &mut self.delays, whole);
-        run(&self.stages, &mut self.delays.clone(), rest);
-        check_result(&self.pending)?;
-        output.extend_from_slice(&self.pending[repeated..]);
-        self.pending.clone_from(&unfinished);
-        Ok(())
+        let (start, repeated) = (output.len(), self.pending.len());
+        output.extend_from_slice(&self.pending);
+        output.extend_from_slice(samples);
+        let (whole, rest) = output[start..].as_chunks_mut::<STEP>();
+        rest.clone_into(&mut self.pending);
+        run(&self.stages, &mut self.delays, whole.as_flattened_mut());
+        if !rest.is_empty() {
+            run(&self.stages, &mut self.delays.clone(), rest);
+        }
+        output.drain(start..start + repeated);
+        check_result(&output[start..])
     }
 }

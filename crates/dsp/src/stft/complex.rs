@@ -1,21 +1,23 @@
 //! The transform with its phases, and the way back to samples.
 
 use multiversion::multiversion;
-use ndarray::{Array2, ArrayView2, aview1};
-use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
+use ndarray::{Array2, ArrayView2};
 use rustfft::num_complex::Complex32;
 
 use super::plan::Stft;
+use crate::aligned::Aligned;
 use crate::error::{Result, require};
+use crate::fft::real::RealSpace;
 use crate::samples::check_result;
 
 impl Stft {
     /// The complex spectra: a row per frame and a column per bin.
     pub fn transform(&self, samples: &[f32]) -> Result<Array2<Complex32>> {
         let mut spectra = Array2::zeros((self.frame_count(samples.len())?, self.bins()));
-        let mut analysis = Analysis::new(self);
+        let (mut analysis, places) = (Analysis::new(self), self.places());
         for (frame, mut row) in self.frames(&self.prepared(samples)?).zip(spectra.rows_mut()) {
-            row.assign(&aview1(analysis.spectrum(frame)));
+            let spectrum = analysis.spectrum(frame);
+            row.iter_mut().zip(&places).for_each(|(bin, &place)| *bin = spectrum[place]);
         }
         Ok(spectra)
     }
@@ -29,69 +31,61 @@ impl Stft {
         let shape = (self.frame_count(len)?, self.bins());
         let (found, needed) = (format!("{:?}", spectra.dim()), format!("{shape:?}"));
         require(spectra.dim() == shape, "the number of frames and bins", found, needed)?;
-        let mut synthesis = Synthesis::new(self, len);
+        let (mut synthesis, places) = (Synthesis::new(self, len), self.places());
         for row in spectra.rows() {
-            synthesis
-                .add(|spectrum| spectrum.iter_mut().zip(row).for_each(|(to, from)| *to = *from));
+            synthesis.add(&mut |spectrum| {
+                row.iter().zip(&places).for_each(|(bin, &place)| spectrum[place] = *bin);
+            });
         }
         let samples = synthesis.finish();
         check_result(&samples).map(|()| samples)
     }
+
+    /// Where each bin lies in the spectra of [`Analysis`] and [`Synthesis`].
+    fn places(&self) -> Vec<usize> {
+        (0..self.bins()).map(|bin| self.fft.place_of(bin)).collect()
+    }
 }
 
-/// Takes the complex spectra of frames, one at a time.
+/// Takes the complex spectra of frames, one at a time. Their bins are not in order of frequency.
 pub(crate) struct Analysis<'a> {
-    window: &'a [f32],
-    fft: &'a dyn RealToComplex<f32>,
-    tapered: Vec<f32>,
-    spectrum: Vec<Complex32>,
-    scratch: Vec<Complex32>,
+    stft: &'a Stft,
+    space: RealSpace,
+    spectrum: Aligned<Complex32>,
 }
 
 impl<'a> Analysis<'a> {
     pub(crate) fn new(stft: &'a Stft) -> Self {
-        let plan = || RealFftPlanner::new().plan_fft_forward(stft.frame_len());
-        let fft = stft.complex.forward.get_or_init(plan).as_ref();
-        let (tapered, spectrum) = (fft.make_input_vec(), fft.make_output_vec());
-        Self { window: &stft.window, fft, tapered, spectrum, scratch: fft.make_scratch_vec() }
+        Self { stft, space: stft.fft.space(), spectrum: Aligned::zeros(stft.bins()) }
     }
 
     pub(crate) fn spectrum(&mut self, frame: &[f32]) -> &[Complex32] {
-        self.tapered.fill(0.0);
-        add_product(frame, self.window, &mut self.tapered);
-        self.fft
-            .process_with_scratch(&mut self.tapered, &mut self.spectrum, &mut self.scratch)
-            .expect("the plan made the buffers");
+        self.stft.fft.spectrum(frame, &mut self.space, &mut self.spectrum);
         &self.spectrum
     }
 }
 
-/// Builds a signal from successive spectra.
+/// Builds a signal from successive spectra, whose bins are in the order that [`Analysis`] gives.
 pub(crate) struct Synthesis<'a> {
     stft: &'a Stft,
-    fft: &'a dyn ComplexToReal<f32>,
-    spectrum: Vec<Complex32>,
-    frame: Vec<f32>,
-    scratch: Vec<Complex32>,
-    /// The sum of the windowed frames, padding included.
+    space: RealSpace,
+    spectrum: Aligned<Complex32>,
+    /// The sum of the windowed frames, padding included. It has room for a frame after its end.
     sum: Vec<f32>,
-    /// The sum of the squared windows over the next frame's samples.
+    /// The sum of the squared windows, from the start of the last frame.
     weight: Vec<f32>,
+    /// Where the next frame starts.
     start: usize,
     len: usize,
 }
 
 impl<'a> Synthesis<'a> {
     pub(crate) fn new(stft: &'a Stft, len: usize) -> Self {
-        let plan = || RealFftPlanner::new().plan_fft_inverse(stft.frame_len());
-        let fft = stft.complex.inverse.get_or_init(plan).as_ref();
         Self {
             stft,
-            fft,
-            spectrum: fft.make_input_vec(),
-            frame: fft.make_output_vec(),
-            scratch: fft.make_scratch_vec(),
-            sum: vec![0.0; stft.padding() + len],
+            space: stft.fft.space(),
+            spectrum: Aligned::zeros(stft.bins()),
+            sum: vec![0.0; stft.padding() + len + stft.frame_len()],
             weight: vec![0.0; stft.frame_len() + stft.hop],
             start: 0,
             len,
@@ -99,38 +93,37 @@ impl<'a> Synthesis<'a> {
     }
 
     /// Adds the next frame, whose spectrum `fill` writes.
-    pub(crate) fn add(&mut self, fill: impl FnOnce(&mut [Complex32])) {
+    pub(crate) fn add(&mut self, fill: &mut dyn FnMut(&mut [Complex32])) {
+        let Stft { window, hop, fft, .. } = self.stft;
+        // A slowed signal can have frames beyond its end.
+        if self.start >= self.stft.padding() + self.len {
+            return;
+        }
         fill(&mut self.spectrum);
-        self.spectrum[0].im = 0.0;
-        self.spectrum[self.stft.bins() - 1].im = 0.0;
-        self.fft
-            .process_with_scratch(&mut self.spectrum, &mut self.frame, &mut self.scratch)
-            .expect("the plan made the buffers, and the end bins are real");
-        let window = &self.stft.window;
-        add_product(&self.frame, window, &mut self.sum[self.start..]);
-        add_product(window, window, &mut self.weight);
+        fft.add_frame(&self.spectrum, &mut self.space, &mut self.sum[self.start..]);
+        // Once the first frame no longer reaches this one, every frame has the same weights.
+        if self.start < window.len() {
+            self.weight.copy_within(hop.., 0);
+            self.weight[window.len()..].fill(0.0);
+            self.weight.iter_mut().zip(window.iter()).for_each(|(sum, w)| *sum += w * w);
+        }
         // No later frame reaches the first hop of this one.
-        self.settle(self.stft.hop);
-        self.weight.copy_within(self.stft.hop.., 0);
+        self.settle(0, *hop);
     }
 
     pub(crate) fn finish(mut self) -> Vec<f32> {
-        self.settle(self.stft.frame_len());
-        self.sum.drain(..self.sum.len() - self.len);
+        self.settle(self.stft.hop, self.stft.frame_len());
+        self.sum.drain(..self.stft.padding());
+        self.sum.truncate(self.len);
         self.sum
     }
 
-    fn settle(&mut self, count: usize) {
+    /// Finishes the next `count` samples, whose weights start at `first_weight`.
+    fn settle(&mut self, first_weight: usize, count: usize) {
         let end = self.sum.len().min(self.start + count);
-        divide(&mut self.sum[self.start..end], &self.weight, self.frame.len() as f32);
+        let gain = (self.stft.frame_len() / 2) as f32;
+        divide(&mut self.sum[self.start..end], &self.weight[first_weight..], gain);
         self.start = end;
-    }
-}
-
-#[multiversion(targets = "simd")]
-fn add_product(a: &[f32], b: &[f32], sums: &mut [f32]) {
-    for (sum, (a, b)) in sums.iter_mut().zip(a.iter().zip(b)) {
-        *sum += a * b;
     }
 }
 

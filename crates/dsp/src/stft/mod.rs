@@ -2,7 +2,6 @@
 
 mod complex;
 mod plan;
-mod power;
 mod stream;
 
 pub(crate) use complex::{Analysis, Synthesis};

@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::ops::Range;
+use std::sync::Arc;
 
 use ndarray::Array2;
 use rayon::prelude::*;
-use realfft::{ComplexToReal, RealToComplex};
 
-use super::power::PowerFft;
+use crate::aligned::Aligned;
 use crate::error::{Result, require, require_length};
-use crate::kernels::FftSpace;
+use crate::fft::real::{RealFft, RealSpace};
 use crate::samples::check_samples;
 use crate::window::Window;
 
@@ -25,18 +25,10 @@ const SAMPLES_PER_TASK: usize = 1 << 16;
 /// as in NumPy and librosa, and its power is the squared magnitude of that.
 #[derive(Clone)]
 pub struct Stft {
-    pub(super) window: Vec<f32>,
+    pub(super) window: Arc<[f32]>,
     pub(super) hop: usize,
     centred: bool,
-    power: PowerFft,
-    pub(super) complex: ComplexFft,
-}
-
-/// Planned on first use, as most callers only want powers.
-#[derive(Clone, Default)]
-pub(super) struct ComplexFft {
-    pub(super) forward: OnceLock<Arc<dyn RealToComplex<f32>>>,
-    pub(super) inverse: OnceLock<Arc<dyn ComplexToReal<f32>>>,
+    pub(super) fft: Arc<RealFft>,
 }
 
 /// One frame, as [`Stft::for_each_frame`] hands it over.
@@ -54,12 +46,14 @@ pub struct Frame<'a> {
 /// Working memory for [`Stft::for_each_frame_with`], from [`Stft::buffers`].
 #[derive(Debug, Clone)]
 pub struct StftBuffers {
-    space: FftSpace,
-    power: Vec<f32>,
+    bins: usize,
+    space: RealSpace,
+    /// The spectra of a batch of frames.
+    powers: Aligned<f32>,
 }
 
-/// Writes a row from the samples of a frame.
-type FillRow<'a> = dyn Fn(&[f32], &mut StftBuffers, &mut [f32]) + Sync + 'a;
+/// Writes rows for the frames that the samples begin with.
+type FillRows<'a> = dyn Fn(&[f32], &mut StftBuffers, &mut [f32]) + Sync + 'a;
 
 impl Stft {
     /// Plans for frames of `frame` samples, an even number up to 2²⁰, that start `hop` samples apart.
@@ -70,8 +64,12 @@ impl Stft {
         let needed = format_args!("from 1 to {MAX_FRAME}");
         require((1..=MAX_FRAME).contains(&hop), "the hop", hop, needed)?;
         let window = window.periodic(frame);
-        let power = PowerFft::new(&window);
-        Ok(Self { window, hop, centred: false, power, complex: ComplexFft::default() })
+        Ok(Self {
+            fft: Arc::new(RealFft::new(&window)),
+            window: window.into(),
+            hop,
+            centred: false,
+        })
     }
 
     /// Pads signals with half a frame of zeros at each end, as librosa does by default. Frame i is then
@@ -116,7 +114,8 @@ impl Stft {
 
     /// Working memory for one thread.
     pub fn buffers(&self) -> StftBuffers {
-        StftBuffers { space: self.power.space(), power: vec![0.0; self.bins()] }
+        let (bins, space) = (self.bins(), self.fft.space());
+        StftBuffers { bins, space, powers: Aligned::zeros(self.fft.batch() * bins) }
     }
 
     /// As [`for_each_frame`](Self::for_each_frame), in the caller's working memory.
@@ -126,23 +125,32 @@ impl Stft {
         buffers: &mut StftBuffers,
         mut visit: impl FnMut(Frame<'_>),
     ) -> Result<()> {
-        if buffers.power.len() != self.bins() {
+        if buffers.bins != self.bins() {
             *buffers = self.buffers();
         }
-        for (index, samples) in self.frames(&self.prepared(samples)?).enumerate() {
-            visit(self.frame(index, samples, buffers));
-        }
+        let count = self.frame_count(samples.len())?;
+        self.visit_frames(&self.prepared(samples)?, 0..count, buffers, &mut visit);
         Ok(())
     }
 
-    pub(super) fn frame<'a>(
+    /// Hands over the frames that `samples` begin with, under these numbers.
+    pub(super) fn visit_frames(
         &self,
-        index: usize,
-        samples: &'a [f32],
-        buffers: &'a mut StftBuffers,
-    ) -> Frame<'a> {
-        self.power.power(samples, &mut buffers.space, &mut buffers.power);
-        Frame { index, samples, power: &buffers.power }
+        samples: &[f32],
+        numbers: Range<usize>,
+        buffers: &mut StftBuffers,
+        visit: &mut dyn FnMut(Frame<'_>),
+    ) {
+        let (bins, batch) = (self.bins(), self.fft.batch());
+        for first in numbers.clone().step_by(batch) {
+            let samples = &samples[(first - numbers.start) * self.hop..];
+            let powers = &mut buffers.powers[..batch.min(numbers.end - first) * bins];
+            self.fft.powers(samples, self.hop, &mut buffers.space, powers);
+            for (place, power) in powers.chunks_exact(bins).enumerate() {
+                let samples = &samples[place * self.hop..][..self.frame_len()];
+                visit(Frame { index: first + place, samples, power });
+            }
+        }
     }
 
     /// The power spectrogram: a row per frame and a column per bin. Long signals use all threads.
@@ -158,8 +166,12 @@ impl Stft {
     pub fn spectrogram_into(&self, samples: &[f32], power: &mut [f32]) -> Result<()> {
         let needed = self.frame_count(samples.len())? * self.bins();
         require(power.len() == needed, "the spectrogram buffer's length", power.len(), needed)?;
-        self.fill_rows(samples, power, self.bins(), &|frame, buffers, row| {
-            self.power.power(frame, &mut buffers.space, row);
+        self.fill_rows(samples, power, self.bins(), &|samples, buffers, rows| {
+            let batch = self.fft.batch();
+            for (index, rows) in rows.chunks_mut(batch * self.bins()).enumerate() {
+                let samples = &samples[index * batch * self.hop..];
+                self.fft.powers(samples, self.hop, &mut buffers.space, rows);
+            }
         })
     }
 
@@ -178,8 +190,10 @@ impl Stft {
         require((1..=MAX_FRAME).contains(&width), "the width of a row", width, needed)?;
         let shape = (self.frame_count(samples.len())?, width);
         let mut rows = vec![0.0; shape.0 * shape.1];
-        self.fill_rows(samples, &mut rows, width, &|frame, buffers, row| {
-            describe(self.frame(0, frame, buffers).power, row);
+        self.fill_rows(samples, &mut rows, width, &|samples, buffers, rows| {
+            self.visit_frames(samples, 0..rows.len() / width, buffers, &mut |frame| {
+                describe(frame.power, &mut rows[frame.index * width..][..width]);
+            });
         })?;
         Ok(Array2::from_shape_vec(shape, rows).expect("the length was made from the shape"))
     }
@@ -189,17 +203,14 @@ impl Stft {
         samples: &[f32],
         rows: &mut [f32],
         width: usize,
-        fill: &FillRow,
+        fill: &FillRows,
     ) -> Result<()> {
         let samples = self.prepared(samples)?;
         let frames_per_task = SAMPLES_PER_TASK.div_ceil(self.frame_len());
         rows.par_chunks_mut(frames_per_task * width).enumerate().for_each_init(
             || self.buffers(),
             |buffers, (task, rows)| {
-                let frames = self.frames(&samples[task * frames_per_task * self.hop..]);
-                for (frame, row) in frames.zip(rows.chunks_exact_mut(width)) {
-                    fill(frame, buffers, row);
-                }
+                fill(&samples[task * frames_per_task * self.hop..], buffers, rows)
             },
         );
         Ok(())

@@ -49,28 +49,28 @@ impl StftStream {
     ///
     /// # Errors
     /// What [`check_samples`] refuses. The stream is then as it was.
-    pub fn push(&mut self, samples: &[f32], visit: impl FnMut(Frame<'_>)) -> Result<()> {
+    pub fn push(&mut self, samples: &[f32], mut visit: impl FnMut(Frame<'_>)) -> Result<()> {
         check_samples(samples)?;
         self.has_input |= !samples.is_empty();
         self.pending.extend_from_slice(samples);
-        self.emit(visit);
+        self.emit(&mut visit);
         Ok(())
     }
 
     /// Ends the signal. Only a [centred](Stft::centred) plan has frames left to hand over.
-    pub fn finish(mut self, visit: impl FnMut(Frame<'_>)) {
+    pub fn finish(mut self, mut visit: impl FnMut(Frame<'_>)) {
         if self.has_input {
             self.pending.resize(self.pending.len() + self.plan.padding(), 0.0);
-            self.emit(visit);
+            self.emit(&mut visit);
         }
     }
 
-    fn emit(&mut self, mut visit: impl FnMut(Frame<'_>)) {
-        while let Some(samples) = self.pending.get(self.start..self.start + self.plan.frame_len()) {
-            visit(self.plan.frame(self.index, samples, &mut self.buffers));
-            self.index += 1;
-            self.start += self.plan.hop();
-        }
+    fn emit(&mut self, visit: &mut dyn FnMut(Frame<'_>)) {
+        let samples = self.pending.get(self.start..).unwrap_or_default();
+        let count = self.plan.frames(samples).count();
+        self.plan.visit_frames(samples, self.index..self.index + count, &mut self.buffers, visit);
+        self.index += count;
+        self.start += count * self.plan.hop();
         let used = self.start.min(self.pending.len());
         self.pending.drain(..used);
         self.start -= used;

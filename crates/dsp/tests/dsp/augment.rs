@@ -126,3 +126,11 @@ fn masks_are_whole_stripes_within_their_limits() {
     }
     assert_eq!(widest, (3, 5));
 }
+
+#[test]
+fn the_slowest_and_fastest_stretches_have_their_lengths() {
+    for (len, speed) in [(1, 0.05), (512, 0.05), (3000, 0.11), (1, 20.0), (30_000, 20.0)] {
+        let stretched = trafodiag_dsp::augment::time_stretch(&noise::white(len, 1), speed).unwrap();
+        assert_eq!(stretched.len(), ((len as f64 / speed).round() as usize).max(1));
+    }
+}

@@ -65,6 +65,23 @@ fn steps_of_several_samples_equal_the_plain_recursion() {
 }
 
 #[test]
+fn zero_phase_equals_two_passes_at_every_length() {
+    let iir = Iir::butterworth(5, Pass::Between(300.0, 900.0), RATE_HZ).unwrap();
+    // A long run of the first value settles the filter, and the result is reversed.
+    let pass = |x: Vec<f32>| -> Vec<f32> {
+        let filtered = iir.filter(&[vec![x[0]; 1000], x].concat()).unwrap();
+        filtered[1000..].iter().rev().copied().collect()
+    };
+    for len in (34..70).chain(2000..2070).chain([4096, 9001]) {
+        let x = noise::white(len, 1);
+        let head = (1..=33).rev().map(|at| 2.0 * x[0] - x[at]);
+        let tail = (1..=33).map(|at| 2.0 * x[len - 1] - x[len - 1 - at]);
+        let both = pass(pass(head.chain(x.clone()).chain(tail).collect()));
+        assert_close(&iir.filter_zero_phase(&x).unwrap(), &both[33..][..len], 1e-5);
+    }
+}
+
+#[test]
 fn zero_phase_halves_a_tone_at_the_edge_and_does_not_delay_it() {
     let x = tone(500.0, RATE_HZ, 3000);
     let y =

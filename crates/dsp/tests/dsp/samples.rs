@@ -1,6 +1,6 @@
 use trafodiag_dsp::{
-    Dwt, Error, Fir, GaussianSmoother, Moments, Resampler, Stft, Waveform, Wavelet, Window,
-    augment, mean_square, noise,
+    Dwt, Error, Fir, GaussianSmoother, Iir, Moments, Pass, Resampler, Stft, Waveform, Wavelet,
+    Window, augment, mean_square, noise,
 };
 
 use crate::{assert_close, reference};
@@ -22,12 +22,15 @@ fn every_transform_names_the_first_sample_that_is_not_finite() {
         let mut x = vec![0.5; 100_000];
         (x[70_001], x[90_000]) = (bad, bad);
         let wide: Vec<f64> = x.iter().map(|&x| x.into()).collect();
+        let iir = Iir::butterworth(2, Pass::Below(0.1), 1.0).unwrap();
         let errors = [
             Waveform::new(x.clone(), 1.0).err(),
             Stft::new(64, 16, Window::Hann).unwrap().centred().spectrogram(&x).err(),
             Dwt::new(Wavelet::Symlet(4), 2).unwrap().decompose(&x).err(),
             Fir::new(vec![1.0; 3]).unwrap().filter(&x).err(),
             Fir::new(vec![1.0; 300]).unwrap().convolve(&x).err(),
+            iir.filter(&x).err(),
+            iir.filter_zero_phase(&x).err(),
             Resampler::new(2.0, 3.0).unwrap().resample(&x).err(),
             augment::time_stretch(&x, 1.1).err(),
             GaussianSmoother::new(1.0).unwrap().smooth(&wide).err(),
@@ -51,9 +54,10 @@ fn moments_equal_the_plain_sums_at_every_length_and_scale() {
                 1.0 + (found.mean - mean) / f64::from(gain),
                 found.variance / average(&|x| (x - mean).powi(2)),
                 found.fourth / average(&|x| (x - mean).powi(4)),
+                1.0 + (found.third - average(&|x| (x - mean).powi(3))) / f64::from(gain).powi(3),
                 mean_square(&x) / average(&|x| x * x),
             ];
-            assert_close(&ratios, &[1.0; 4], 2e-4);
+            assert_close(&ratios, &[1.0; 5], 2e-4);
             assert_eq!(found.minimum, x.iter().fold(f64::MAX, |low, &x| low.min(x.into())));
             assert_eq!(found.maximum, x.iter().fold(f64::MIN, |high, &x| high.max(x.into())));
         }

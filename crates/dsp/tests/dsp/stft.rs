@@ -2,7 +2,7 @@ use std::f64::consts::TAU;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use trafodiag_dsp::{Error, Stft, Window, noise};
+use trafodiag_dsp::{Complex32, Error, Stft, Window, noise};
 
 use crate::{assert_close, on_threads, reference};
 
@@ -42,6 +42,33 @@ fn powers_equal_the_plain_fourier_sum_at_every_frame_length() {
 }
 
 #[test]
+fn long_frames_equal_the_library_transform_and_come_back() {
+    // A frame from 2,048 samples is split into rows if its length is a multiple of 16.
+    for frame in [1024, 2046, 2048, 2056, 2064, 2080, 3000, 4096, 16_384] {
+        let (x, window) = (noise::white(2 * frame, 1), Window::Hamming.periodic(frame));
+        let mut plain: Vec<Complex32> = x.iter().zip(window).map(|(x, w)| (x * w).into()).collect();
+        rustfft::FftPlanner::new().plan_fft_forward(frame).process(&mut plain);
+        let stft = Stft::new(frame, frame / 2, Window::Hamming).unwrap();
+        let (spectra, power) = (stft.transform(&x).unwrap(), stft.spectrogram(&x).unwrap());
+        for bin in 0..stft.bins() {
+            assert!((spectra[[0, bin]] - plain[bin]).norm() < 2e-4, "{frame}, {bin}");
+            assert!((power[[0, bin]].sqrt() - plain[bin].norm()).abs() < 2e-4, "{frame}, {bin}");
+        }
+        assert_close(&stft.inverse(spectra.view(), x.len()).unwrap(), &x, 1e-4);
+    }
+}
+
+#[test]
+fn short_frames_that_are_transformed_together_equal_each_alone() {
+    for (frame, hop) in [(2, 1), (6, 9), (64, 32), (250, 7)] {
+        let (stft, x) = (Stft::new(frame, hop, Window::Hamming).unwrap(), noise::white(2500, 3));
+        for (index, row) in stft.spectrogram(&x).unwrap().rows().into_iter().enumerate() {
+            assert_eq!(row, stft.spectrogram(&x[index * hop..][..frame]).unwrap().row(0));
+        }
+    }
+}
+
+#[test]
 fn streamed_frames_equal_the_spectrogram_on_any_number_of_threads() {
     let (stft, x) = (Stft::new(1024, 300, Window::Hann).unwrap(), noise::white(70_000, 2));
     let mut buffers_of_another_plan = Stft::new(8, 8, Window::Hann).unwrap().buffers();
@@ -72,9 +99,9 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn the_inverse_recovers_the_signal(quarter in 1usize..20, len in 1usize..400, seed: u64) {
+    fn the_inverse_recovers_the_signal(quarter in 1usize..20, hop in 1usize..30, len in 1usize..400, seed: u64) {
         let x = noise::white(len, seed);
-        let stft = Stft::new(4 * quarter, quarter, Window::Hann).unwrap().centred();
+        let stft = Stft::new(4 * quarter, hop.min(quarter), Window::Hann).unwrap().centred();
         assert_close(&stft.inverse(stft.transform(&x).unwrap().view(), len).unwrap(), &x, 1e-5);
     }
 }
