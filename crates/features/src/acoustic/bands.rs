@@ -1,9 +1,13 @@
+//! Levels in frequency bands.
+
 use std::ops::Range;
 
 use multiversion::multiversion;
 use ndarray::Array2;
-use trafodiag_dsp::Stft;
+use trafodiag_dsp::{Frame, Stft};
 
+use super::decibels::to_decibels;
+use super::weights::BandWeights;
 use crate::error::{Error, Result, require_rate};
 
 /// No band is reported more than 120 dB below the strongest: there only rounding error is left.
@@ -19,6 +23,7 @@ pub struct BandLevels {
     stft: Stft,
     edges_hz: Vec<f64>,
     bins: Vec<Range<usize>>,
+    weights: BandWeights,
 }
 
 impl BandLevels {
@@ -44,7 +49,10 @@ impl BandLevels {
             let nearest = edges[0].midpoint(edges[1]).round() as usize;
             if low < high { low..high.min(stft.bins()) } else { nearest..nearest + 1 }
         });
-        Ok(Self { bins: bins.collect(), stft, edges_hz })
+        let bins: Vec<Range<usize>> = bins.collect();
+        let weights =
+            BandWeights::new(stft.bins(), &bins, &|band, _| 1.0 / bins[band].len() as f32);
+        Ok(Self { bins, weights, stft, edges_hz })
     }
 
     /// The number of bands.
@@ -69,30 +77,38 @@ impl BandLevels {
 
     /// The levels in dB: a row per frame and a column per band.
     pub fn per_frame(&self, samples: &[f32]) -> Result<Array2<f64>> {
-        let mut levels = Array2::zeros((self.stft.frame_count(samples.len())?, self.count()));
+        self.per_frame_sharing(samples, &mut |_| {})
+    }
+
+    /// As [`per_frame`](Self::per_frame), and also hands each frame to `visit`, so that other features
+    /// need no second transform.
+    pub fn per_frame_sharing(
+        &self,
+        samples: &[f32],
+        visit: &mut dyn FnMut(Frame<'_>),
+    ) -> Result<Array2<f64>> {
+        let (frames, count) = (self.stft.frame_count(samples.len())?, self.count());
+        let mut powers = vec![0.0; frames * count];
         self.stft.for_each_frame(samples, |frame| {
-            let row = levels.row_mut(frame.index).into_slice().expect("rows are contiguous");
-            self.band_powers(frame.power, 1.0, row);
-            to_decibels(row);
+            self.weights.sum(frame.power, &mut powers[frame.index * count..][..count]);
+            visit(frame);
         })?;
-        Ok(levels)
+        let mut levels: Vec<f64> = powers.into_iter().map(f64::from).collect();
+        levels.chunks_exact_mut(count).for_each(raise_to_floor);
+        to_decibels(&mut levels);
+        Ok(Array2::from_shape_vec((frames, count), levels).expect("sized from the same shape"))
     }
 
     /// The levels in dB of the power averaged over all frames (Welch's method).
     pub fn average(&self, samples: &[f32]) -> Result<Vec<f64>> {
         let weight = (self.stft.frame_count(samples.len())? as f64).recip();
-        let (mut sums, mut levels) = (vec![0.0; self.stft.bins()], vec![0.0; self.count()]);
+        let mut sums = vec![0.0; self.stft.bins()];
         self.stft.for_each_frame(samples, |frame| accumulate(frame.power, &mut sums))?;
-        self.band_powers(&sums, weight, &mut levels);
+        let mean = |bins: &Range<usize>| sums[bins.clone()].iter().sum::<f64>() / bins.len() as f64;
+        let mut levels: Vec<f64> = self.bins.iter().map(|bins| weight * mean(bins)).collect();
+        raise_to_floor(&mut levels);
         to_decibels(&mut levels);
         Ok(levels)
-    }
-
-    fn band_powers<T: Copy + Into<f64>>(&self, power: &[T], weight: f64, bands: &mut [f64]) {
-        for (band, bins) in bands.iter_mut().zip(&self.bins) {
-            let sum: f64 = power[bins.clone()].iter().map(|&power| power.into()).sum();
-            *band = weight * sum / bins.len() as f64;
-        }
     }
 }
 
@@ -103,8 +119,9 @@ fn accumulate(power: &[f32], sums: &mut [f64]) {
     }
 }
 
-fn to_decibels(powers: &mut [f64]) {
-    let floor =
-        powers.iter().fold(f64::from(f32::MIN_POSITIVE), |floor, power| floor.max(FLOOR * power));
-    powers.iter_mut().for_each(|power| *power = 10.0 * power.max(floor).log10());
+fn raise_to_floor(powers: &mut [f64]) {
+    let higher = |a: f64, b: f64| if a > b { a } else { b };
+    let least = f64::from(f32::MIN_POSITIVE);
+    let floor = powers.iter().fold(least, |floor, power| higher(floor, FLOOR * power));
+    powers.iter_mut().for_each(|power| *power = higher(*power, floor));
 }

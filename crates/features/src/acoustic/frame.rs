@@ -1,14 +1,18 @@
-use multiversion::multiversion;
+//! The fifteen features of each frame.
+
 use ndarray::Array2;
 use rayon::prelude::*;
-use trafodiag_dsp::{Moments, Stft, Window, check_samples};
+use trafodiag_dsp::{Stft, Window, check_samples};
 
 use super::spectrum::{Descriptors, SpectrumDescriber};
+use super::tally::Tally;
 use crate::error::{Result, require_rate};
 
 const COUNT: usize = 15;
 /// Frames that are worth handing to another thread. Each task repeats one frame, for the flux.
-const FRAMES_PER_TASK: usize = 56;
+const FRAMES_PER_TASK: usize = 112;
+/// Joining the tallies of shorter stretches takes longer than tallying each frame.
+const SHORTEST_SHARED: usize = 128;
 
 /// The fifteen frame features of Nematirad, Behrang and Pahwa (2024), section II.B, from one spectrum.
 ///
@@ -72,28 +76,33 @@ impl FrameFeatures {
         let mut rows = vec![[0.0; COUNT]; self.stft.frame_count(samples.len())?];
         check_samples(samples)?;
         let (frame_len, hop) = (self.stft.frame_len(), self.stft.hop());
+        // Overlapping frames share the tallies of their stretches, if each has a whole number of them.
+        let shares = hop >= SHORTEST_SHARED && frame_len.is_multiple_of(hop);
+        let stretch = if shares { hop } else { frame_len };
         rows.par_chunks_mut(FRAMES_PER_TASK).enumerate().try_for_each(|(task, rows)| {
             let (first, lead) = (task * FRAMES_PER_TASK, usize::from(task > 0));
             let part = &samples[(first - lead) * hop..(first + rows.len() - 1) * hop + frame_len];
+            let tallies: Vec<Tally> = part.windows(stretch).step_by(hop).map(Tally::of).collect();
             let mut describer = SpectrumDescriber::new(self.stft.bins());
             self.stft.for_each_frame(part, |frame| {
                 let spectrum = describer.describe(frame.power);
                 if let Some(row) = frame.index.checked_sub(lead) {
-                    rows[row] = self.row(frame.samples, &spectrum);
+                    let tally = Tally::joined(&tallies[frame.index..][..frame_len / stretch]);
+                    rows[row] = self.row(&tally, &spectrum);
                 }
             })
         })?;
         Ok(rows.into())
     }
 
-    fn row(&self, samples: &[f32], spectrum: &Descriptors) -> [f64; COUNT] {
-        let moments = Moments::of(samples);
+    fn row(&self, tally: &Tally, spectrum: &Descriptors) -> [f64; COUNT] {
+        let moments = &tally.moments;
         let rms = moments.rms();
         let per_rms = if rms > 0.0 { rms.recip() } else { 0.0 };
-        let [changes, positive, negative] = count_signs(samples).map(f64::from);
+        let [changes, positive, negative] = tally.signs.map(f64::from);
         [
             rms,
-            changes / (samples.len() - 1) as f64,
+            changes / (self.stft.frame_len() - 1) as f64,
             moments.fourth * per_rms.powi(4),
             positive / negative.max(1.0),
             moments.maximum.max(-moments.minimum) * per_rms,
@@ -109,19 +118,4 @@ impl FrameFeatures {
             spectrum.peak as f64 * self.bin_width_hz,
         ]
     }
-}
-
-/// Σ|sgn xᵢ − sgn xᵢ₋₁|, and the numbers of positive and of negative samples.
-#[multiversion(targets = "simd")]
-fn count_signs(samples: &[f32]) -> [i32; 3] {
-    let signs = |x: f32| (i32::from(x > 0.0), i32::from(x < 0.0));
-    let (mut changes, (mut positive, mut negative)) = (0, signs(samples[0]));
-    for (&before, &now) in samples.iter().zip(&samples[1..]) {
-        let (before, now) = (signs(before), signs(now));
-        // The counts cannot overflow, and a check for it would keep the loop from vectorising.
-        changes = i32::wrapping_add(changes, (before.0 ^ now.0) + (before.1 ^ now.1));
-        positive = positive.wrapping_add(now.0);
-        negative = negative.wrapping_add(now.1);
-    }
-    [changes, positive, negative]
 }

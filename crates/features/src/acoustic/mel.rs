@@ -1,18 +1,14 @@
 //! Triangular filters on the mel scale.
 
-use multiversion::multiversion;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use trafodiag_dsp::Stft;
 
+use super::weights::BandWeights;
 use crate::edges::linear_edges;
 use crate::error::{Error, Result, require_rate};
 
 const MOST_BANDS: usize = 4096;
-/// Bins that are weighted at once.
-const LANES: usize = 16;
-/// Bands whose sums are finished together.
-const GROUP: usize = 32;
 
 /// A formula for pitch as it is heard, in mels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,16 +74,7 @@ impl Default for MelParams {
 pub struct MelBank {
     stft: Stft,
     corners_hz: Vec<f64>,
-    /// By group of bands.
-    pieces: Vec<Vec<Piece>>,
-}
-
-/// A stretch of one band's triangle.
-#[derive(Debug, Clone)]
-struct Piece {
-    weights: [f32; LANES],
-    first_bin: usize,
-    band: usize,
+    weights: BandWeights,
 }
 
 impl MelBank {
@@ -113,26 +100,17 @@ impl MelBank {
                 ),
             });
         }
-        let mut pieces = vec![Vec::new(); bands.div_ceil(GROUP)];
-        for (band, &[low, centre, high]) in corners_hz.array_windows().enumerate() {
+        let triangles = corners_hz.array_windows::<3>();
+        let bin_from = |hz: f64| ((hz / bin_hz).ceil() as usize).min(stft.bins());
+        let bins: Vec<_> = triangles.map(|&[low, _, high]| bin_from(low)..bin_from(high)).collect();
+        let weights = BandWeights::new(stft.bins(), &bins, &|band, bin| {
+            let [low, centre, high] = [0, 1, 2].map(|corner| corners_hz[band + corner]);
             let height = if equal_area { 2.0 / (high - low) } else { 1.0 };
-            let weight = |bin: usize| {
-                let hz = bin as f64 * bin_hz;
-                let share = ((hz - low) / (centre - low)).min((high - hz) / (high - centre));
-                (height * share.max(0.0)) as f32
-            };
-            let [start, end] =
-                [low, high].map(|hz| ((hz / bin_hz).ceil() as usize).min(stft.bins()));
-            for start in (start..end).step_by(LANES) {
-                // A piece at the top of the spectrum moves down, so that all its lanes have bins.
-                let first_bin = start.min(stft.bins().saturating_sub(LANES));
-                let weights = std::array::from_fn(|lane| {
-                    if first_bin + lane < start { 0.0 } else { weight(first_bin + lane) }
-                });
-                pieces[band / GROUP].push(Piece { weights, first_bin, band });
-            }
-        }
-        Ok(Self { stft, corners_hz, pieces })
+            let hz = bin as f64 * bin_hz;
+            let share = ((hz - low) / (centre - low)).min((high - hz) / (high - centre));
+            (height * share.max(0.0)) as f32
+        });
+        Ok(Self { stft, corners_hz, weights })
     }
 
     /// The number of bands.
@@ -156,7 +134,7 @@ impl MelBank {
     /// # Errors
     /// A signal shorter than a frame, or samples that are not finite.
     pub fn spectrogram(&self, samples: &[f32]) -> Result<Array2<f32>> {
-        let describe = |power: &[f32], bands: &mut [f32]| weigh(&self.pieces, power, bands);
+        let describe = |power: &[f32], bands: &mut [f32]| self.weights.sum(power, bands);
         Ok(self.stft.map_spectra(samples, self.count(), describe)?)
     }
 
@@ -170,36 +148,7 @@ impl MelBank {
             return Err(Error::Unsuitable { found, needed: self.stft.bins().to_string() });
         }
         let mut bands = vec![0.0; self.count()];
-        weigh(&self.pieces, power, &mut bands);
+        self.weights.sum(power, &mut bands);
         Ok(bands)
-    }
-}
-
-/// Writes the power in each band.
-#[multiversion(targets = "simd")]
-fn weigh(groups: &[Vec<Piece>], power: &[f32], bands: &mut [f32]) {
-    let (mut power, mut padded) = (power, [0.0; LANES]);
-    if power.len() < LANES {
-        padded[..power.len()].copy_from_slice(power);
-        power = &padded;
-    }
-    for (pieces, bands) in groups.iter().zip(bands.chunks_mut(GROUP)) {
-        let (mut sums, mut sum, mut current) = ([[0.0; 4]; GROUP], [0.0; 4], usize::MAX);
-        for Piece { weights, first_bin, band } in pieces {
-            if std::mem::replace(&mut current, *band) != *band {
-                sum = [0.0; 4];
-            }
-            let power = &power[*first_bin..*first_bin + LANES];
-            let term = |lane: usize| power[lane] * weights[lane];
-            for (lane, sum) in sum.iter_mut().enumerate() {
-                *sum += (term(lane) + term(lane + 8)) + (term(lane + 4) + term(lane + 12));
-            }
-            sums[band % GROUP] = sum;
-            // Or the compiler spreads the pieces over the lanes, by slow gathers.
-            std::hint::black_box(());
-        }
-        for (band, [a, b, c, d]) in bands.iter_mut().zip(std::hint::black_box(&sums)) {
-            *band = (a + c) + (b + d);
-        }
     }
 }

@@ -12,7 +12,9 @@ use crate::error::{Error, Result};
 /// No power counts as less, as in librosa: −100 dB.
 const LEAST_POWER: f32 = 1e-10;
 /// Coefficients that are summed at once.
-const LANES: usize = 32;
+const LANES: usize = 16;
+/// Frames that are summed side by side, so that no sum waits for the one before.
+const FRAMES: usize = 4;
 const FRAMES_PER_TASK: usize = 256;
 
 /// Mel-frequency cepstral coefficients: the first terms of the orthonormal cosine transform (DCT-II)
@@ -94,9 +96,7 @@ impl Mfcc {
         }
         let power = mel_power.as_standard_layout();
         let power = power.as_slice().expect("the layout is standard");
-        // Positive floats sort as their bits do, and integer maxima vectorise.
-        let greatest = power.iter().fold(0, |most, power| most.max(power.to_bits() as i32));
-        let floor = (f32::from_bits(greatest as u32) * self.least_share).max(LEAST_POWER);
+        let floor = (greatest(power) * self.least_share).max(LEAST_POWER);
         let mut rows = vec![0.0; frames * self.count];
         (power
             .par_chunks(FRAMES_PER_TASK * bands)
@@ -106,21 +106,36 @@ impl Mfcc {
     }
 }
 
+/// Positive floats sort as their bits do, and integer maxima vectorise.
+#[multiversion(targets = "simd")]
+fn greatest(powers: &[f32]) -> f32 {
+    f32::from_bits(powers.iter().fold(0, |most, power| most.max(power.to_bits() as i32)) as u32)
+}
+
 #[multiversion(targets = "simd")]
 fn cepstra(plan: &Mfcc, power: &[f32], floor: f32, rows: &mut [f32]) {
-    let mut levels = vec![0.0; plan.bank.count()];
-    for (power, row) in power.chunks(levels.len()).zip(rows.chunks_mut(plan.count)) {
+    let (bands, count) = (plan.bank.count(), plan.count);
+    let mut levels = vec![0.0; FRAMES * bands];
+    for (power, rows) in power.chunks(levels.len()).zip(rows.chunks_mut(FRAMES * count)) {
         for (level, power) in levels.iter_mut().zip(power) {
             *level = decibels(if *power > floor { *power } else { floor });
         }
-        for (terms, cosines) in row.chunks_mut(LANES).zip(plan.cosines.chunks(levels.len())) {
-            let mut sums = [0.0; LANES];
-            for (level, cosines) in levels.iter().zip(cosines) {
-                for lane in 0..LANES {
-                    sums[lane] += level * cosines[lane];
+        let of_frame = |frame: usize| &levels[frame * bands..][..bands];
+        let levels = [of_frame(0), of_frame(1), of_frame(2), of_frame(3)];
+        for first in (0..count).step_by(LANES) {
+            let cosines = &plan.cosines[first / LANES * bands..][..bands];
+            let mut sums = [[0.0; LANES]; FRAMES];
+            for band in 0..bands {
+                for frame in 0..FRAMES {
+                    for lane in 0..LANES {
+                        sums[frame][lane] += levels[frame][band] * cosines[band][lane];
+                    }
                 }
             }
-            terms.copy_from_slice(&sums[..terms.len()]);
+            let terms = LANES.min(count - first);
+            for (row, sums) in rows.chunks_mut(count).zip(&{ sums }) {
+                row[first..][..terms].copy_from_slice(&sums[..terms]);
+            }
         }
     }
 }

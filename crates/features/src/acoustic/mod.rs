@@ -12,12 +12,16 @@
 //! ```
 
 mod bands;
+mod decibels;
 mod frame;
 mod mel;
 mod mfcc;
 mod spectrum;
+mod tally;
+mod weights;
 
 pub use self::bands::BandLevels;
+pub use self::decibels::to_decibels;
 pub use self::frame::FrameFeatures;
 pub use self::mel::{MelBank, MelParams, MelScale};
 pub use self::mfcc::Mfcc;

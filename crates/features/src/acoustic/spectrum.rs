@@ -5,11 +5,9 @@ use std::hint::black_box;
 
 use multiversion::multiversion;
 
-const LANES: usize = 8;
+const LANES: usize = 16;
 const MANTISSA: u32 = (1 << 23) - 1;
 const ONE: u32 = 1f32.to_bits();
-/// Mantissas, each below 2, whose product still fits in an `f64`.
-const PRODUCT_RUN: usize = 992;
 
 /// Frequencies are in bins.
 pub(super) struct Descriptors {
@@ -22,81 +20,97 @@ pub(super) struct Descriptors {
 
 /// Describes the spectra of successive frames. Its rows are padded with zeros to whole vectors.
 pub(super) struct SpectrumDescriber {
-    magnitudes: Vec<[f32; LANES]>,
+    /// The powers, and then their square roots.
+    values: Vec<[f32; LANES]>,
     /// √magnitude in the frame before.
     roots: Vec<[f32; LANES]>,
     started: bool,
 }
 
+/// What one pass over a spectrum finds in each lane. X is the magnitude.
+#[derive(Default)]
+struct Lanes {
+    /// ΣX, Σ bin·X, ΣX² and Σ(√X − √X of the frame before)².
+    sums: [[f32; LANES]; 4],
+    /// The product of the powers, as a number from 1 to 2 and a sum of biased exponents. A power
+    /// counts as at least the smallest normal number.
+    mantissas: [f32; LANES],
+    exponents: [u32; LANES],
+    /// The bits of the highest power. Powers are not negative, so they order as their bits do.
+    highest: [u32; LANES],
+}
+
 impl SpectrumDescriber {
     pub(super) fn new(bins: usize) -> Self {
         let zeros = vec![[0.0; LANES]; bins.div_ceil(LANES)];
-        Self { magnitudes: zeros.clone(), roots: zeros, started: false }
+        Self { values: zeros.clone(), roots: zeros, started: false }
     }
 
     pub(super) fn describe(&mut self, power: &[f32]) -> Descriptors {
-        let highest = take_magnitudes(power, self.magnitudes.as_flattened_mut());
-        let [sum, moment, energy, change] = sums(&self.magnitudes, &mut self.roots);
+        let mut lanes = Lanes::default();
+        self.values.as_flattened_mut()[..power.len()].copy_from_slice(power);
+        scan(&mut self.values, &mut self.roots, &mut lanes);
+        let [sum, moment, energy, change] = lanes.sums.map(total);
         let ratio = |above: f64, below: f64| if below > 0.0 { above / below } else { 0.0 };
-        let centroid = ratio(moment, sum);
-        let bins = power.len() as f64;
-        let geometric_mean = (power.chunks(PRODUCT_RUN).map(log2_sum).sum::<f64>() / bins).exp2();
+        let (centroid, bins) = (ratio(moment, sum), power.len() as f64);
+        // Each bin's exponent has a bias of 127, and each place of the padding has added 1.
+        let padding = self.values.len() * LANES - power.len();
+        let exponent = f64::from(lanes.exponents.iter().sum::<u32>() - padding as u32);
+        let mantissa: f32 = lanes.mantissas.iter().product();
+        let geometric_mean = ((exponent + f64::from(mantissa.log2())) / bins - 127.0).exp2();
         Descriptors {
             centroid,
-            bandwidth: ratio(spread(&self.magnitudes, centroid as f32), sum).sqrt(),
+            bandwidth: ratio(total(spread(&self.values, centroid as f32)), sum).sqrt(),
             flatness: ratio(geometric_mean, energy / bins).min(1.0),
             flux: if std::mem::replace(&mut self.started, true) { change.sqrt() } else { 0.0 },
-            peak: position_of(power, highest),
+            peak: position_of(power, &lanes.highest),
         }
     }
 }
 
-#[inline(always)]
 fn total(lanes: [f32; LANES]) -> f64 {
-    // Hiding the lanes from this sum lets the compiler keep them as one vector in the caller's loop.
-    black_box(lanes).into_iter().map(f64::from).sum()
+    let [a, b, c, d] = from_fn(|at| (lanes[at] + lanes[at + 8]) + (lanes[at + 4] + lanes[at + 12]));
+    f64::from((a + c) + (b + d))
 }
 
-/// Also returns the highest power. Powers are not negative, so they order as their bits do.
+/// Leaves X in place of the powers, and √X in `roots`.
 #[multiversion(targets = "simd")]
-fn take_magnitudes(power: &[f32], magnitudes: &mut [f32]) -> f32 {
-    let mut highest = 0;
-    for (magnitude, power) in magnitudes.iter_mut().zip(power) {
-        *magnitude = power.sqrt();
-        highest = highest.max(power.to_bits());
+fn scan(values: &mut [[f32; LANES]], roots: &mut [[f32; LANES]], found: &mut Lanes) {
+    let mut bin: [f32; LANES] = from_fn(|lane| lane as f32);
+    let [mut sum, mut moment, mut energy, mut change] = [[0.0; LANES]; 4];
+    let (mut mantissas, mut exponents, mut highest) = ([1.0; LANES], [0u32; LANES], [0; LANES]);
+    for (values, before) in values.iter_mut().zip(roots) {
+        for lane in 0..LANES {
+            let (power, x) = (values[lane], values[lane].sqrt());
+            let root = x.sqrt();
+            sum[lane] += x;
+            moment[lane] += x * bin[lane];
+            energy[lane] += power;
+            change[lane] += (root - before[lane]) * (root - before[lane]);
+            (values[lane], before[lane]) = (x, root);
+            bin[lane] += LANES as f32;
+            highest[lane] = power.to_bits().max(highest[lane]);
+            let factor = f32::from_bits(power.to_bits().max(f32::MIN_POSITIVE.to_bits()));
+            let product = (mantissas[lane] * factor).to_bits();
+            exponents[lane] = exponents[lane].wrapping_add(product >> 23);
+            mantissas[lane] = f32::from_bits(product & MANTISSA | ONE);
+        }
     }
-    f32::from_bits(highest)
+    *found = Lanes { sums: [sum, moment, energy, change], mantissas, exponents, highest };
 }
 
+/// The first bin that has the highest of these powers.
 #[multiversion(targets = "simd")]
-fn position_of(power: &[f32], value: f32) -> usize {
+fn position_of(power: &[f32], highest: &[u32; LANES]) -> usize {
+    let value = f32::from_bits(highest.iter().fold(0, |most, &bits| most.max(bits)));
     let holds = |block: &[f32]| block.iter().fold(false, |found, &power| found | (power == value));
     let start = 32 * power.as_chunks::<32>().0.iter().take_while(|block| !holds(*block)).count();
     start + power[start..].iter().take_while(|&&power| power != value).count()
 }
 
-/// ΣX, Σ bin·X, ΣX² and Σ(√X − root)². Leaves √X in `roots`.
+/// Σ(bin − centroid)²·X in each lane.
 #[multiversion(targets = "simd")]
-fn sums(magnitudes: &[[f32; LANES]], roots: &mut [[f32; LANES]]) -> [f64; 4] {
-    let mut bin: [f32; LANES] = from_fn(|lane| lane as f32);
-    let [mut sum, mut moment, mut energy, mut change] = [[0.0; LANES]; 4];
-    for (x, before) in magnitudes.iter().zip(roots) {
-        for lane in 0..LANES {
-            let root = x[lane].sqrt();
-            sum[lane] += x[lane];
-            moment[lane] += x[lane] * bin[lane];
-            energy[lane] += x[lane] * x[lane];
-            change[lane] += (root - before[lane]).powi(2);
-            before[lane] = root;
-            bin[lane] += LANES as f32;
-        }
-    }
-    [total(sum), total(moment), total(energy), total(change)]
-}
-
-/// Σ(bin − centroid)²·X.
-#[multiversion(targets = "simd")]
-fn spread(magnitudes: &[[f32; LANES]], centroid: f32) -> f64 {
+fn spread(magnitudes: &[[f32; LANES]], centroid: f32) -> [f32; LANES] {
     let mut bin: [f32; LANES] = from_fn(|lane| lane as f32);
     let mut sum = [0.0; LANES];
     for x in magnitudes {
@@ -105,23 +119,5 @@ fn spread(magnitudes: &[[f32; LANES]], centroid: f32) -> f64 {
             bin[lane] += LANES as f32;
         }
     }
-    total(sum)
-}
-
-/// Σ log₂ x with a single logarithm: exponents are added as integers, and mantissas multiplied.
-/// A 0 counts as 2⁻¹²⁷.
-#[multiversion(targets = "simd")]
-fn log2_sum(values: &[f32]) -> f64 {
-    let mantissa = |x: f32| f32::from_bits(x.to_bits() & MANTISSA | ONE);
-    let exponents = values.iter().fold(0u32, |sum, x| sum.wrapping_add(x.to_bits() >> 23));
-    let (blocks, tail) = values.as_chunks::<{ 4 * LANES }>();
-    let mut products = [1.0; 4 * LANES];
-    for block in blocks {
-        for lane in 0..4 * LANES {
-            products[lane] *= mantissa(block[lane]);
-        }
-    }
-    let factors = products.into_iter().chain(tail.iter().map(|&x| mantissa(x)));
-    f64::from(exponents) - 127.0 * values.len() as f64
-        + factors.map(f64::from).product::<f64>().log2()
+    black_box(sum)
 }

@@ -1,6 +1,6 @@
 use trafodiag_dsp::{Stft, Window, noise};
 use trafodiag_features::Result;
-use trafodiag_features::acoustic::BandLevels;
+use trafodiag_features::acoustic::{BandLevels, to_decibels};
 use trafodiag_features::{linear_edges, logarithmic_edges};
 
 use crate::{assert_near, reference};
@@ -23,6 +23,28 @@ fn a_gain_moves_every_band_alike_even_bands_narrower_than_a_bin() {
     let loud: Vec<f32> = quiet.iter().map(|x| 100.0 * x).collect();
     let rise = bands.per_frame(&loud).unwrap() - bands.per_frame(&quiet).unwrap();
     assert_near(rise.as_slice().unwrap(), &[40.0; 14 * 40]);
+}
+
+#[test]
+fn levels_equal_the_plain_means_for_any_number_of_bands_and_bins() {
+    for (frame, count) in (2..=40).step_by(2).flat_map(|frame| [(frame, 1), (16 * frame, frame)]) {
+        let (stft, x) = (Stft::new(frame, frame, Window::Hann).unwrap(), noise::white(frame, 1));
+        let (power, width) = (stft.spectrogram(&x).unwrap().row(0).to_vec(), frame / 2 / count);
+        let mean = |bins: &[f32]| bins.iter().map(|&p| f64::from(p)).sum::<f64>() / width as f64;
+        let plain = power[..frame / 2].chunks(width).map(|bins| 10.0 * mean(bins).log10());
+        let bands = BandLevels::new(stft, 2.0, linear_edges(0.0, 1.0, count)).unwrap();
+        assert_near(&bands.per_frame(&x).unwrap().row(0).to_vec(), &Vec::from_iter(plain));
+    }
+}
+
+#[test]
+fn decibels_equal_the_logarithm_over_the_whole_range() {
+    let powers: Vec<f64> = (-3000..3000).map(|step| 1.257_f64.powi(step)).collect();
+    let mut levels = powers.clone();
+    to_decibels(&mut levels);
+    for (level, power) in levels.iter().zip(powers) {
+        assert!((level - 10.0 * power.log10()).abs() < 2e-12, "{power}");
+    }
 }
 
 #[test]

@@ -36,16 +36,19 @@ fn by_formula(x: &[f32], power: &[f32], power_before: &[f32]) -> Vec<f64> {
 
 #[test]
 fn all_fifteen_follow_the_formulas_at_every_frame_length() {
-    for frame in (4..=140).step_by(2).chain([2048, 4096]) {
-        let mut x = noise::white(frame + 130 * 3, 1);
+    let short_hops = (4..=140).step_by(2).chain([2048, 4096]).map(|frame| (frame, 3));
+    // Frames that hold a whole number of long hops share their sums.
+    for (frame, hop) in short_hops.chain([(128, 128), (390, 130), (512, 128), (512, 200)]) {
+        let mut x = noise::white(frame + 130 * hop, 1);
+        x.iter_mut().skip(5000).for_each(|x| *x += 2.0);
         x.iter_mut().step_by(7).for_each(|x| *x = 0.0);
-        let power = Stft::new(frame, 3, Window::Hann).unwrap().spectrogram(&x).unwrap();
+        let power = Stft::new(frame, hop, Window::Hann).unwrap().spectrogram(&x).unwrap();
         let power = |index: usize| power.row(index).to_vec();
-        let rows = FrameFeatures::new(frame, 3, frame as f64).unwrap().extract(&x).unwrap();
+        let rows = FrameFeatures::new(frame, hop, frame as f64).unwrap().extract(&x).unwrap();
         assert_eq!(rows.nrows(), 131);
         for (index, row) in rows.rows().into_iter().enumerate() {
             let wanted =
-                by_formula(&x[3 * index..][..frame], &power(index), &power(index.max(1) - 1));
+                by_formula(&x[hop * index..][..frame], &power(index), &power(index.max(1) - 1));
             assert_near(&row.to_vec(), &wanted);
         }
     }
