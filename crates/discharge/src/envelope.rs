@@ -1,5 +1,6 @@
 //! The power of each wavelet level over time.
 
+use multiversion::multiversion;
 use trafodiag_features::wavelet::band_hz;
 use trafodiag_models::{mean, quantile};
 
@@ -22,8 +23,9 @@ impl Envelopes {
     pub(crate) fn of(wavelets: &Wavelets) -> Self {
         let envelope = |level: usize| {
             let count = wavelets.normalised().len().div_ceil(STEP);
-            let steps = wavelets.aligned(level).chunks(STEP >> level).take(count);
-            let energies: Vec<f32> = steps.map(|step| step.iter().map(|c| c * c).sum()).collect();
+            let detail = wavelets.aligned(level);
+            let len = detail.len().min(count * (STEP >> level));
+            let energies = energies(&detail[..len], STEP >> level);
             let mut power: Vec<f64> =
                 energies.windows(2).map(|pair| f64::from(pair[0] + pair[1])).collect();
             let background = background(&power);
@@ -53,6 +55,29 @@ impl Envelopes {
     }
 }
 
+/// Σc² over each `step` of the coefficients, which is a power of two from 2. The last may be shorter.
+#[multiversion(targets = "simd")]
+fn energies(coefficients: &[f32], step: usize) -> Vec<f32> {
+    // Adding neighbours again and again uses vectors, where a sum for each step would not.
+    let mut sums = vec![0.0; coefficients.len().next_multiple_of(step) / 2];
+    let (pairs, odd) = coefficients.as_chunks();
+    for (sum, [a, b]) in sums.iter_mut().zip(pairs) {
+        *sum = a * a + b * b;
+    }
+    if let [last] = odd {
+        sums[pairs.len()] = last * last;
+    }
+    let mut halved = vec![0.0; sums.len() / 2];
+    for _ in 1..step.ilog2() {
+        halved.truncate(sums.len() / 2);
+        for (sum, [a, b]) in halved.iter_mut().zip(sums.as_chunks().0) {
+            *sum = a + b;
+        }
+        std::mem::swap(&mut sums, &mut halved);
+    }
+    sums
+}
+
 /// The lowest decile of the powers. The median would not do: a strong source fires most of the time.
 fn background(powers: &[f64]) -> f64 {
     let floor = 1e-6 * mean(powers);
@@ -68,4 +93,18 @@ fn background(powers: &[f64]) -> f64 {
 /// A ratio of powers in dB, from −120.
 pub(crate) fn decibels(ratio: f64) -> f64 {
     10.0 * ratio.max(1e-12).log10()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn energies_equal_the_plain_sums_at_every_length() {
+        let all: Vec<f32> = (0..200).map(|n| (n * 7 % 11) as f32 - 5.0).collect();
+        for step in [2, 4, 8, 64] {
+            for len in 0..all.len() {
+                let plain = all[..len].chunks(step).map(|run| run.iter().map(|c| c * c).sum());
+                assert_eq!(super::energies(&all[..len], step), plain.collect::<Vec<f32>>());
+            }
+        }
+    }
 }

@@ -126,15 +126,17 @@ impl DischargeExtractor {
         windows(prepared.samples().len(), self.window())
     }
 
+    /// `row_of` takes the features of one window, at a rate in Hz.
     pub(crate) fn observe(
         &self,
         record: &Waveform,
         sensor: Option<&Sensor>,
+        row_of: fn(FeatureSet, &mut Wavelets, &[f32], f64) -> Result<Vec<f64>>,
     ) -> Result<Observation> {
         let prepared = self.prepare(record, sensor)?;
         let (windows, samples) = (self.windows(&prepared), prepared.samples());
         let row = |wavelets: &mut Wavelets, window: &Range<usize>| {
-            self.features.row(wavelets, &samples[window.clone()], self.rate_hz)
+            row_of(self.features, wavelets, &samples[window.clone()], self.rate_hz)
         };
         let rows: Vec<Vec<f64>> = windows
             .par_iter()

@@ -69,6 +69,20 @@ impl FeatureSet {
         &energies / energies.sum().max(f64::MIN_POSITIVE)
     }
 
+    /// A row that may end after the named features.
+    pub(crate) fn named_row(
+        self,
+        wavelets: &mut Wavelets,
+        window: &[f32],
+        rate_hz: f64,
+    ) -> Result<Vec<f64>> {
+        if self != Self::EnergyShares {
+            return self.row(wavelets, window, rate_hz);
+        }
+        wavelets.analyse(window)?;
+        Ok(wavelet::energy_shares(wavelets.levels()))
+    }
+
     /// The named features come first. The last two columns are for the checks that follow the
     /// classifier: see [`loudness_db`] and [`prominence_db`].
     pub(crate) fn row(

@@ -9,11 +9,12 @@ use trafodiag_diagnosis::{
 };
 #[cfg(feature = "files")]
 use trafodiag_diagnosis::{Contents, serde_json};
-use trafodiag_dsp::Waveform;
+use trafodiag_dsp::{Waveform, hash_samples};
 use trafodiag_learning::{Case, Dataset, FamiliarityParams, Observation, Trainable, TrainingSet};
 
 use crate::burst::bursts;
 use crate::extractor::DischargeExtractor;
+use crate::features::FeatureSet;
 use crate::fitted::DischargeFitted;
 use crate::recipe::Recipe;
 use crate::settings::Discharge;
@@ -56,10 +57,7 @@ impl Pipeline for Discharge {
     }
 
     fn fingerprint(record: &Waveform) -> Option<u64> {
-        let mix = |hash: u64, sample: &f32| {
-            (hash.rotate_left(5) ^ u64::from(sample.to_bits())).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        };
-        Some(record.samples().iter().fold(record.rate_hz().to_bits(), mix))
+        Some(hash_samples(record.rate_hz().to_bits(), record.samples()))
     }
 
     fn judge(&self, means: &Means<'_, Waveform>) -> Result<SharedJudge<Self>> {
@@ -102,7 +100,15 @@ impl Trainable for Discharge {
     }
 
     fn observe(&self, extractor: &DischargeExtractor, record: &Waveform) -> Result<Observation> {
-        extractor.observe(record, self.sensor.as_ref())
+        extractor.observe(record, self.sensor.as_ref(), FeatureSet::row)
+    }
+
+    fn observe_named(
+        &self,
+        extractor: &DischargeExtractor,
+        history: &History<'_, Waveform>,
+    ) -> Result<Observation> {
+        extractor.observe(history.latest.value, self.sensor.as_ref(), FeatureSet::named_row)
     }
 
     fn fit(&self, recipe: &Recipe, set: &TrainingSet<'_, Self>) -> Result<DischargeFitted> {

@@ -1,5 +1,6 @@
 //! Signs that a record does not show what the sensor heard.
 
+use multiversion::multiversion;
 use trafodiag_dsp::clipped_share;
 
 /// More than this share of samples at the record's two extremes is clipping.
@@ -16,15 +17,20 @@ fn is_constant(samples: &[f32]) -> bool {
     samples.iter().all(|&sample| sample == samples[0])
 }
 
-/// Why a window shows nothing, if it does not.
+/// The samples that equal the one before.
+#[multiversion(targets = "simd")]
+fn count_repeats(samples: &[f32]) -> usize {
+    samples.iter().zip(&samples[1..]).fold(0, |count, (a, b)| count.wrapping_add((a == b).into()))
+}
+
+/// Why a window is unusable, if it is.
 pub(crate) fn why_unusable(samples: &[f32]) -> Option<String> {
     is_constant(samples).then(|| "the signal is constant: silence, or a dead sensor".to_owned())
 }
 
 /// Why a record in which no discharge is found should not be called good.
 pub(crate) fn doubt(samples: &[f32], window: usize) -> Option<String> {
-    let repeats = samples.iter().zip(&samples[1..]).filter(|(a, b)| a == b).count() as f64
-        / samples.len() as f64;
+    let repeats = count_repeats(samples) as f64 / samples.len() as f64;
     let stretches = samples.chunks_exact(FLAT_SAMPLES);
     let flat = (FLAT_SAMPLES * stretches.filter(|&stretch| is_constant(stretch)).count()) as f64
         / samples.len() as f64;

@@ -17,7 +17,8 @@ pub(crate) fn pattern_of(bursts: &[Burst]) -> MainsPattern {
     MainsPattern::of(&bursts.iter().map(|burst| burst.seconds).collect::<Vec<_>>())
 }
 
-/// What bursts that repeat with the mains say. A loose core can make them too, so it is no `act`.
+/// The indication for bursts that repeat with the mains. It is only `watch`, because a loose core
+/// can make such bursts too.
 pub(crate) fn by_the_mains(pattern: &MainsPattern) -> Option<Indication> {
     pattern.repeats().then(|| {
         Indication::new(ASPECT, Severity::Watch, Basis::Limit, pattern.to_string())
@@ -48,10 +49,10 @@ pub(crate) fn weigh(case: Case<'_, Discharge>) -> Result<Diagnosis> {
             opinion.indication.summary.insert_str(0, "no discharge: ");
         }
         let usual = case.model.fitted().usual(case.class());
-        // A model that has learnt discharges, and this background's bursts as harmless, knows better.
-        let knows_better =
+        // Bursts raise no alarm if the model has learnt both discharges and these harmless bursts.
+        let bursts_are_known =
             case.model.fitted().has_first_step() && usual.is_some_and(|usual| usual.has_bursts);
-        others.extend(by_the_mains(&pattern).filter(|_| !knows_better));
+        others.extend(by_the_mains(&pattern).filter(|_| !bursts_are_known));
         let loudness = case
             .observation
             .usable_windows()
@@ -69,7 +70,7 @@ pub(crate) fn weigh(case: Case<'_, Discharge>) -> Result<Diagnosis> {
     Ok(opinion.into_diagnosis(others).revised(|all| advise_once(all)).noting(facts))
 }
 
-/// Every sign here calls for much the same, so only the worst one advises.
+/// All indications call for much the same action, so only the worst one keeps its advice.
 fn advise_once(worst_first: &mut [Indication]) {
     for (place, indication) in worst_first.iter_mut().enumerate() {
         if place > 0 {
