@@ -17,8 +17,7 @@ use trafodiag_models::derive_seed;
 use crate::extractor::FanExtractor;
 use crate::other_sounds::recolour_at_random;
 use crate::quality::{check_audible, is_audible};
-use crate::recipe::Method;
-use crate::recipe::Recipe;
+use crate::recipe::{Method, Recipe};
 use crate::synthesiser::Synthesiser;
 
 const SYNTHETIC_RECORDINGS: u64 = 16;

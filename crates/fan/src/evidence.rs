@@ -1,10 +1,10 @@
 //! What an engineer would listen for, beside what the healthy training clips had.
 
-// The pipeline asks for the evidence of a case, whose type names the pipeline.
-use crate::pipeline::Fan;
-use crate::signature::{BEAT_DB, BEAT_HZ, LEVEL_DB, OCTAVES, TONE_DB, TONE_HZ};
 use trafodiag_diagnosis::Evidence;
 use trafodiag_learning::Case;
+
+use crate::settings::Fan;
+use crate::signature::{BEAT_DB, BEAT_HZ, LEVEL_DB, OCTAVES, TONE_DB, TONE_HZ};
 
 /// A tone or beat that is less prominent than this may be chance, so its frequency means nothing.
 const DISTINCT_DB: f64 = 3.0;

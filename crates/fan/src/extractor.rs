@@ -1,9 +1,9 @@
 //! From a clip to a row of features for each of its windows.
 
 use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use ndarray::{Array2, ArrayView1, Axis};
+use ndarray::Axis;
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{Error, ErrorKind, Result};
 use trafodiag_dsp::{Moments, Waveform};
@@ -12,9 +12,8 @@ use trafodiag_learning::Dataset;
 
 use crate::bands::{RATE_HZ, SHORTEST_SECONDS, frame_len};
 use crate::columns::Columns;
-use crate::other_sounds::other_sounds;
 use crate::quality;
-use crate::signature::{self, Signature};
+use crate::signature::{self, Measured, Signature};
 use crate::spectrogram;
 
 const WINDOW_SECONDS: f64 = 5.0;
@@ -37,7 +36,6 @@ struct Plans {
     signature: Signature,
     frames: FrameFeatures,
     image_bands: BandLevels,
-    other_sounds: OnceLock<Array2<f64>>,
 }
 
 /// Turns clips into features. It remembers the sample rate and the window length of a model.
@@ -74,6 +72,15 @@ struct Plans {
 pub struct FanExtractor {
     settings: Settings,
     plans: Arc<Plans>,
+}
+
+/// What one window shows.
+pub(crate) struct Row {
+    pub features: Vec<f64>,
+    /// Why the window is unusable, if it is.
+    pub unusable: Option<&'static str>,
+    /// By how many dB its last second differs from the rest, if that is more than chance.
+    pub late_change_db: Option<f64>,
 }
 
 fn rate_too_low(found_hz: f64, needed_hz: f64) -> Error {
@@ -113,7 +120,6 @@ impl TryFrom<Settings> for FanExtractor {
             signature: Signature::new(rate_hz)?,
             frames: FrameFeatures::new(frame, frame / 2, rate_hz)?,
             image_bands: spectrogram::image_bands(rate_hz)?,
-            other_sounds: OnceLock::new(),
         };
         Ok(Self { settings, plans: Arc::new(plans) })
     }
@@ -156,16 +162,6 @@ impl FanExtractor {
 
     pub(crate) fn signature(&self) -> &Signature {
         &self.plans.signature
-    }
-
-    /// The signatures of sounds that are no fan. They do not depend on the data, so folds share them.
-    pub(crate) fn other_sounds(&self) -> Result<&Array2<f64>> {
-        // Not `get_or_init`: a rayon thread that waits inside it could be handed a fold that enters it again.
-        if let Some(known) = self.plans.other_sounds.get() {
-            return Ok(known);
-        }
-        let made = other_sounds(self.signature(), self.rate_hz())?;
-        Ok(self.plans.other_sounds.get_or_init(|| made))
     }
 
     pub(crate) fn names(&self) -> Vec<String> {
@@ -226,24 +222,27 @@ impl FanExtractor {
     pub(crate) fn is_silent(&self, window: &[f32]) -> Result<bool> {
         let power = Moments::of(window).variance;
         // The tones only matter in a faint window, and take long to find.
-        Ok(quality::silence(window, power, 0.0).is_some() && self.row(window)?.1.is_some())
+        Ok(quality::silence(window, power, 0.0).is_some() && self.row(window)?.unusable.is_some())
     }
 
-    /// A window's features, and why it is unusable if it is.
-    pub(crate) fn row(&self, window: &[f32]) -> Result<(Vec<f64>, Option<&'static str>)> {
+    pub(crate) fn row(&self, window: &[f32]) -> Result<Row> {
         let mut row = Vec::with_capacity(self.columns().width());
         if self.columns().has_statistics {
             let frames = self.plans.frames.extract(window)?;
-            row.extend(frames.sum_axis(Axis(0)) / frames.nrows() as f64);
-            row.extend(frames.axis_iter(Axis(1)).map(|feature: ArrayView1<f64>| feature.std(0.0)));
+            let count = frames.nrows() as f64;
+            let means = frames.sum_axis(Axis(0)) / count;
+            let squares = (frames - &means).mapv_into(|deviation| deviation * deviation);
+            row.extend(means);
+            row.extend(squares.sum_axis(Axis(0)).iter().map(|sum| (sum / count).sqrt()));
         }
         let power = Moments::of(window).variance;
-        let (signature, detail) = self.signature().of(window, power)?;
+        let Measured { signature, detail, late_change_db } = self.signature().of(window, power)?;
         row.extend(signature);
         row.extend(&detail[..self.columns().detail().len()]);
         if self.columns().has_image {
             row.extend(spectrogram::image(&self.plans.image_bands, window)?);
         }
-        Ok((row, quality::silence(window, power, signature[signature::TONE_DB])))
+        let unusable = quality::silence(window, power, signature[signature::TONE_DB]);
+        Ok(Row { features: row, unusable, late_change_db })
     }
 }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use trafodiag_diagnosis::{Contents, Record, Result, Setting};
-use trafodiag_dsp::Waveform;
+use trafodiag_dsp::{Waveform, hash_samples};
 use trafodiag_io::{Recording, WAVEFORM_EXTENSIONS, WaveformOptions, WaveformStream, list_files};
 use trafodiag_learning::Dataset;
 
 use crate::quality::check_audible;
-use crate::sound::{Fingerprint, Sound};
+use crate::sound::Sound;
 
 /// A file with more samples than this, about four minutes at 16 kHz, is not kept in memory.
 const MOST_HELD: usize = 1 << 22;
@@ -37,12 +37,12 @@ pub(crate) fn read(path: &Path, options: &WaveformOptions) -> Result<Contents<So
 /// Goes through a long file once, to check it and to take each channel's fingerprint.
 fn read_long(path: &Path, options: &WaveformOptions) -> Result<Contents<Sound>> {
     let mut stream = WaveformStream::open(path, options)?;
-    let mut fingerprints = vec![Fingerprint::default(); stream.channel_numbers().count()];
+    let mut fingerprints = vec![0; stream.channel_numbers().count()];
     while let Some(chunks) = stream.next_chunks()? {
         fingerprints
             .iter_mut()
             .zip(chunks)
-            .for_each(|(so_far, chunk)| *so_far = so_far.with(chunk));
+            .for_each(|(so_far, chunk)| *so_far = hash_samples(*so_far, chunk));
     }
     let (mut notes, mut channels) = (stream.notes().to_vec(), stream.channels());
     if channels > 1 && fingerprints == vec![fingerprints[0]; channels] {

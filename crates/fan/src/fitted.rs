@@ -1,11 +1,11 @@
 //! All that a fan model has learnt.
 
-use ndarray::{ArrayView1, ArrayView2, Axis, s};
+use ndarray::{ArrayView1, ArrayView2, s};
 use serde::{Deserialize, Serialize};
 use trafodiag_diagnosis::{Error, Result};
 use trafodiag_dsp::Waveform;
 use trafodiag_learning::{Driver, Predictions, Predictor, Trainable, TrainingSet};
-use trafodiag_models::{argmax, derive_seed, quantile};
+use trafodiag_models::{argmax, derive_seed};
 use trafodiag_optim::Roc;
 
 use crate::augment;
@@ -14,6 +14,8 @@ use crate::columns::Columns;
 use crate::extractor::FanExtractor;
 use crate::forest::LeftOut;
 use crate::intruders::Intruders;
+use crate::medians::medians;
+use crate::other_sounds::other_sounds;
 use crate::recipe::Recipe;
 use crate::veto::Veto;
 
@@ -45,13 +47,14 @@ impl FanFitted {
         let (classifier, left_out) = Classifier::fit(recipe, &table, set, classifying)?;
         let is_healthy = |&row: &usize| good[table.labels[row]] && !table.augmented[row];
         let healthy = table.select(&Vec::from_iter((0..table.labels.len()).filter(is_healthy)));
+        let others = other_sounds(set.extractor().signature(), set.extractor().rate_hz())?;
         Ok(Self {
             intruders: Intruders::fit(
                 healthy.features.slice(s![.., columns.detail()]),
                 &healthy.examples,
             ),
             threshold: left_out.and_then(|left_out| corner_threshold(&left_out, &good)),
-            veto: Veto::fit(&table, columns, &good, set.extractor().other_sounds()?, vetoing)?,
+            veto: Veto::fit(&table, columns, &good, &others, vetoing)?,
             healthy: medians(healthy.features.slice(s![.., columns.signature()])),
             classifier,
             columns,
@@ -142,10 +145,4 @@ fn corner_threshold(left_out: &LeftOut, good: &[bool]) -> Option<f64> {
     let faulty: Vec<bool> = left_out.labels.iter().map(|&label| !good[label]).collect();
     // Scores that are no better than chance can put the corner where every clip gets one label.
     Some(Roc::new(&scores, &faulty).ok()?.corner_threshold().clamp(0.05, 0.95))
-}
-
-/// The median of each column, or nothing if there are no rows.
-fn medians(rows: ArrayView2<f64>) -> Vec<f64> {
-    let columns = rows.axis_iter(Axis(1)).filter(|column| !column.is_empty());
-    columns.map(|column| quantile(&mut column.to_vec(), 0.5)).collect()
 }

@@ -31,6 +31,8 @@ pub(crate) struct Listener<'a> {
     features: Vec<f64>,
     unusable: Vec<Option<String>>,
     starts: WindowStarts,
+    /// That of the latest window.
+    late_change_db: Option<f64>,
 }
 
 impl<'a> Listener<'a> {
@@ -52,6 +54,7 @@ impl<'a> Listener<'a> {
             features: Vec::new(),
             unusable: Vec::new(),
             starts: Vec::new(),
+            late_change_db: None,
         })
     }
 
@@ -81,6 +84,9 @@ impl<'a> Listener<'a> {
         let share = self.clipped / self.heard as f64;
         let doubt = (share > CLIPPED_SHARE)
             .then(|| format!("{:.0}% of the samples are clipped: lower the gain", 100.0 * share));
+        let doubt = doubt.or(self.late_change_db.map(|db| {
+            format!("the sound changes by {db:.0} dB in the last second: record again, for longer")
+        }));
         let shape = (self.starts.len(), extractor.columns().width());
         let features = Array2::from_shape_vec(shape, self.features).expect("rows are equally long");
         Ok(Observation { features, unusable: self.unusable, doubt, notes, details: self.starts })
@@ -91,6 +97,7 @@ impl<'a> Listener<'a> {
         self.clipped += clipped_share(&self.raw) * self.raw.len() as f64;
         match &mut self.resampler {
             Some(resampler) => resampler.push(&self.raw, &mut self.converted)?,
+            None if self.converted.is_empty() => std::mem::swap(&mut self.converted, &mut self.raw),
             None => self.converted.extend_from_slice(&self.raw),
         }
         self.raw.clear();
@@ -104,11 +111,12 @@ impl<'a> Listener<'a> {
         let windows = extractor.windows(&self.converted[..len]);
         let rows =
             windows.par_iter().map(|window| extractor.row(window)).collect::<Result<Vec<_>>>()?;
-        for (window, (row, unusable)) in windows.iter().zip(rows) {
+        for (window, row) in windows.iter().zip(rows) {
             self.starts.push(self.measured as f64 / extractor.rate_hz());
             self.measured += window.len() as u64;
-            self.features.extend(row);
-            self.unusable.push(unusable.map(str::to_owned));
+            self.features.extend(row.features);
+            self.late_change_db = row.late_change_db;
+            self.unusable.push(row.unusable.map(str::to_owned));
         }
         self.converted.drain(..len);
         Ok(())

@@ -6,7 +6,7 @@ use trafodiag_dsp::{Resampler, ResamplerStream, Waveform, check_samples};
 use trafodiag_learning::Model;
 
 use crate::alarm::{Alarm, MOST_WINDOWS};
-use crate::pipeline::Fan;
+use crate::settings::Fan;
 
 /// A long chunk is converted in pieces of this size, which bounds the memory.
 const PIECE: usize = 1 << 14;

@@ -1,5 +1,7 @@
 //! The signatures of sounds that are no fan, and of a sound as other microphones would hear it.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use ndarray::Array2;
 use rand::Rng;
 use rayon::prelude::*;
@@ -12,9 +14,26 @@ use crate::synthesiser::{Synthesiser, curve};
 
 const SOUNDS: u64 = 96;
 const COLOURINGS: usize = 4;
+const RATES_KEPT: usize = 4;
 
 /// The signatures of coloured noise, rain, wind, and a transformer's hum with its fans stopped.
-pub(crate) fn other_sounds(signature: &Signature, rate_hz: f64) -> Result<Array2<f64>> {
+/// They depend on the rate alone, so every fold and every model at that rate shares them.
+pub(crate) fn other_sounds(signature: &Signature, rate_hz: f64) -> Result<Arc<Array2<f64>>> {
+    static KEPT: Mutex<Vec<(f64, Arc<Array2<f64>>)>> = Mutex::new(Vec::new());
+    let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, known)) = kept().iter().find(|(known_hz, _)| *known_hz == rate_hz) {
+        return Ok(known.clone());
+    }
+    // The lock is not held meanwhile: a waiting rayon thread could be handed a fold that needs it.
+    let made = Arc::new(synthesise(signature, rate_hz)?);
+    let mut kept = kept();
+    kept.retain(|(known_hz, _)| *known_hz != rate_hz);
+    kept.insert(0, (rate_hz, made.clone()));
+    kept.truncate(RATES_KEPT);
+    Ok(made)
+}
+
+fn synthesise(signature: &Signature, rate_hz: f64) -> Result<Array2<f64>> {
     let coloured = |index: u64| -> Result<[[f64; signature::WIDTH]; COLOURINGS]> {
         let seconds = SHORTEST_SECONDS * [1.0, 2.0, 4.0, 4.0][(index / 6 % 4) as usize];
         let mut synthesiser = Synthesiser::new(seconds, rate_hz, index);
@@ -32,7 +51,7 @@ pub(crate) fn other_sounds(signature: &Signature, rate_hz: f64) -> Result<Array2
             );
             synthesiser.add_harmonics(&mut sound, hz, 8, level_db, fall_db);
         }
-        let mut rows = [signature.of(&sound, Moments::of(&sound).variance)?.0; COLOURINGS];
+        let mut rows = [signature.of(&sound, Moments::of(&sound).variance)?.signature; COLOURINGS];
         rows[1..].iter_mut().for_each(|row| recolour_at_random(row, 6.0, &mut synthesiser.rng));
         Ok(rows)
     };

@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::Arc;
 
 use trafodiag_diagnosis::{
     Chart, Diagnosis, History, Indication, Means, Pipeline, ReferenceUse, Result, SharedJudge,
 };
 use trafodiag_dsp::Waveform;
 #[cfg(feature = "files")]
-use trafodiag_io::{Recording, WAVEFORM_EXTENSIONS, WaveformOptions};
+use trafodiag_io::{Recording, WAVEFORM_EXTENSIONS};
 use trafodiag_learning::{
     Case, Dataset, FamiliarityParams, Memory, Model, Observation, Observed, Pooling, Trainable,
     TrainingSet,
@@ -23,6 +22,7 @@ use crate::files;
 use crate::fitted::FanFitted;
 use crate::listener::{Listener, WindowStarts};
 use crate::recipe::Recipe;
+use crate::settings::Fan;
 use crate::sound::Sound;
 use crate::{advice, charts, evidence, words};
 
@@ -34,30 +34,6 @@ const DAY_TO_DAY_DB: f64 = 11.0;
 /// Clips of one fan lie at much the same distance from their neighbours. One that lies further out
 /// than so many times the median was disturbed, or is not healthy.
 const STRAY_FACTOR: f64 = 1.4;
-
-/// Cooling fan faults from sound. The fields are the settings of a run, which no model remembers.
-#[derive(Clone, Debug, Default)]
-pub struct Fan {
-    /// How files are read: the channel, the rate of files that state none, and limits.
-    #[cfg(feature = "files")]
-    pub input: WaveformOptions,
-    /// Recordings of weather and other noise without the fan, to mix into training clips. With none,
-    /// synthetic rain and wind are used. Silent ones are passed over, and only silence is refused.
-    pub noise: Arc<[Waveform]>,
-}
-
-#[cfg(feature = "files")]
-impl Fan {
-    /// Takes [`Fan::noise`] from the first channel of a sound file, or of each one in a folder.
-    pub fn with_noise_from(self, path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self { noise: files::read_noise(path.as_ref(), &self.input)?.into(), ..self })
-    }
-
-    /// Reads a labelled set: a folder with a subfolder per class, or with a `labels.csv`.
-    pub fn read_set(&self, path: &Path) -> Result<Dataset<Waveform>> {
-        files::read_set(path, &self.input)
-    }
-}
 
 impl Pipeline for Fan {
     const KIND: &'static str = "fan";

@@ -15,7 +15,7 @@ const BLOCKS: usize = 32;
 /// A block 40 dB below its window is a gap.
 const GAP: f64 = 1e-4;
 
-/// Why a window of variance `power` shows nothing, if it does not.
+/// Why a window of variance `power` is unusable, if it is.
 pub(crate) fn silence(window: &[f32], power: f64, tone_db: f64) -> Option<&'static str> {
     if power < NOTHING || (power < FAINT && tone_db < AUDIBLE_TONE_DB) {
         return Some("the recording is silent");

@@ -11,7 +11,7 @@ use trafodiag_learning::{Simulator, Written};
 use trafodiag_models::derive_seed;
 
 use crate::bands::RATE_HZ;
-use crate::pipeline::Fan;
+use crate::settings::Fan;
 use crate::synthesiser::{Curve, Synthesiser, amplitude, curve};
 
 const SECONDS: f64 = 4.0;

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use trafodiag_diagnosis::Result;
-use trafodiag_dsp::Waveform;
+use trafodiag_dsp::{Waveform, hash_samples};
 #[cfg(feature = "files")]
 use trafodiag_io::{Recording, WaveformOptions, WaveformStream};
 
@@ -16,7 +16,7 @@ use trafodiag_io::{Recording, WaveformOptions, WaveformStream};
 pub struct Sound {
     place: Place,
     rate_hz: f64,
-    fingerprint: Fingerprint,
+    fingerprint: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -26,22 +26,9 @@ enum Place {
     File(PathBuf, Box<WaveformOptions>),
 }
 
-/// A hash of samples that does not depend on how they are cut into chunks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Fingerprint(u64);
-
-impl Fingerprint {
-    pub fn with(self, samples: &[f32]) -> Self {
-        let mix = |hash: u64, sample: &f32| {
-            (hash.rotate_left(5) ^ u64::from(sample.to_bits())).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        };
-        Self(samples.iter().fold(self.0, mix))
-    }
-}
-
 impl From<Waveform> for Sound {
     fn from(clip: Waveform) -> Self {
-        let fingerprint = Fingerprint::default().with(clip.samples());
+        let fingerprint = hash_samples(0, clip.samples());
         Self { rate_hz: clip.rate_hz(), fingerprint, place: Place::Memory(clip) }
     }
 }
@@ -53,7 +40,7 @@ impl Sound {
         path: PathBuf,
         options: WaveformOptions,
         rate_hz: f64,
-        fingerprint: Fingerprint,
+        fingerprint: u64,
     ) -> Self {
         Self { place: Place::File(path, Box::new(options)), rate_hz, fingerprint }
     }
@@ -73,10 +60,10 @@ impl Sound {
     }
 
     pub(crate) fn fingerprint(&self) -> u64 {
-        self.fingerprint.0
+        self.fingerprint
     }
 
-    /// Gives the samples to `take`, in chunks, until it has had enough.
+    /// Gives the samples to `take`, in chunks, until they end or it asks to stop.
     pub(crate) fn play(
         &self,
         mut take: impl FnMut(&[f32]) -> Result<ControlFlow<()>>,

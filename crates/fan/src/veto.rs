@@ -1,7 +1,8 @@
 //! Notices when no fan is to be heard.
 //!
-//! Distance cannot: rain lies nearer to the training clips than another day's healthy clips do. Nor
-//! can noise be a class of the main classifier, where it blurs the line between healthy and faulty.
+//! The distance to the training data cannot tell that: rain lies nearer to the training clips
+//! than another day's healthy clips do. Nor can noise be a class of the main classifier, because
+//! there it blurs the line between healthy and faulty.
 
 use ndarray::{Array2, ArrayView2, Axis, s};
 use serde::{Deserialize, Serialize};

@@ -3,7 +3,7 @@
 use ndarray::Axis;
 use trafodiag_diagnosis::Result;
 use trafodiag_dsp::{Stft, Window};
-use trafodiag_features::acoustic::BandLevels;
+use trafodiag_features::acoustic::{BandLevels, to_decibels};
 use trafodiag_features::logarithmic_edges;
 
 use super::peaks::{Peak, prominences, summit};
@@ -82,7 +82,7 @@ impl Beats {
         for (db, bins) in flutter_db.iter_mut().zip(FLUTTER_EDGES.windows(2)) {
             *db = 10.0 * (trafodiag_models::mean(&levels[bins[0]..bins[1]]) / frames).log10();
         }
-        levels.iter_mut().for_each(|level| *level = 10.0 * level.log10());
+        to_decibels(&mut levels);
         // About the highest of a hundred bins of noise, each the mean of so many frames.
         let heights =
             prominences(&levels, 10.0 * (1.0 + 3.0 / frames.sqrt() + 2.0 / frames).log10());

@@ -3,12 +3,13 @@
 
 mod beats;
 pub(crate) mod detail;
+mod ending;
 mod peaks;
 mod tones;
 
 use std::ops::Range;
 
-use ndarray::Axis;
+use ndarray::{Array2, Axis};
 use trafodiag_diagnosis::Result;
 use trafodiag_features::acoustic::BandLevels;
 use trafodiag_features::logarithmic_edges;
@@ -54,6 +55,15 @@ pub(crate) struct Signature {
     tones: Tones,
     beats: Beats,
     detail: Detail,
+    frames_per_second: usize,
+}
+
+/// What is measured in one window.
+pub(crate) struct Measured {
+    pub signature: [f64; WIDTH],
+    pub detail: [f64; detail::WIDTH],
+    /// By how many dB the last second differs from the rest, if that is more than chance.
+    pub late_change_db: Option<f64>,
 }
 
 fn octaves() -> impl Iterator<Item = Range<usize>> {
@@ -77,8 +87,9 @@ impl Signature {
     pub fn new(rate_hz: f64) -> Result<Self> {
         let edges = logarithmic_edges(LOWEST_HZ, highest_hz(rate_hz), THIRDS.len());
         let stft = stft(FRAME_SECONDS, rate_hz)?;
-        let tones = Tones::new(stft.clone(), rate_hz, &OCTAVE_STARTS.map(|band| edges[band]));
+        let tones = Tones::new(&stft, rate_hz, &OCTAVE_STARTS.map(|band| edges[band]));
         Ok(Self {
+            frames_per_second: (rate_hz / stft.hop() as f64) as usize,
             thirds: BandLevels::new(stft, rate_hz, edges)?,
             tones,
             beats: Beats::new(rate_hz)?,
@@ -113,12 +124,14 @@ impl Signature {
         names
     }
 
-    /// The signature and the detail of a second or more of sound whose variance is `power`.
-    pub fn of(&self, samples: &[f32], power: f64) -> Result<([f64; WIDTH], [f64; detail::WIDTH])> {
+    /// Measures a second or more of sound whose variance is `power`.
+    pub fn of(&self, samples: &[f32], power: f64) -> Result<Measured> {
         let (mut row, mut fine) = ([0.0; WIDTH], [0.0; detail::WIDTH]);
-        self.add_shape(samples, &mut row)?;
-        let (spectrum, rhythm) =
-            (self.tones.spectrum(samples, power)?, self.beats.measure(samples)?);
+        let mut averager = self.tones.averager(power);
+        let levels = self.thirds.per_frame_sharing(samples, &mut |frame| averager.add(frame))?;
+        let late_change_db = ending::change_db(levels.view(), self.frames_per_second);
+        add_shape(levels, &mut row);
+        let (spectrum, rhythm) = (averager.finish(), self.beats.measure(samples)?);
         let (tone, beat) = (self.tones.measure(&spectrum, &mut row[TONALITY]), rhythm.strongest);
         row[BEATS].copy_from_slice(&rhythm.beats_db);
         (row[TONE_DB], row[TONE_HZ], row[BEAT_DB], row[BEAT_HZ]) =
@@ -127,24 +140,22 @@ impl Signature {
         row[LEVEL_DB] = 10.0 * power.max(f64::MIN_POSITIVE).log10();
         fine[detail::COARSE].copy_from_slice(&row[COARSE]);
         self.detail.measure(samples, &spectrum, &rhythm.flutter_db, &mut fine);
-        Ok((row, fine))
+        Ok(Measured { signature: row, detail: fine, late_change_db })
     }
+}
 
-    fn add_shape(&self, samples: &[f32], row: &mut [f64; WIDTH]) -> Result<()> {
-        let mut levels = self.thirds.per_frame(samples)?;
-        for mut frame in levels.rows_mut() {
-            frame -= frame.sum() / THIRDS.len() as f64;
-        }
-        let (mut medians, mut spreads) = ([0.0; THIRDS.end], [0.0; THIRDS.end]);
-        for (band, over_time) in levels.axis_iter(Axis(1)).enumerate() {
-            let mut over_time = over_time.to_vec();
-            let [lower, median, upper] =
-                [0.25, 0.5, 0.75].map(|share| quantile(&mut over_time, share));
-            (medians[band], spreads[band]) = (median, upper - lower);
-        }
-        row[THIRDS].copy_from_slice(&medians);
-        octave_means(&medians, &mut row[OCTAVES]);
-        octave_means(&spreads, &mut row[SPREADS]);
-        Ok(())
+/// Fills in the levels and spreads, from the third-octave levels of each frame.
+fn add_shape(mut levels: Array2<f64>, row: &mut [f64; WIDTH]) {
+    for mut frame in levels.rows_mut() {
+        frame -= frame.sum() / THIRDS.len() as f64;
     }
+    let (mut medians, mut spreads) = ([0.0; THIRDS.end], [0.0; THIRDS.end]);
+    for (band, over_time) in levels.axis_iter(Axis(1)).enumerate() {
+        let mut over_time = over_time.to_vec();
+        let [lower, median, upper] = [0.25, 0.5, 0.75].map(|share| quantile(&mut over_time, share));
+        (medians[band], spreads[band]) = (median, upper - lower);
+    }
+    row[THIRDS].copy_from_slice(&medians);
+    octave_means(&medians, &mut row[OCTAVES]);
+    octave_means(&spreads, &mut row[SPREADS]);
 }

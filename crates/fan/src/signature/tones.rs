@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use trafodiag_diagnosis::Result;
-use trafodiag_dsp::Stft;
+use multiversion::multiversion;
+use trafodiag_dsp::{Frame, Stft};
+use trafodiag_features::acoustic::to_decibels;
 
 use super::peaks::{Peak, prominences, summit};
 
@@ -18,7 +19,7 @@ const FRAMES_PER_LOGARITHM: usize = 16;
 
 #[derive(Debug)]
 pub(super) struct Tones {
-    stft: Stft,
+    frame_len: usize,
     bin_hz: f64,
     edge_bins: Vec<usize>,
 }
@@ -48,22 +49,25 @@ fn is_mains_hum(hz: f64) -> bool {
 }
 
 impl Tones {
-    pub fn new(stft: Stft, rate_hz: f64, edges_hz: &[f64]) -> Self {
+    pub fn new(stft: &Stft, rate_hz: f64, edges_hz: &[f64]) -> Self {
         let bin_hz = stft.bin_width_hz(rate_hz);
         Self {
-            stft,
+            frame_len: stft.frame_len(),
             bin_hz,
             edge_bins: edges_hz.iter().map(|hz| (hz / bin_hz).round() as usize).collect(),
         }
     }
 
-    /// The spectrum of samples whose variance is `power`.
-    pub fn spectrum(&self, samples: &[f32], power: f64) -> Result<Spectrum> {
-        let frames = self.stft.frame_count(samples.len())?;
-        let levels_db = self.mean_levels(samples, power, frames)?;
-        let chance_db = 2.0 * NOISE_DEVIATION_DB / (frames as f64).sqrt();
-        let prominences_db = prominences(&levels_db, chance_db);
-        Ok(Spectrum { levels_db, prominences_db, bin_hz: self.bin_hz })
+    /// Starts on the frames of a sound whose variance is `power`.
+    pub fn averager(&self, power: f64) -> Averager {
+        let bins = self.edge_bins.last().copied().unwrap_or(1);
+        Averager {
+            scale: (power * self.frame_len as f64).max(f64::MIN_POSITIVE).recip(),
+            frames: 0,
+            products: vec![1.0; bins],
+            sums_db: vec![0.0; bins],
+            bin_hz: self.bin_hz,
+        }
     }
 
     /// Writes the RMS prominence of each band's bins, and returns the strongest tone that is not hum.
@@ -80,22 +84,46 @@ impl Tones {
             .filter(|peak| peak.hz >= LOWEST_TONE_HZ && !is_mains_hum(peak.hz))
             .fold(Peak::default(), Peak::higher)
     }
+}
 
-    /// Each bin's level in dB, averaged over time: a passing noise moves that little.
-    fn mean_levels(&self, samples: &[f32], power: f64, frames: usize) -> Result<Vec<f64>> {
-        let bins = self.edge_bins.last().copied().unwrap_or(1);
-        let scale = (power * self.stft.frame_len() as f64).max(f64::MIN_POSITIVE).recip();
-        let (mut levels, mut products) = (vec![0.0; bins], vec![1.0_f64; bins]);
-        self.stft.for_each_frame(samples, |frame| {
-            for (product, &power) in products.iter_mut().zip(frame.power) {
-                *product *= (f64::from(power) * scale).clamp(1e-10, 1e10);
-            }
-            if (frame.index + 1) % FRAMES_PER_LOGARITHM == 0 || frame.index + 1 == frames {
-                for (level, product) in levels.iter_mut().zip(&mut products) {
-                    *level += 10.0 * std::mem::replace(product, 1.0).log10() / frames as f64;
-                }
-            }
-        })?;
-        Ok(levels)
+/// Averages each bin's level in dB over time, so that a passing noise moves it little.
+pub(super) struct Averager {
+    scale: f64,
+    frames: usize,
+    /// The product of each bin's powers that are not yet in `sums_db`.
+    products: Vec<f64>,
+    sums_db: Vec<f64>,
+    bin_hz: f64,
+}
+
+impl Averager {
+    pub fn add(&mut self, frame: Frame<'_>) {
+        multiply(&mut self.products, frame.power, self.scale);
+        self.frames += 1;
+        if self.frames.is_multiple_of(FRAMES_PER_LOGARITHM) {
+            self.add_products();
+        }
+    }
+
+    pub fn finish(mut self) -> Spectrum {
+        self.add_products();
+        let frames = self.frames as f64;
+        let levels_db: Vec<f64> = self.sums_db.iter().map(|sum| sum / frames).collect();
+        let prominences_db = prominences(&levels_db, 2.0 * NOISE_DEVIATION_DB / frames.sqrt());
+        Spectrum { levels_db, prominences_db, bin_hz: self.bin_hz }
+    }
+
+    fn add_products(&mut self) {
+        to_decibels(&mut self.products);
+        for (sum, db) in self.sums_db.iter_mut().zip(&mut self.products) {
+            *sum += std::mem::replace(db, 1.0);
+        }
+    }
+}
+
+#[multiversion(targets = "simd")]
+fn multiply(products: &mut [f64], powers: &[f32], scale: f64) {
+    for (product, &power) in products.iter_mut().zip(powers) {
+        *product *= (f64::from(power) * scale).clamp(1e-10, 1e10);
     }
 }

@@ -114,6 +114,26 @@ fn a_failure_in_the_last_fifth_is_found() {
 }
 
 #[test]
+fn a_change_in_the_last_second_is_not_good_and_one_that_passes_is_not_named() {
+    let healthy = clip("normal", 100).into_samples();
+    let rms = trafodiag_dsp::Moments::of(&healthy).variance.sqrt() as f32;
+    let with_hiss = |from: usize| {
+        let mut sound = healthy.clone();
+        for (sample, hiss) in sound[from..].iter_mut().zip(noise::white(16_000, 1)) {
+            *sample += 0.4 * rms * hiss;
+        }
+        wave(sound)
+    };
+    for model in [&*MODEL, &*HEALTHY_ONLY] {
+        let late = model.diagnose(&with_hiss(healthy.len() - 16_000)).unwrap();
+        assert!(late.severity > Severity::Good, "{late}");
+        assert!(late.to_string().contains("in the last second"), "{late}");
+        let passing = model.diagnose(&with_hiss(16_000)).unwrap();
+        assert!(!passing.to_string().contains("in the last second"), "{passing}");
+    }
+}
+
+#[test]
 fn a_new_tone_and_repeated_bangs_are_named_but_one_bang_is_not() {
     let healthy = clip("normal", 100);
     let rms = trafodiag_dsp::Moments::of(healthy.samples()).variance.sqrt() as f32;

@@ -146,6 +146,23 @@ fn a_healthy_set_without_groups_raises_no_alarm_on_other_days() {
     assert!(tally.balanced_accuracies()[0] >= 0.95 && tally.good[1] == 0, "{tally:?}");
 }
 
+#[test]
+#[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
+fn a_fault_that_starts_in_the_last_second_is_not_good() {
+    let recordings = Recordings::read();
+    let model = recordings.train_without(&["run04"], &Recipe::default(), true);
+    let clips = |run: &'static str| {
+        let own = recordings.fans.examples.iter().filter(move |example| in_runs(example, &[run]));
+        own.map(|example| example.load().unwrap())
+    };
+    for run in ["run02", "run07", "run08"] {
+        for (healthy, faulty) in clips("run04").zip(clips(run)) {
+            let spliced = [&healthy.samples()[..64_000], &faulty.samples()[64_000..]].concat();
+            assert_ne!(model.diagnose(&wave(spliced)).unwrap().severity, Severity::Good, "{run}");
+        }
+    }
+}
+
 /// Trains thirty models, and prints the figures of docs/fan.md.
 #[test]
 #[ignore = "needs the real measurements: set TRAFODIAG_SHARED"]
