@@ -84,7 +84,7 @@ pub use labelled::{LabelledModel, LabelledRows};
 pub use logistic::{Logistic, LogisticParams};
 pub use math::{mean, quantile};
 pub use metrics::{ClassScores, Confusion};
-pub use neighbours::{Distance, Knn, KnnParams, Neighbour, Neighbours};
+pub use neighbours::{Distance, Knn, KnnOnSubsets, KnnParams, Neighbour, Neighbours};
 pub use random::derive_seed;
 pub use real::Real;
 pub use scale::{Scaler, Scaling};

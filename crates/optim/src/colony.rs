@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -121,7 +121,7 @@ impl AntColony {
         let mut ants: Vec<_> =
             (0..self.ants).map(|_| Xoshiro256PlusPlus::seed_from_u64(seeds.r#gen())).collect();
         let mut pheromone = vec![1.0; items];
-        let mut scored = BTreeMap::<Vec<usize>, f64>::new();
+        let mut scored = HashMap::<Vec<usize>, f64>::new();
         let (mut best, mut best_fitness) = (Vec::new(), f64::NEG_INFINITY);
         let mut history = Vec::new();
 
@@ -161,18 +161,20 @@ impl AntColony {
     fn wheel(&self, pheromone: &[f64]) -> Vec<f64> {
         let power =
             |base: f64, exponent: f64| if exponent == 1.0 { base } else { base.powf(exponent) };
-        let mut weights: Vec<f64> =
-            pheromone.iter().map(|&trail| power(trail, self.alpha)).collect();
+        let mut wheel = Vec::with_capacity(pheromone.len() + 1);
+        wheel.push(0.0);
+        wheel.extend(pheromone.iter().map(|&trail| power(trail, self.alpha)));
+        let weights = &mut wheel[1..];
         for (weight, &desirability) in weights.iter_mut().zip(self.desirability.iter().flatten()) {
             *weight *= power(desirability, self.beta);
         }
         let guided = (1.0 - self.exploration) / weights.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        let blind = self.exploration / weights.len() as f64;
-        let edges = weights.iter().scan(0.0, |edge, weight| {
-            *edge += weight * guided + blind;
-            Some(*edge)
-        });
-        std::iter::once(0.0).chain(edges).collect()
+        let (blind, mut edge) = (self.exploration / weights.len() as f64, 0.0);
+        for weight in weights {
+            edge += *weight * guided + blind;
+            *weight = edge;
+        }
+        wheel
     }
 
     fn check(&self, items: usize, size: usize) -> crate::error::Result<()> {

@@ -7,7 +7,9 @@ mod metric;
 mod points;
 mod scan;
 mod screen;
+mod subsets;
 
 pub use index::Neighbours;
 pub use knn::{Knn, KnnParams};
 pub use metric::{Distance, Neighbour};
+pub use subsets::KnnOnSubsets;

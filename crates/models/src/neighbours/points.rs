@@ -111,7 +111,7 @@ impl Points {
 
 /// Each column's median of three medians of three, over nine rows spread through the table: quick
 /// to find, and not moved by three wild rows.
-fn typical_row(rows: ArrayView2<f64>) -> Array1<f64> {
+pub(super) fn typical_row(rows: ArrayView2<f64>) -> Array1<f64> {
     let middle = |[a, b, c]: [ArrayView1<f64>; 3]| {
         Zip::from(a).and(b).and(c).map_collect(|&a, &b, &c| a.min(b).max(a.max(b).min(c)))
     };
