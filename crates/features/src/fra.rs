@@ -23,6 +23,6 @@ mod resonances;
 
 pub use bands::{Band, Bands};
 pub use grade::{Dlt911, Dlt911Grade};
-pub use grid::interpolate;
+pub use grid::{Interpolation, are_within, interpolate, is_rising};
 pub use indices::{Index, Indices};
 pub use resonances::{Extremum, Resonance, ResonanceShift, resonance_shifts, resonances};

@@ -1,7 +1,7 @@
 //! The winding deformation grade of DL/T 911-2004.
 
 use super::grid::check_curve;
-use super::{Index, Indices, interpolate};
+use super::{Index, Indices, Interpolation};
 use crate::Result;
 
 /// How deformed a winding is by DL/T 911-2004, from best to worst.
@@ -62,13 +62,13 @@ impl Dlt911 {
         check_curve(frequencies_hz, reference_db)?;
         let covered = frequencies_hz[0]..=frequencies_hz[frequencies_hz.len() - 1];
         let factor = |from_khz: u32, to_khz: u32| -> Result<Option<f64>> {
-            let band = (from_khz..=to_khz).map(|khz| 1e3 * f64::from(khz));
-            let grid: Vec<f64> = band.filter(|hz| covered.contains(hz)).collect();
+            let mut grid = Vec::from_iter((from_khz..to_khz + 1).map(|khz| 1e3 * f64::from(khz)));
+            grid.retain(|hz| covered.contains(hz));
             if (grid.len() as f64) < 0.8 * f64::from(to_khz - from_khz) {
                 return Ok(None);
             }
-            let reference = interpolate(frequencies_hz, reference_db, &grid)?;
-            let trace = interpolate(frequencies_hz, trace_db, &grid)?;
+            let on_grid = Interpolation::new(frequencies_hz, &grid)?;
+            let (reference, trace) = (on_grid.read(reference_db)?, on_grid.read(trace_db)?);
             Ok(Some(Indices::between(&reference, &trace)?.get(Index::R)))
         };
         Ok(Self { low: factor(1, 100)?, middle: factor(100, 600)?, high: factor(600, 1000)? })

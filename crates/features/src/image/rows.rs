@@ -1,3 +1,5 @@
+use std::array::from_fn;
+use std::convert::identity;
 use std::ops::{Add, Mul};
 
 use multiversion::multiversion;
@@ -10,6 +12,8 @@ const STATISTICS: [&str; 4] = ["mean", "standard deviation", "maximum", "minimum
 /// A multiple of every channel count and of the vector widths, so that each lane stays in one
 /// channel and a row needs no shuffling.
 const LANES: usize = 48;
+/// The least multiple of every channel count.
+const FOLDED: usize = 12;
 /// Keeps a lane's sum of squared bytes within 32 bits.
 const WIDEST: usize = 500_000;
 
@@ -20,7 +24,7 @@ mod sealed {
 }
 
 /// A pixel's value in one channel: `u8` for colours, `f32` for temperatures and finer levels.
-pub trait PixelValue: sealed::Sealed + Copy + PartialOrd + Into<f32> {
+pub trait PixelValue: sealed::Sealed + Copy + Default + PartialOrd + Into<f32> {
     /// Holds sums of squares.
     #[doc(hidden)]
     type Sum: Copy
@@ -74,18 +78,21 @@ pub fn row_statistics<T: PixelValue>(picture: ArrayView3<T>) -> Result<Vec<f64>>
     let picture = picture.as_standard_layout();
     let samples = picture.as_slice().expect("the layout is standard");
     let mut features = vec![0.0; channels * STATISTICS.len() * height];
-    let mut lanes = Lanes::new();
-    for (row, samples) in samples.chunks_exact(width * channels).enumerate() {
-        accumulate(samples, &mut lanes);
-        for channel in 0..channels {
-            let values = lanes.statistics(channel, channels, width as f64);
-            if !values[0].is_finite() {
-                return Err(not_finite(row));
-            }
-            for (statistic, value) in values.into_iter().enumerate() {
-                features[(channel * STATISTICS.len() + statistic) * height + row] = value;
-            }
-        }
+    match channels {
+        1 => sum_rows::<T, 1>(samples, width, &mut features),
+        2 => sum_rows::<T, 2>(samples, width, &mut features),
+        3 => sum_rows::<T, 3>(samples, width, &mut features),
+        _ => sum_rows::<T, 4>(samples, width, &mut features),
+    }
+    let channel_sums = || features.chunks_exact(height).step_by(STATISTICS.len());
+    if let Some(row) =
+        channel_sums().filter_map(|sums| sums.iter().position(|sum| !sum.is_finite())).min()
+    {
+        return Err(not_finite(row));
+    }
+    for channel in features.chunks_exact_mut(STATISTICS.len() * height) {
+        let (sums, squares) = channel.split_at_mut(height);
+        to_mean_and_deviation(sums, squares, width as f64);
     }
     Ok(features)
 }
@@ -98,47 +105,50 @@ pub fn row_statistic_name(channels: &[&str], height: usize, index: usize) -> Opt
     Some(format!("{channel} row {row} {}", STATISTICS[block % STATISTICS.len()]))
 }
 
-/// Running statistics of every [`LANES`]th sample of a row.
-struct Lanes<T: PixelValue> {
-    sum: [T::Sum; LANES],
-    squares: [T::Sum; LANES],
-    maximum: [T; LANES],
-    minimum: [T; LANES],
+/// Statistics of every `N`th sample of a row.
+struct Lanes<T, Sum, const N: usize> {
+    sum: [Sum; N],
+    squares: [Sum; N],
+    maximum: [T; N],
+    minimum: [T; N],
 }
 
-impl<T: PixelValue> Lanes<T> {
-    fn new() -> Self {
-        let zeros = [T::Sum::default(); LANES];
-        Self {
-            sum: zeros,
-            squares: zeros,
-            maximum: [T::RANGE.0; LANES],
-            minimum: [T::RANGE.1; LANES],
-        }
-    }
-
+impl<T: PixelValue, Sum: Copy + Default, const N: usize> Lanes<T, Sum, N> {
     #[inline(always)]
-    fn add(&mut self, samples: &[T]) {
-        for (lane, &sample) in samples.iter().enumerate().take(LANES) {
-            let wide = T::Sum::from(sample);
-            self.sum[lane] = self.sum[lane] + wide;
-            self.squares[lane] = self.squares[lane] + wide * wide;
-            self.maximum[lane] = higher(self.maximum[lane], sample);
-            self.minimum[lane] = lower(self.minimum[lane], sample);
-        }
+    fn new() -> Self {
+        let zeros = [Sum::default(); N];
+        Self { sum: zeros, squares: zeros, maximum: [T::RANGE.0; N], minimum: [T::RANGE.1; N] }
     }
 
-    fn statistics(&self, channel: usize, channels: usize, count: f64) -> [f64; 4] {
-        let (mut sum, mut squares, (mut maximum, mut minimum)) = (0.0, 0.0, T::RANGE);
-        for lane in (channel..LANES).step_by(channels) {
-            sum += self.sum[lane].into();
-            squares += self.squares[lane].into();
-            maximum = higher(maximum, self.maximum[lane]);
-            minimum = lower(minimum, self.minimum[lane]);
+    /// The statistics of every `M`th sample, where `M` divides `N`.
+    #[inline(always)]
+    fn folded<const M: usize>(&self) -> Lanes<T, f64, M>
+    where
+        Sum: Into<f64>,
+    {
+        Lanes {
+            sum: fold(&self.sum, Sum::into, f64::add),
+            squares: fold(&self.squares, Sum::into, f64::add),
+            maximum: fold(&self.maximum, identity, higher),
+            minimum: fold(&self.minimum, identity, lower),
         }
-        let variance = (squares - sum * sum / count).max(0.0) / (count - 1.0).max(1.0);
-        [sum / count, variance.sqrt(), f64::from(maximum.into()), f64::from(minimum.into())]
     }
+}
+
+#[inline(always)]
+fn fold<A: Copy, B: Copy + Default, const M: usize>(
+    lanes: &[A],
+    widen: impl Fn(A) -> B,
+    join: impl Fn(B, B) -> B,
+) -> [B; M] {
+    let mut folded = [B::default(); M];
+    for (index, block) in lanes.as_chunks::<M>().0.iter().enumerate() {
+        for lane in 0..M {
+            let value = widen(block[lane]);
+            folded[lane] = if index == 0 { value } else { join(folded[lane], value) };
+        }
+    }
+    folded
 }
 
 #[inline(always)]
@@ -151,14 +161,71 @@ fn lower<T: PartialOrd>(a: T, b: T) -> T {
     if a < b { a } else { b }
 }
 
-#[multiversion(targets = "simd")]
-fn accumulate<T: PixelValue>(row: &[T], result: &mut Lanes<T>) {
-    let mut lanes = Lanes::new();
-    let (blocks, rest) = row.as_chunks::<LANES>();
-    for block in blocks {
-        lanes.add(block);
+/// Fills `features` as [`row_statistics`] does, but with each row's sum and sum of squares in the
+/// places of its mean and deviation.
+fn sum_rows<T: PixelValue, const CHANNELS: usize>(
+    samples: &[T],
+    width: usize,
+    features: &mut [f64],
+) {
+    let (length, height) = (width * CHANNELS, samples.len() / (width * CHANNELS));
+    let (mut lanes, mut folded) = (Lanes::new(), Lanes::new());
+    for (row, samples) in samples.chunks_exact(length).enumerate() {
+        // The last block reaches back over samples that are already counted, or around a short row.
+        match samples.last_chunk() {
+            Some(last) => accumulate(samples, last, &mut lanes),
+            None => {
+                let around = from_fn(|lane| samples[(lane + LANES * (length - 1)) % length]);
+                accumulate(samples, &around, &mut lanes)
+            }
+        }
+        fold_lanes(&lanes, &mut folded);
+        let Lanes { sum, squares, maximum, minimum } = folded.folded::<CHANNELS>();
+        for channel in 0..CHANNELS {
+            let [high, low] = [maximum[channel], minimum[channel]].map(|end| f64::from(end.into()));
+            for (statistic, value) in
+                [sum[channel], squares[channel], high, low].into_iter().enumerate()
+            {
+                features[(channel * STATISTICS.len() + statistic) * height + row] = value;
+            }
+        }
     }
-    // Handed over before the ragged end, whose indexing would keep the lanes out of registers.
+}
+
+/// `last` is a block that ends with the end of the `row`.
+#[multiversion(targets = "simd")]
+fn accumulate<T: PixelValue>(row: &[T], last: &[T; LANES], result: &mut Lanes<T, T::Sum, LANES>) {
+    let (blocks, rest) = row.as_chunks::<LANES>();
+    let counted = (LANES - rest.len()) as u8;
+    let mut lanes = Lanes::new();
+    // A sample that is seen twice must not be summed twice, but does the extremes no harm.
+    for lane in 0..LANES {
+        let wide = T::Sum::from(if lane as u8 >= counted { last[lane] } else { T::default() });
+        (lanes.sum[lane], lanes.squares[lane]) = (wide, wide * wide);
+    }
+    (lanes.maximum, lanes.minimum) = (*last, *last);
+    for block in blocks {
+        for (lane, &sample) in block.iter().enumerate() {
+            let wide = T::Sum::from(sample);
+            lanes.sum[lane] = lanes.sum[lane] + wide;
+            lanes.squares[lane] = lanes.squares[lane] + wide * wide;
+            lanes.maximum[lane] = higher(lanes.maximum[lane], sample);
+            lanes.minimum[lane] = lower(lanes.minimum[lane], sample);
+        }
+    }
     *result = lanes;
-    result.add(rest);
+}
+
+/// This is a function of its own, because beside it the compiler would narrow the loop above.
+#[multiversion(targets = "simd")]
+fn fold_lanes<T: PixelValue>(lanes: &Lanes<T, T::Sum, LANES>, result: &mut Lanes<T, f64, FOLDED>) {
+    *result = lanes.folded();
+}
+
+#[multiversion(targets = "simd")]
+fn to_mean_and_deviation(sums: &mut [f64], squares: &mut [f64], count: f64) {
+    for (sum, squares) in sums.iter_mut().zip(squares) {
+        let variance = (*squares - *sum * *sum / count).max(0.0) / (count - 1.0).max(1.0);
+        (*sum, *squares) = (*sum / count, variance.sqrt());
+    }
 }
