@@ -10,6 +10,11 @@ use crate::wording;
 
 /// A curve keeps its highest and lowest point in each of this many columns of the chart.
 const COLUMNS: f64 = 110.0;
+const SWEEPS_CAPTION: &str = "The traces of a sound winding lie on one another. The lowest band \
+    shows the core, or in a short-circuit test the leakage inductance, and the higher bands show \
+    ever smaller parts of the winding.";
+const DIFFERENCE_CAPTION: &str =
+    "Repeating a test moves a trace by less than 1 dB, but for narrow spikes at its resonances.";
 
 impl SweepPair {
     /// Two charts as data: the sweep over its reference, and their difference, each with the bands.
@@ -36,11 +41,9 @@ impl SweepPair {
         let change = difference(&self.overlap.trace_db, &self.overlap.reference_db);
         let change = line(&format!("this sweep less the {other}"), &self.overlap.hz, &change);
         Ok(vec![
-            chart("Frequency response", "magnitude (dB)", sweeps.into()).captioned(
- "The traces of a sound winding lie on one another. The lowest band shows the core, or in a \
- short-circuit test the leakage inductance, and the higher bands show ever smaller parts of \
- the winding."),
-            chart("Difference between the sweeps", "difference (dB)", vec![change]).captioned("Repeating a test moves a trace by less than 1 dB, but for narrow spikes at its resonances."),
+            chart("Frequency response", "magnitude (dB)", sweeps.into()).captioned(SWEEPS_CAPTION),
+            chart("Difference between the sweeps", "difference (dB)", vec![change])
+                .captioned(DIFFERENCE_CAPTION),
         ])
     }
 }

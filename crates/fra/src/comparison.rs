@@ -1,5 +1,7 @@
 //! The paper's comparison of two sweeps: smoothing, four bands, and the indices in each.
 
+use std::borrow::Cow;
+
 use trafodiag_diagnosis::Result;
 use trafodiag_dsp::GaussianSmoother;
 use trafodiag_features::fra::{Band, Bands, Dlt911, Indices, ResonanceShift, resonance_shifts};
@@ -43,8 +45,11 @@ impl<'a> Comparison<'a> {
     }
 
     /// The comparison without the differences that noise or a lack of points may have made.
-    pub(crate) fn trusted(pair: &'a SweepPair) -> Result<Self> {
-        Self::on(pair, pair.trusted())
+    pub(crate) fn trusted(&self) -> Result<Cow<'_, Self>> {
+        Ok(match self.pair.is_wholly_trusted() {
+            true => Cow::Borrowed(self),
+            false => Cow::Owned(Self::on(self.pair, self.pair.trusted())?),
+        })
     }
 
     fn on(pair: &'a SweepPair, overlap: &Overlap) -> Result<Self> {

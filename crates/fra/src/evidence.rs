@@ -15,8 +15,7 @@ const MOVED_DB: f64 = 3.0;
 const RESONANCES_SHOWN: usize = 5;
 
 /// The range, the bands with their indices, and the resonances that moved.
-pub(crate) fn figures(pair: &SweepPair) -> Result<Vec<Evidence>> {
-    let comparison = Comparison::of(pair)?;
+pub(crate) fn figures(comparison: &Comparison<'_>) -> Result<Vec<Evidence>> {
     let origin = if comparison.bands().is_adaptive() {
         "found on the reference; the lowest shows the core, the low one the whole winding, and the \
          others the winding's parts"
@@ -27,8 +26,8 @@ pub(crate) fn figures(pair: &SweepPair) -> Result<Vec<Evidence>> {
         Evidence::stated("compared range", hertz_range(comparison.range_hz())),
         Evidence::stated("bands", origin),
     ];
-    figures.extend(Band::ALL.map(|band| in_band(&comparison, band)));
-    figures.extend(resonances(&Comparison::trusted(pair)?.resonance_shifts()?));
+    figures.extend(Band::ALL.map(|band| in_band(comparison, band)));
+    figures.extend(resonances(&comparison.trusted()?.resonance_shifts()?));
     Ok(figures)
 }
 

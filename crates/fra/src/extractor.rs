@@ -8,10 +8,9 @@ use trafodiag_features::fra::{Band, Index};
 use trafodiag_learning::Observation;
 
 use crate::comparison::Comparison;
-use crate::overlap::REPEATABLE_HZ;
 use crate::pair::SweepPair;
 use crate::screening::Flaw;
-use crate::signature::{self, Profile};
+use crate::signature;
 
 /// Which features a model reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,19 +41,18 @@ impl FraExtractor {
     }
 
     pub(crate) fn observe(self, pair: &SweepPair) -> Result<Observation<Option<Flaw>>> {
-        let (comparison, profile) =
-            (Comparison::of(pair)?, Profile::of(&pair.overlap, REPEATABLE_HZ)?);
+        let (comparison, profile) = (Comparison::of(pair)?, pair.profile()?);
         let in_bands = |index: Index| {
             Band::ALL.map(|band| {
                 comparison.indices(band).map_or(index.of_equal_traces(), |all| all.get(index))
             })
         };
         let mut features = match self {
-            Self::Physics => signature::values(&profile)?,
+            Self::Physics => signature::values(profile)?,
             Self::Index(index) => in_bands(index).into(),
         };
         features.extend(in_bands(Index::Sd).map(f64::ln_1p));
-        let flaw = Flaw::of(&pair.overlap, &profile)?;
+        let flaw = Flaw::of(&pair.overlap, profile)?;
         let unusable = vec![flaw.as_ref().map(|flaw| flaw.message().to_owned())];
         Ok(Observation { unusable, ..Observation::single(features) }.with_details(flaw))
     }

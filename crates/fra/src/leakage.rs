@@ -50,7 +50,7 @@ impl LeakageChange {
         if percents.len() < FEWEST_POINTS || percents.iter().any(|percent| !percent.is_finite()) {
             return None;
         }
-        // The median is deaf to the mains' hum, which spoils a few points.
+        // The mains' hum spoils a few points, which do not move the median.
         let [low, percent, high] = [0.25, 0.5, 0.75].map(|share| quantile(&mut percents, share));
         let error_percent = 0.93 * (high - low) / (percents.len() as f64).sqrt();
         Some(Self { percent, error_percent, range_hz: (hz[first], hz[count - 1]) })

@@ -1,5 +1,7 @@
 //! What can be said of a pair without a model: the standards' limits, and what was not measured.
 
+use std::borrow::Cow;
+
 use trafodiag_diagnosis::{Basis, Evidence, Fault, Indication, Result, Severity};
 use trafodiag_features::fra::{Band, Dlt911};
 use trafodiag_models::argmax;
@@ -106,11 +108,14 @@ pub(crate) struct LargestChange {
 
 impl LargestChange {
     pub fn of(pair: &SweepPair) -> Result<Self> {
-        let mut profile = Profile::of(pair.trusted(), REPEATABLE_HZ)?;
+        let mut profile = match pair.is_wholly_trusted() {
+            true => Cow::Borrowed(pair.profile()?),
+            false => Cow::Owned(Profile::of(pair.trusted(), REPEATABLE_HZ)?),
+        };
         // A winding of few turns has its own resonances above the range that models read.
         let winding_hz = 10.0 * profile.hz(profile.dip);
         if winding_hz > REPEATABLE_HZ && pair.overlap.range_hz().1 > REPEATABLE_HZ {
-            profile = Profile::of(pair.trusted(), winding_hz)?;
+            profile = Cow::Owned(Profile::of(pair.trusted(), winding_hz)?);
         }
         let (clear_db, clearest) = profile.clearest_change()?;
         // Where nothing stands clear, the clearest point is only the quietest one.
@@ -124,7 +129,8 @@ impl LargestChange {
         self.clear_db / REPEATABLE_DB
     }
 
-    /// A net under the classifier, which knows only the faults that it was shown.
+    /// The indication for a change that is too large to be chance. It backs up the classifier, which
+    /// knows only the faults that it was trained on.
     pub fn unexplained(&self) -> Option<Indication> {
         (self.excess() > 1.0).then(|| {
             let summary = format!("unexplained change of {self}, more than repeating a test gives");
@@ -157,7 +163,7 @@ pub(crate) fn blind_bands(comparison: &Comparison<'_>) -> Option<Indication> {
     Some(Indication::doubt(WINDING, summary).advising(SWEEP_AGAIN))
 }
 
-/// The doubt that takes the place of a fault which weak points may have feigned.
+/// The doubt that takes the place of a fault that poorly measured points may have imitated.
 pub(crate) fn noise_or_change() -> Indication {
     let summary =
         "the traces differ, but by no more than their noise or their few points may explain";

@@ -26,13 +26,19 @@ pub(crate) struct Overlap {
 
 impl Overlap {
     pub fn of(reference: &Sweep, trace: &Sweep) -> Result<Self> {
-        let hz = shared_grid(reference, trace);
+        let is_one_grid = are_equal(reference.frequencies_hz(), trace.frequencies_hz());
+        let hz = match is_one_grid {
+            true => trace.frequencies_hz().to_vec(),
+            false => shared_grid(reference, trace),
+        };
         let usable = &hz[..hz.partition_point(|&hz| hz <= REPEATABLE_HZ)];
         if usable.len() < FEWEST_POINTS || usable[usable.len() - 1] < 10.0 * usable[0] {
             return Err(too_little(reference, trace, usable.len()));
         }
-        let on_grid =
-            |sweep: &Sweep, values: &[f64]| interpolate(sweep.frequencies_hz(), values, &hz);
+        let on_grid = |sweep: &Sweep, values: &[f64]| match is_one_grid {
+            true => Ok(values.to_vec()),
+            false => interpolate(sweep.frequencies_hz(), values, &hz),
+        };
         let reference_db = on_grid(reference, reference.magnitudes_db())?;
         let trace_db = on_grid(trace, trace.magnitudes_db())?;
         let mut phase_change_deg = None;
@@ -48,6 +54,11 @@ impl Overlap {
     pub fn range_hz(&self) -> (f64, f64) {
         (self.hz[0], self.hz[self.hz.len() - 1])
     }
+}
+
+/// Counting the differences runs as vector code, which `==` on floats does not.
+fn are_equal(first: &[f64], second: &[f64]) -> bool {
+    first.len() == second.len() && first.iter().zip(second).filter(|(a, b)| a != b).count() == 0
 }
 
 fn shared_grid(reference: &Sweep, trace: &Sweep) -> Vec<f64> {

@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use trafodiag_diagnosis::{Error, Result, Source};
 
 use crate::coverage::Coverage;
-use crate::overlap::Overlap;
+use crate::overlap::{Overlap, REPEATABLE_HZ};
+use crate::signature::Profile;
 use crate::sweep::Sweep;
 
 /// What a sweep is compared with.
@@ -48,6 +49,8 @@ pub struct SweepPair {
     pub(crate) overlap: Overlap,
     /// Worked out on first use, because the plain indices do not need it.
     screened: OnceLock<(Coverage, Option<Overlap>)>,
+    /// Also worked out on first use. The features, the screening and the limits share it.
+    profile: OnceLock<Result<Profile>>,
 }
 
 impl SweepPair {
@@ -83,6 +86,7 @@ impl SweepPair {
             connection: Connection::OpenCircuit,
             reference_source: None,
             screened: OnceLock::new(),
+            profile: OnceLock::new(),
         })
     }
 
@@ -123,6 +127,17 @@ impl SweepPair {
 
     pub(crate) fn coverage(&self) -> &Coverage {
         &self.screened().0
+    }
+
+    /// The repeatable part of the overlap on an even logarithmic grid.
+    pub(crate) fn profile(&self) -> Result<&Profile> {
+        let profile = self.profile.get_or_init(|| Profile::of(&self.overlap, REPEATABLE_HZ));
+        profile.as_ref().map_err(Error::clone)
+    }
+
+    /// Whether [`SweepPair::trusted`] is the overlap itself.
+    pub(crate) fn is_wholly_trusted(&self) -> bool {
+        self.screened().1.is_none()
     }
 
     /// The overlap without the differences that noise or a lack of points may have made.

@@ -38,7 +38,7 @@ pub enum Flaw {
 }
 
 impl Flaw {
-    /// A flaw that keeps a pair from being learnt from, too.
+    /// A dead trace or different set-ups. Training leaves out a pair with either.
     pub(crate) fn of(overlap: &Overlap, profile: &Profile) -> Result<Option<Self>> {
         for (name, db) in [("reference", &overlap.reference_db), ("sweep", &overlap.trace_db)] {
             if let Some(cause) = why_dead(db) {
@@ -49,7 +49,8 @@ impl Flaw {
         Ok(why_different(profile)?.map(describe).map(Self::DifferentSetUps))
     }
 
-    /// A slip that leaves the two sweeps alike whatever the state of the winding.
+    /// A copied file or a sweep of the leads alone. Either mistake leaves the two sweeps alike,
+    /// whatever the state of the winding.
     pub(crate) fn in_measuring(overlap: &Overlap) -> Option<Self> {
         if largest(&difference(&overlap.trace_db, &overlap.reference_db)) < ROUNDING_DB {
             return Some(Self::Copy);

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use trafodiag_diagnosis::{Error, Result};
+use trafodiag_features::fra::{are_within, is_rising};
 use trafodiag_io::{CsvWriter, write_atomically};
 
 /// The magnitude, and perhaps the phase, of a winding's transfer function at rising frequencies.
@@ -18,6 +19,7 @@ pub struct Sweep {
 pub(crate) const USUAL_OHM: f64 = 50.0;
 /// No instrument reads a ratio of voltages beyond 10^±20.
 const LARGEST_DB: f64 = 400.0;
+const LARGEST_DEG: f64 = 1e9;
 const FREQUENCIES_HZ: std::ops::RangeInclusive<f64> = 1e-6..=1e15;
 
 impl Sweep {
@@ -42,9 +44,13 @@ impl Sweep {
         phases_deg: Option<Vec<f64>>,
     ) -> Result<Self> {
         let mut sweep = Self { frequencies_hz, magnitudes_db, phases_deg, ohm: USUAL_OHM };
-        sweep.check_values()?;
         let hz = &sweep.frequencies_hz;
-        if hz.first() == Some(&0.0) || !hz.is_sorted_by(|a, b| a < b) {
+        // Between two valid ends, rising frequencies need no check of their own.
+        let ends_are_valid =
+            [hz.first(), hz.last()].iter().flatten().all(|&hz| FREQUENCIES_HZ.contains(hz));
+        let is_in_order = ends_are_valid && is_rising(hz);
+        sweep.check_values(is_in_order)?;
+        if !is_in_order {
             sweep = sweep.at(&sweep.rising_points()?);
         }
         if sweep.frequencies_hz.is_empty() {
@@ -110,7 +116,7 @@ impl Sweep {
         Ok(write_atomically(path, &csv.finish()?)?)
     }
 
-    fn check_values(&self) -> Result<()> {
+    fn check_values(&self, has_valid_frequencies: bool) -> Result<()> {
         let count = self.frequencies_hz.len();
         let phases = self.phases_deg();
         for (name, values) in [("magnitudes", Some(self.magnitudes_db())), ("phases", phases)] {
@@ -119,11 +125,21 @@ impl Sweep {
                 return Err(Error::unsuitable(found, "as many of each"));
             }
         }
-        let is_frequency = |hz: f64| hz == 0.0 || FREQUENCIES_HZ.contains(&hz);
-        check_each(&self.frequencies_hz, is_frequency, "Hz", "a frequency from 1 µHz to 1 PHz")?;
-        let is_magnitude = |db: f64| db.abs() <= LARGEST_DB;
-        check_each(&self.magnitudes_db, is_magnitude, "dB", "a magnitude within ±400 dB")?;
-        check_each(phases.unwrap_or_default(), |deg| deg.abs() < 1e9, "degrees", "a finite phase")
+        if !has_valid_frequencies {
+            let is_frequency = |hz: f64| hz == 0.0 || FREQUENCIES_HZ.contains(&hz);
+            check_each(
+                &self.frequencies_hz,
+                is_frequency,
+                "Hz",
+                "a frequency from 1 µHz to 1 PHz",
+            )?;
+        }
+        let check_sizes = |values, limit, unit, needed| match are_within(values, limit) {
+            true => Ok(()),
+            false => check_each(values, |value| value.abs() <= limit, unit, needed),
+        };
+        check_sizes(&self.magnitudes_db, LARGEST_DB, "dB", "a magnitude within ±400 dB")?;
+        check_sizes(phases.unwrap_or_default(), LARGEST_DEG, "degrees", "a finite phase")
     }
 
     fn rising_points(&self) -> Result<Vec<usize>> {

@@ -1,18 +1,15 @@
 //! The model's opinion, the limits and the doubts, put together.
 
-use trafodiag_diagnosis::{
-    Classification, Diagnosis, Evidence, Fault, Indication, Result, Severity,
-};
+use trafodiag_diagnosis::{Classification, Diagnosis, Evidence, Indication, Result, Severity};
 use trafodiag_learning::Opinion;
 
+use crate::advice::{between_phases, condition, in_words};
 use crate::comparison::Comparison;
 use crate::condition::Condition;
 use crate::evidence;
 use crate::limits::{self, CHECK_AND_REPEAT, LargestChange, WINDING};
-use crate::overlap::REPEATABLE_HZ;
 use crate::pair::{Baseline, Connection, SweepPair};
 use crate::screening::Flaw;
-use crate::signature::Profile;
 
 /// The label of a pair that looks like two different tests, and so has no class.
 pub const DIFFERENT_SET_UP: &str = "different-set-up";
@@ -22,7 +19,7 @@ const DISPLACED_PERCENT: std::ops::Range<f64> = 1.0..30.0;
 
 /// What the limits and the doubts say alone.
 pub(crate) fn without_model(pair: &SweepPair) -> Result<Vec<Indication>> {
-    let flaw = Flaw::of(&pair.overlap, &Profile::of(&pair.overlap, REPEATABLE_HZ)?)?;
+    let flaw = Flaw::of(&pair.overlap, pair.profile()?)?;
     let Diagnosis { mut indications, evidence, .. } = judge(pair, flaw.as_ref(), None)?;
     indications[0].evidence = evidence;
     Ok(indications)
@@ -34,8 +31,8 @@ pub(crate) fn judge(
     flaw: Option<&Flaw>,
     opinion: Option<Opinion>,
 ) -> Result<Diagnosis> {
-    let senseless = Flaw::in_measuring(&pair.overlap);
-    let (classification, mut indications, mut facts) = match (flaw, senseless.as_ref()) {
+    let mistake = Flaw::in_measuring(&pair.overlap);
+    let (classification, mut indications, mut facts) = match (flaw, mistake.as_ref()) {
         (Some(flaw @ Flaw::DeadTrace(_)), _) | (_, Some(flaw)) | (Some(flaw), None) => {
             flawed(pair, flaw)?
         }
@@ -49,6 +46,7 @@ pub(crate) fn judge(
     Ok(Diagnosis::new(classification, indications).noting(facts).noting(evidence::reference(pair)))
 }
 
+/// The class, the indications, and the facts that bear on no severity.
 type Said = (Classification, Vec<Indication>, Vec<Evidence>);
 
 fn flawed(pair: &SweepPair, flaw: &Flaw) -> Result<Said> {
@@ -63,7 +61,7 @@ fn flawed(pair: &SweepPair, flaw: &Flaw) -> Result<Said> {
             );
             let label =
                 Classification { label: DIFFERENT_SET_UP.into(), ..Classification::unknown() };
-            return Ok((label, vec![watch], evidence::figures(pair)?));
+            return Ok((label, vec![watch], evidence::figures(&Comparison::of(pair)?)?));
         }
         Flaw::Copy => "Compare the sweep with one that was measured separately.",
         Flaw::DeadTrace(_) | Flaw::NoWinding(_) => {
@@ -132,87 +130,6 @@ fn compared(pair: &SweepPair, mut opinion: Option<Opinion>) -> Result<Said> {
     // What is to be acted on needs no better sweep first.
     let is_urgent = indications.iter().any(|one| one.severity == Severity::Act);
     indications.extend(doubt.filter(|_| !is_urgent));
-    facts.extend(evidence::figures(pair)?);
+    facts.extend(evidence::figures(&comparison)?);
     Ok((classification, indications, facts))
-}
-
-fn condition(label: &str) -> Option<Condition> {
-    Condition::from_label(&label.to_lowercase())
-}
-
-/// The model's indication with its fault, its number, its deadline and its advice.
-fn in_words(said: Indication, class: &Classification, change: &LargestChange) -> Indication {
-    let is_certain = said.severity == Severity::Act;
-    let (name, fault, days, action) = match condition(&class.label) {
-        _ if said.severity == Severity::Good => {
-            ("no sign of a fault", None, None, "No action. Keep both sweeps for the next test.")
-        }
-        Some(Condition::ShortCircuit) => (
-            "shorted turns",
-            Some(Fault::SHORT_CIRCUIT),
-            Some(0),
-            "Do not energise. Confirm with turns ratio, exciting current and dissolved gas tests.",
-        ),
-        Some(Condition::OpenCircuit) => (
-            "a loose joint or a broken conductor",
-            Some(Fault::OPEN_CIRCUIT),
-            Some(0),
-            "Do not energise. Check the test leads and the tap position, then measure the winding \
-             resistance on every tap.",
-        ),
-        Some(Condition::Mechanical) if is_certain => (
-            "a deformed winding",
-            Some(Fault::DEFORMATION),
-            Some(7),
-            "Repeat with the leads and earthing checked. If the change stays, measure the leakage \
-             reactance and capacitances, and plan an internal inspection before energising.",
-        ),
-        Some(Condition::Mechanical) => {
-            ("a deformed winding", Some(Fault::DEFORMATION), None, CHECK_AND_REPEAT)
-        }
-        Some(Condition::SaturatedCore) => (
-            "a magnetised core",
-            said.fault.clone(),
-            None,
-            "Demagnetise the core and repeat. If the change stays, measure the exciting current.",
-        ),
-        Some(Condition::OilTemperature) => (
-            "other oil or another temperature",
-            said.fault.clone(),
-            None,
-            "Match the reference's oil and temperature and repeat. If they were the same, treat \
-             the change as deformation and measure the leakage reactance.",
-        ),
-        Some(Condition::Healthy) => {
-            ("a change that fits no one fault", None, None, CHECK_AND_REPEAT)
-        }
-        None if is_certain => (
-            &*class.label,
-            said.fault.clone(),
-            None,
-            "Confirm with other electrical tests before energising.",
-        ),
-        None => (&*class.label, said.fault.clone(), None, CHECK_AND_REPEAT),
-    };
-    let summary = format!("{name}: the trace moved by {change}");
-    let within_days = days.or(said.within_days);
-    let excess = Some(change.excess().max(1.0)).filter(|_| said.severity > Severity::Good);
-    Indication { aspect: WINDING.into(), fault, within_days, summary, excess, ..said }
-        .advising(action)
-}
-
-/// Sound phases differ too, and a difference does not say which of them is at fault.
-fn between_phases(indication: &mut Indication) {
-    indication.action = match indication.severity {
-        Severity::Good => "The phases agree. Keep these sweeps as the reference for the next test.",
-        _ => {
-            "The phases cannot be shown to agree, and the cause may be in either. Compare with a \
-             factory sweep or a sister unit, and measure the exciting current of each phase."
-        }
-    }
-    .into();
-    if indication.severity >= Severity::Watch {
-        indication.summary.insert_str(0, "against the other outer phase, ");
-        *indication = indication.clone().graded(Severity::Watch);
-    }
 }

@@ -62,20 +62,27 @@ pub(super) fn nested_unit(column: &Column) -> Option<&str> {
     Some(column.stated_units().last()?.strip_suffix(')')?.rsplit_once('(')?.1)
 }
 
-/// The columns that each hold the magnitude of a trace. Among a network analyser's several that is
-/// the one for S21, and beside columns in dB the others are voltages or the same trace again.
-pub(super) fn magnitude_columns(columns: &[Column]) -> Vec<&Column> {
-    let all = with_role(columns, Role::Magnitude);
-    narrowed(all, |column| matches!(magnitude_unit(column), Ok(Some(DECIBELS))))
-}
+/// A table's columns, each with its role.
+pub(super) struct Roles<'a>(Vec<(&'a Column, Option<Role>)>);
 
-pub(super) fn with_role(columns: &[Column], role: Role) -> Vec<&Column> {
-    let all = columns.iter().filter(|column| role_of(column) == Some(role)).collect();
-    narrowed(all, |column| column.header().to_lowercase().contains("s21"))
+impl<'a> Roles<'a> {
+    pub fn of(columns: &'a [Column]) -> Self {
+        Self(columns.iter().map(|column| (column, role_of(column))).collect())
+    }
+
+    /// The columns with this role. Among a network analyser's several that is the one for S21, and
+    /// beside magnitudes in dB the other magnitudes are voltages or the same trace again.
+    pub fn columns(&self, role: Role) -> Vec<&'a Column> {
+        let all = self.0.iter().filter(|(_, its)| *its == Some(role)).map(|(column, _)| *column);
+        let all = narrowed(all.collect(), |column| column.header().to_lowercase().contains("s21"));
+        narrowed(all, |column| {
+            role == Role::Magnitude && matches!(magnitude_unit(column), Ok(Some(DECIBELS)))
+        })
+    }
 }
 
 fn narrowed(mut columns: Vec<&Column>, is_preferred: impl Fn(&Column) -> bool) -> Vec<&Column> {
-    if columns.iter().any(|column| is_preferred(column)) {
+    if columns.len() > 1 && columns.iter().any(|column| is_preferred(column)) {
         columns.retain(|column| is_preferred(column));
     }
     columns

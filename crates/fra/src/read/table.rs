@@ -2,9 +2,7 @@
 
 use trafodiag_io::{Column, Limits, Quantity, Result, Table};
 
-use super::columns::{
-    MAGNITUDE, Role, checked_frequencies, in_decibels, magnitude_columns, with_role,
-};
+use super::columns::{MAGNITUDE, Role, Roles, checked_frequencies, in_decibels};
 use super::points::Points;
 use crate::sweep::{USUAL_OHM, polar};
 
@@ -12,7 +10,12 @@ pub(super) fn parse(table: &Table, limits: &Limits) -> Result<Points> {
     let block = table.block()?;
     Limits::check(table.path(), "points", block.rows().count() as u64, limits.sweep_points)?;
     let columns = block.columns();
-    let find = |role| find(table, columns, role);
+    let roles = Roles::of(columns);
+    let is_bare = columns.len() <= 3 && columns.iter().all(|column| column.header().is_empty());
+    let find = |role| match is_bare {
+        true => Ok(columns.get(role as usize)),
+        false => only(table, &roles.columns(role)),
+    };
     let missing = || {
         let headers: Vec<_> = columns.iter().take(12).map(Column::header).collect();
         table.error(format!(
@@ -43,14 +46,9 @@ pub(super) fn stated_ohm(table: &Table) -> Option<f64> {
     text.split(|c: char| !c.is_ascii_digit() && c != '.').next()?.parse().ok()
 }
 
-/// The one column with this role.
-fn find<'a>(table: &Table, columns: &'a [Column], role: Role) -> Result<Option<&'a Column>> {
-    if columns.len() <= 3 && columns.iter().all(|column| column.header().is_empty()) {
-        return Ok(columns.get(role as usize));
-    }
-    let candidates =
-        if role == Role::Magnitude { magnitude_columns(columns) } else { with_role(columns, role) };
-    match candidates[..] {
+/// The one column among the `candidates` for a role.
+fn only<'a>(table: &Table, candidates: &[&'a Column]) -> Result<Option<&'a Column>> {
+    match candidates {
         [first, second, ..] => Err(table.error(format!(
             "the columns {:?} and {:?} look like two traces; head each magnitude with its trace's \
              name, as in `H1-H0 (dB)`, or save each trace as its own file",

@@ -3,8 +3,8 @@
 use trafodiag_io::{Column, Limits, Quantity, Records, Result, Row, Table};
 
 use super::columns::{
-    MAGNITUDE, Role, checked_frequencies, in_decibels, is_missing, magnitude_columns, nested_unit,
-    role_of, unit_of, with_role,
+    MAGNITUDE, Role, Roles, checked_frequencies, in_decibels, is_missing, nested_unit, role_of,
+    unit_of,
 };
 use super::points::{MOST_TRACES, Points, RawTrace};
 use super::table::stated_ohm;
@@ -16,18 +16,20 @@ const QUANTITIES: &[&str] = &["magnitude", "mag", "amplitude", "gain", "db", "de
 /// The table's rows, if its header has a frequency and names its traces or has several.
 pub(super) fn find(table: &Table) -> Option<Records<'_>> {
     let records = table.records("a frequency", |column| role_of(column).is_some()).ok()?;
-    let is_wide = match magnitude_columns(records.columns())[..] {
+    let roles = Roles::of(records.columns());
+    let is_wide = match roles.columns(Role::Magnitude)[..] {
         [] => false,
         [only] => nested_unit(only).is_some(),
         _ => true,
     };
-    (is_wide && !with_role(records.columns(), Role::Frequency).is_empty()).then_some(records)
+    (is_wide && !roles.columns(Role::Frequency).is_empty()).then_some(records)
 }
 
 pub(super) fn parse(table: &Table, records: &Records, limits: &Limits) -> Result<Vec<RawTrace>> {
-    let magnitudes = magnitude_columns(records.columns());
+    let roles = Roles::of(records.columns());
+    let magnitudes = roles.columns(Role::Magnitude);
     Limits::check(table.path(), "traces", magnitudes.len() as u64, MOST_TRACES)?;
-    let frequencies = with_role(records.columns(), Role::Frequency);
+    let frequencies = roles.columns(Role::Frequency);
     let mut rows = records.rows().collect::<Result<Vec<_>>>()?;
     // Notes may follow the data.
     let is_data = |row: &Row<'_>| {
@@ -37,7 +39,7 @@ pub(super) fn parse(table: &Table, records: &Records, limits: &Limits) -> Result
     Limits::check(table.path(), "points", rows.len() as u64, limits.sweep_points)?;
 
     let names: Vec<String> = magnitudes.iter().map(|column| trace_name(column)).collect();
-    let phases = with_role(records.columns(), Role::Phase);
+    let phases = roles.columns(Role::Phase);
     let phase_names: Vec<String> = phases.iter().map(|column| trace_name(column)).collect();
     let ohm = stated_ohm(table).unwrap_or(USUAL_OHM);
     let trace = |(place, name): (usize, &String)| {

@@ -1,4 +1,4 @@
-//! What the vendors' XML files share: bounds on their size, their fields, and their dates.
+//! What the vendors' XML files share: bounds on their size, their fields, and their points.
 
 use std::path::Path;
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use trafodiag_diagnosis::Result;
 use trafodiag_dsp::GaussianSmoother;
-use trafodiag_features::fra::{Extremum, interpolate, resonances};
+use trafodiag_features::fra::{Extremum, Interpolation, resonances};
 
 use crate::overlap::Overlap;
 use crate::statistics::difference;
@@ -17,6 +17,7 @@ const PROMINENCE_DB: f64 = 3.0;
 pub(super) type Emit<'a> = &'a mut dyn FnMut(std::fmt::Arguments<'_>, f64);
 
 /// The curves that features are read from, whatever grid the instruments used.
+#[derive(Clone, Debug)]
 pub(crate) struct Profile {
     first_decade: f64,
     /// The reference in dB, lightly smoothed.
@@ -48,9 +49,9 @@ impl Profile {
         let half_step = 0.5 / STEPS_PER_DECADE as f64;
         let readings: Vec<f64> =
             (0..2 * steps).map(|i| first_decade + (i as f64 + 0.5) * half_step).collect();
+        let between = Interpolation::new(&decades, &readings)?;
         let resample = |values: &[f64]| -> Result<Vec<f64>> {
-            let read = interpolate(&decades, values, &readings)?;
-            Ok(read.as_chunks().0.iter().map(|[a, b]| (a + b) / 2.0).collect())
+            Ok(between.read(values)?.as_chunks().0.iter().map(|[a, b]| (a + b) / 2.0).collect())
         };
         let (reference, trace) = (resample(&overlap.reference_db)?, resample(&overlap.trace_db)?);
         let raw_change = difference(&trace, &reference);

@@ -84,3 +84,14 @@ fn a_slope_that_was_not_swept_is_not_good() {
     assert_eq!(diagnosis.severity, Severity::Unknown);
     crate::assert_mentions(diagnosis, "leakage inductance could not be compared");
 }
+
+#[test]
+fn a_class_that_the_limit_gave_names_none_of_the_models_drivers() {
+    for percent in [-11.0, -5.0, 2.5, 3.5, 8.0, 20.0] {
+        let after = shorted(0.02 * (1.0 + percent / 100.0), 1.2, 2);
+        let pair = SweepPair::new(shorted(0.02, 1.2, 1), after).unwrap();
+        let diagnosis = MODEL.diagnose(&pair.with_connection(Connection::ShortCircuit)).unwrap();
+        assert_eq!(diagnosis.label, "mechanical");
+        assert!(!diagnosis.to_string().contains("driven by"), "{diagnosis}");
+    }
+}
