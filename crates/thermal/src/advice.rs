@@ -12,6 +12,8 @@ pub(crate) const REPEAT_THE_VIEW: &str =
     "Repeat the picture from where the reference was taken, under a like and steady load.";
 pub(crate) const CHECK_THE_CAMERA: &str =
     "Check the camera's range and settings, and repeat the picture.";
+pub(crate) const REDUCE_THE_LOAD: &str =
+    "Reduce the load or take the part out of service, and inspect the hot spot now.";
 pub(crate) const ROUTINE: &str = "No action. Repeat at the next routine inspection.";
 
 /// What to do about an anomaly, and within how many days.
@@ -23,9 +25,7 @@ pub(crate) fn for_anomaly(anomaly: &Anomaly) -> (&'static str, u32) {
         (HeatSign::HotTank, _) => {
             ("Check the load and the cooling against the transformer's rating.", 30)
         }
-        (_, HeatGrade::MajorDefect) => {
-            ("Reduce the load or take the part out of service, and inspect the hot spot now.", 1)
-        }
+        (_, HeatGrade::MajorDefect) => (REDUCE_THE_LOAD, 1),
         (_, HeatGrade::ProbableDefect) => (
             "Plan a repair at the next opportunity, and repeat the picture until then to see whether the rise grows.",
             90,
@@ -37,8 +37,8 @@ pub(crate) fn for_anomaly(anomaly: &Anomaly) -> (&'static str, u32) {
     }
 }
 
-/// What to do about a model's opinion.
-pub(crate) fn for_opinion(severity: Severity, is_anomaly: bool) -> &'static str {
+/// What to do about a model's opinion. `is_load_cut` says that other advice already reduces the load.
+pub(crate) fn for_opinion(severity: Severity, is_anomaly: bool, is_load_cut: bool) -> &'static str {
     match severity {
         Severity::Good => ROUTINE,
         Severity::Unknown => {
@@ -48,6 +48,7 @@ pub(crate) fn for_opinion(severity: Severity, is_anomaly: bool) -> &'static str 
             "The heat differs from the healthy pictures. Check the load and the view, and compare with a like part."
         }
         Severity::Watch => "Repeat the picture under steady load, and compare with a like part.",
+        Severity::Act if is_load_cut => "For a winding, test its turns ratio and resistance.",
         Severity::Act => {
             "Reduce the load and find the cause of the heat. For a winding, test its turns ratio and resistance."
         }

@@ -3,6 +3,7 @@
 use ndarray::{Array2, Axis};
 use trafodiag_diagnosis::{Chart, Plot, Result};
 
+use crate::group::PictureGroup;
 use crate::heat::anomaly::HeatSign;
 use crate::heat::expectation::Load;
 use crate::heat::plane::{Plane, resized};
@@ -10,7 +11,6 @@ use crate::heat::scene::Scene;
 use crate::heat::survey::Survey;
 use crate::picture::Picture;
 use crate::region::HotSpot;
-use crate::sitting::Sitting;
 
 /// The longest side that a report shows, in pixels. A report may hold a thousand of them.
 const SHOWN_SIDE: usize = 120;
@@ -20,8 +20,8 @@ const MOST_MARKS: usize = 3;
 
 /// The picture with its places marked, and what it was compared with, on one scale in °C. A
 /// palette picture is shown in its own colours, without a scale.
-pub(crate) fn charts(sitting: &Sitting, survey: Option<&Survey>) -> Result<Vec<Chart>> {
-    let Some(survey) = survey else { return Ok(vec![in_colours(sitting.picture)?]) };
+pub(crate) fn charts(group: &PictureGroup, survey: Option<&Survey>) -> Result<Vec<Chart>> {
+    let Some(survey) = survey else { return Ok(vec![in_colours(group.picture)?]) };
     let places = survey.places();
     let marks = places.iter().take(MOST_MARKS).map(|signs| {
         let (place, rise) = (signs[0].place, signs[0].rise);
@@ -32,11 +32,11 @@ pub(crate) fn charts(sitting: &Sitting, survey: Option<&Survey>) -> Result<Vec<C
     });
     let hottest = places.is_empty().then(|| (survey.hot_spot, degrees(survey.hot_spot)));
     let mut shown =
-        vec![("Thermal picture".to_owned(), sitting.picture, Vec::from_iter(marks.chain(hottest)))];
+        vec![("Thermal picture".to_owned(), group.picture, Vec::from_iter(marks.chain(hottest)))];
     let mut air = survey.air_celsius;
     if let Some(compared) = survey.comparisons.first() {
         let mark = compared.counterpart.map(|place| (place, degrees(place)));
-        match compared.other.map(|index| &sitting.others[index]) {
+        match compared.other.map(|index| &group.others[index]) {
             Some(other) => {
                 let role = if other.load == Load::Alike { "Like part" } else { "Reference" };
                 let day = other.picture.taken().map(|day| format!(" of {day}")).unwrap_or_default();

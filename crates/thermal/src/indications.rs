@@ -5,6 +5,7 @@ use trafodiag_io::Setting;
 
 use crate::advice;
 use crate::grade::HeatGrade;
+use crate::group::PictureGroup;
 use crate::heat::anomaly::{Anomaly, HeatSign, hundredths};
 use crate::heat::expectation::Load;
 use crate::heat::limits::HOTTEST_PART;
@@ -13,7 +14,6 @@ use crate::heat::survey::Survey;
 use crate::picture::Picture;
 use crate::radiometry::Radiometry;
 use crate::region::HotSpot;
-use crate::sitting::Sitting;
 
 const ASPECT: &str = "temperatures";
 /// The most places that one diagnosis names.
@@ -21,15 +21,15 @@ const MOST_PLACES: usize = 4;
 
 /// What the temperatures say. Beside a model, which can clear a picture by itself, the lack of
 /// anything to compare with is no doubt.
-pub(crate) fn of_survey(sitting: &Sitting, survey: &Survey, has_model: bool) -> Vec<Indication> {
+pub(crate) fn of_survey(group: &PictureGroup, survey: &Survey, has_model: bool) -> Vec<Indication> {
     let mut found: Vec<_> =
         survey.places().iter().take(MOST_PLACES).map(|signs| flagged(signs, survey)).collect();
     let mut doubts = match has_model {
         // The model's opinion carries them.
         true => Vec::new(),
-        false => camera_doubts("doubtful input", sitting.picture),
+        false => camera_doubts("doubtful input", group.picture),
     };
-    let other = |compared: &Compared| compared.other.map(|index| &sitting.others[index]);
+    let other = |compared: &Compared| compared.other.map(|index| &group.others[index]);
     let doubts_of = |compared: &Compared| {
         let own = compared
             .doubt
@@ -42,7 +42,7 @@ pub(crate) fn of_survey(sitting: &Sitting, survey: &Survey, has_model: bool) -> 
     let best = survey.comparisons.iter().min_by_key(|compared| doubts_of(compared).len());
     match best {
         Some(compared) => doubts.extend(doubts_of(compared)),
-        None if found.is_empty() => doubts.extend(uncompared(sitting, survey, has_model)),
+        None if found.is_empty() => doubts.extend(uncompared(group, survey, has_model)),
         None => {}
     }
     if let Some(compared) = best.filter(|_| found.is_empty() && doubts.is_empty()) {
@@ -63,7 +63,7 @@ pub(crate) fn of_survey(sitting: &Sitting, survey: &Survey, has_model: bool) -> 
         first
             .evidence
             .extend(best.into_iter().flat_map(|best| comparison(survey, best, name, is_flagged)));
-        first.evidence.extend(conditions(sitting.picture, survey));
+        first.evidence.extend(conditions(group.picture, survey));
     }
     found
 }
@@ -140,8 +140,8 @@ fn cleared(survey: &Survey, compared: &Compared, load: Load) -> Indication {
 }
 
 /// Why a picture without anomalies is not good.
-fn uncompared(sitting: &Sitting, survey: &Survey, has_model: bool) -> Option<Indication> {
-    let (cause, action) = match (sitting.others.is_empty(), sitting.refused) {
+fn uncompared(group: &PictureGroup, survey: &Survey, has_model: bool) -> Option<Indication> {
+    let (cause, action) = match (group.others.is_empty(), group.refused) {
         (false, _) => {
             ("the picture that it is compared with shows another view", advice::REPEAT_THE_VIEW)
         }

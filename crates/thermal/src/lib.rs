@@ -32,6 +32,7 @@ mod charts;
 mod extractor;
 mod fitted;
 mod grade;
+mod group;
 mod heat;
 mod indications;
 mod phases;
@@ -43,7 +44,6 @@ mod recipe;
 mod region;
 mod selection;
 mod simulate;
-mod sitting;
 mod training;
 
 pub use extractor::ThermalExtractor;

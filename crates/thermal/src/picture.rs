@@ -159,8 +159,7 @@ impl Picture {
     }
 
     /// Reasons not to trust the temperatures, such as an implausible emissivity or heat beyond
-    /// the camera's range. A picture that
-    /// has any is never diagnosed as good.
+    /// the camera's range. A picture that has any is never diagnosed as good.
     pub fn doubts(&self) -> &[String] {
         &self.doubts
     }

@@ -3,19 +3,18 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde_json::{Value, json};
 use trafodiag_diagnosis::{
     Chart, Classification, Contents, Diagnosis, Evidence, History, Indication, Judge, Means,
-    Measured, Pipeline, ReferenceUse, References, Result, Severity, SharedJudge,
+    Measured, Pipeline, ReferenceUse, References, Result, Severity, SharedJudge, on_all_threads,
 };
 
 use crate::grade::HeatGrade;
+use crate::group::PictureGroup;
 use crate::heat::pair::SurveyOptions;
 use crate::picture::{Inspection, Picture};
 use crate::read::{self, PictureOptions};
 use crate::region::Region;
-use crate::sitting::Sitting;
 use crate::{charts, indications};
 
 /// Diagnosis from thermal pictures, with the settings of a run.
@@ -38,7 +37,7 @@ impl Thermal {
     /// # Errors
     /// When a region reaches outside its picture.
     pub fn diagnose_without_model(&self, inspection: &Inspection) -> Result<Diagnosis> {
-        self.indications(&Sitting::of_inspection(inspection)).map(graded)
+        self.indications(&PictureGroup::of_inspection(inspection)).map(graded)
     }
 
     pub(crate) fn survey_options(&self) -> SurveyOptions {
@@ -46,13 +45,13 @@ impl Thermal {
         SurveyOptions { region: self.region, like_region: self.reference_region, air_celsius }
     }
 
-    fn indications(&self, sitting: &Sitting) -> Result<Vec<Indication>> {
-        let mut found = match sitting.survey(&self.survey_options())? {
-            Some(survey) => indications::of_survey(sitting, &survey, false),
+    fn indications(&self, group: &PictureGroup) -> Result<Vec<Indication>> {
+        let mut found = match group.survey(&self.survey_options())? {
+            Some(survey) => indications::of_survey(group, &survey, false),
             None => vec![indications::of_palette()],
         };
         if let Some(first) = found.first_mut() {
-            first.evidence.extend(Evidence::notes(sitting.picture.notes()));
+            first.evidence.extend(Evidence::notes(group.picture.notes()));
         }
         Ok(found)
     }
@@ -83,12 +82,12 @@ impl Pipeline for Thermal {
     }
 
     fn examine(&self, history: &History<'_, Picture>) -> Result<Vec<Indication>> {
-        self.indications(&Sitting::of_history(history))
+        self.indications(&PictureGroup::of_history(history))
     }
 
     fn charts(&self, history: &History<'_, Picture>) -> Result<Vec<Chart>> {
-        let sitting = Sitting::of_history(history);
-        charts::charts(&sitting, sitting.survey(&self.survey_options())?.as_ref())
+        let group = PictureGroup::of_history(history);
+        charts::charts(&group, group.survey(&self.survey_options())?.as_ref())
     }
 
     fn inspect(&self, path: &Path) -> Result<Value> {
@@ -135,7 +134,7 @@ struct ByGrade(Thermal);
 
 impl Judge<Picture> for ByGrade {
     fn diagnose_histories(&self, histories: &[History<'_, Picture>]) -> Vec<Result<Diagnosis>> {
-        histories.par_iter().map(|history| self.0.examine(history).map(graded)).collect()
+        on_all_threads(histories.len(), &|index| self.0.examine(&histories[index]).map(graded))
     }
 
     fn draw(&self, history: &History<'_, Picture>) -> Result<Vec<Chart>> {

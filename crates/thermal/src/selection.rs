@@ -1,11 +1,9 @@
 //! The paper's feature selection: an ant colony whose fitness is a classifier's accuracy.
 
-use ndarray::{Array1, Array2, ArrayView2};
-use rayon::prelude::*;
-use trafodiag_models::{AnyParams, Classifier, Fold, KnnParams, Learner, Training};
-use trafodiag_optim::{AntColony, ColonyChoice};
-
+use ndarray::Array2;
 use trafodiag_diagnosis::{Error, Result};
+use trafodiag_models::{AnyParams, Classifier, Fold, KnnOnSubsets, KnnParams, Learner, Training};
+use trafodiag_optim::{AntColony, ColonyChoice};
 
 /// The parameters of the paper's method.
 #[derive(Clone, Debug)]
@@ -32,37 +30,6 @@ impl Default for RowSelection {
     }
 }
 
-/// Some rows of a table, stored by column so that a few columns are quick to gather.
-struct Part {
-    columns: Vec<Array1<f64>>,
-    labels: Vec<usize>,
-}
-
-impl Part {
-    fn new(data: &Training, rows: &[usize]) -> Result<Self> {
-        let (x, count) = (data.x(), data.y().len());
-        if let Some(row) = rows.iter().find(|&&row| row >= count) {
-            return Err(Error::unsuitable(
-                format!("row {row} in a fold"),
-                format!("one below {count}"),
-            ));
-        }
-        let gathered = |column| rows.iter().map(|&row| x[[row, column]]).collect();
-        Ok(Self {
-            columns: (0..x.ncols()).into_par_iter().map(gathered).collect(),
-            labels: rows.iter().map(|&row| data.y()[row]).collect(),
-        })
-    }
-
-    fn gather(&self, subset: &[usize]) -> Array2<f64> {
-        let mut rows = Array2::zeros((self.labels.len(), subset.len()));
-        for (mut gathered, &column) in rows.columns_mut().into_iter().zip(subset) {
-            gathered.assign(&self.columns[column]);
-        }
-        rows
-    }
-}
-
 impl RowSelection {
     /// Searches the columns of `data` for those with which the classifier does best on the test
     /// rows of the first [`splits`](Self::splits) of `folds`.
@@ -70,27 +37,48 @@ impl RowSelection {
     /// # Errors
     /// When those folds test nothing, or the colony or the classifier refuses its settings.
     pub fn select(&self, data: &Training, folds: &[Fold], seed: u64) -> Result<ColonyChoice> {
-        let parts = |fold: &Fold| Ok((Part::new(data, &fold.train)?, Part::new(data, &fold.test)?));
-        let splits = folds.iter().take(self.splits).map(parts).collect::<Result<Vec<_>>>()?;
-        let tested: usize = splits.iter().map(|(_, test)| test.labels.len()).sum();
+        let (folds, y) = (&folds[..self.splits.min(folds.len())], data.y());
+        let mut rows = folds.iter().flat_map(|fold| fold.train.iter().chain(&fold.test));
+        if let Some(row) = rows.find(|&&row| row >= y.len()) {
+            let needed = format!("one below {}", y.len());
+            return Err(Error::unsuitable(format!("row {row} in a fold"), needed));
+        }
+        let tested: usize = folds.iter().map(|fold| fold.test.len()).sum();
         if tested == 0 {
             return Err(Error::unsuitable("no rows to score the fitness on", "at least one split"));
         }
-        let classify = |x: ArrayView2<f64>, y: &[usize], unseen: ArrayView2<f64>| {
-            self.classifier.train(&Training::new(x, y, data.class_count())?, seed)?.classify(unseen)
-        };
+        let shortcuts = folds.iter().map(|fold| match &self.classifier {
+            AnyParams::Knn(knn) => KnnOnSubsets::new(knn, data, fold),
+            _ => None,
+        });
+        let shortcuts: Vec<_> = shortcuts.collect();
         self.colony.select(data.x().ncols(), self.features, seed, |subset| {
             let mut right = 0;
-            for (train, test) in &splits {
-                let given = classify(
-                    train.gather(subset).view(),
-                    &train.labels,
-                    test.gather(subset).view(),
-                )?;
-                right +=
-                    given.iter().zip(&test.labels).filter(|(given, truth)| given == truth).count();
+            for (fold, shortcut) in folds.iter().zip(&shortcuts) {
+                let given = match shortcut.as_ref().and_then(|knn| knn.classify(subset)) {
+                    Some(given) => given,
+                    None => self.train_and_classify(data, fold, subset, seed)?,
+                };
+                right += given.iter().zip(&fold.test).filter(|&(&c, &row)| c == y[row]).count();
             }
             Ok(right as f64 / tested as f64)
         })
+    }
+
+    /// The classes of a fold's test rows, by a classifier that sees only these columns.
+    fn train_and_classify(
+        &self,
+        data: &Training,
+        fold: &Fold,
+        columns: &[usize],
+        seed: u64,
+    ) -> Result<Vec<usize>> {
+        let [train, test] = [&fold.train, &fold.test].map(|rows| {
+            let value = |(row, column): (usize, usize)| data.x()[[rows[row], columns[column]]];
+            Array2::from_shape_fn((rows.len(), columns.len()), value)
+        });
+        let labels: Vec<usize> = fold.train.iter().map(|&row| data.y()[row]).collect();
+        let training = Training::new(train.view(), &labels, data.class_count())?;
+        Ok(self.classifier.train(&training, seed)?.classify(test.view())?)
     }
 }

@@ -10,10 +10,10 @@ use trafodiag_learning::{
 
 use crate::extractor::ThermalExtractor;
 use crate::fitted::ThermalFitted;
+use crate::group::PictureGroup;
 use crate::picture::{Inspection, Picture};
 use crate::pipeline::Thermal;
 use crate::recipe::Recipe;
-use crate::sitting::Sitting;
 use crate::{advice, indications};
 
 /// Pictures of one run are nearly identical, so the distances between their groups understate what
@@ -119,17 +119,19 @@ impl Trainable for Thermal {
 
     /// A grade that is worse than the model's opinion takes the lead, and none lowers it.
     fn weigh(&self, case: Case<'_, Self>) -> Result<Diagnosis> {
-        let sitting =
-            case.history.map_or_else(|| Sitting::of_inspection(case.input), Sitting::of_history);
-        let survey = sitting.survey(&self.survey_options())?;
+        let group = case
+            .history
+            .map_or_else(|| PictureGroup::of_inspection(case.input), PictureGroup::of_history);
+        let survey = group.survey(&self.survey_options())?;
         let measured =
-            survey.iter().flat_map(|survey| indications::of_survey(&sitting, survey, true));
+            survey.iter().flat_map(|survey| indications::of_survey(&group, survey, true));
         let measured: Vec<_> = measured.collect();
         let chosen = chosen_rows(&case);
 
         let mut opinion = case.opinion;
-        let action =
-            advice::for_opinion(opinion.severity(), opinion.classification.label == ANOMALY);
+        let is_anomaly = opinion.classification.label == ANOMALY;
+        let is_load_cut = measured.iter().any(|one| one.action == advice::REDUCE_THE_LOAD);
+        let action = advice::for_opinion(opinion.severity(), is_anomaly, is_load_cut);
         for indication in opinion.doubts.iter_mut().chain([&mut opinion.indication]) {
             if indication.action.is_empty() {
                 indication.action = action.into();
@@ -137,6 +139,12 @@ impl Trainable for Thermal {
         }
         let said = &mut opinion.indication;
         if let Some(class) = said.fault.clone().filter(|class| class.name().starts_with("short")) {
+            // Only the simulator's labels are known to count in percent.
+            let percent =
+                class.name().strip_prefix("short-").filter(|_| case.model.card().simulated);
+            let extent = percent.map(|percent| format!(" in about {percent}% of the winding"));
+            let words = format!("shorted turns{}: class ", extent.unwrap_or_default());
+            said.summary.insert_str(0, &words);
             (said.code, said.fault) =
                 (Some(class.name().to_owned().into()), Some(Fault::SHORT_CIRCUIT));
         }

@@ -18,7 +18,7 @@ const LEEWAY_OF_AIR: f32 = 0.15;
 const MOST_LOSS: f32 = 0.25;
 /// The reference's temperatures are sorted into so many levels, from its air to its body.
 const LEVELS: usize = 12;
-/// A level speaks for itself only if it holds this share of the frame, which terminals do not.
+/// A level gets a departure of its own only if it fills this share of the frame. Terminals do not.
 const LEAST_LEVEL_SHARE: f32 = 0.005;
 
 /// Whether two pictures were taken under the same load.

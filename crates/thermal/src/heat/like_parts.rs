@@ -13,8 +13,9 @@ const LEAST_LIKENESS: f32 = 0.62;
 const OTHERS: std::ops::RangeInclusive<usize> = 2..=5;
 /// Like parts stand side by side or one above another, within this share of the frame.
 const OUT_OF_LINE: f32 = 0.15;
-/// A post is at least the frame's height over the first, and at most its width over the second.
+/// A post, such as a bushing, is at least as tall as the frame's height over this.
 const SHORTEST_POST: usize = 10;
+/// It is at most as wide as the frame's width over this.
 const WIDEST_POST: usize = 6;
 const MOST_POSTS: usize = 8;
 
@@ -82,8 +83,8 @@ impl<'a> LikeParts<'a> {
         moved.into_iter().find(|pixel| pixel.celsius == level)
     }
 
-    /// The second hottest of the like parts. So two bad phases do not clear each other, and an
-    /// idle neutral does not accuse the phases.
+    /// The second hottest of the like parts. The hottest may be faulty too, and the coolest may be
+    /// an idle neutral, beside which every phase would look hot.
     fn yardstick(&self, others: impl Iterator<Item = HotSpot>) -> Option<HotSpot> {
         let mut others: Vec<_> =
             others.filter(|other| other.celsius > self.scene.air - WARM).collect();

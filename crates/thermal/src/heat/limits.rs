@@ -9,9 +9,9 @@ use crate::region::Region;
 
 /// No outer part of an oil-filled transformer may be hotter, °C.
 pub(crate) const HOTTEST_PART: f32 = 105.0;
-/// A tank at full load is up to 65 K above the air. A cold sky can feign more, so a tank that is
-/// further above it than the first, K, must also be hotter than the second, °C.
+/// A tank at full load is up to 65 K above the air. It counts as hot from this rise, K.
 const FULL_LOAD_RISE: f32 = 70.0;
+/// A cold sky can make a rise look larger, so a hot tank must also be above this, °C.
 const HOT_TANK: f32 = 90.0;
 /// Within one picture, the angle of view and the sun make like parts differ by less than this, K.
 pub(super) const UNLIKE: f32 = 4.0;

@@ -99,6 +99,7 @@ impl<'a> Places<'a> {
         only_in(self.now, expected).min(only_in(expected, self.now)) as f32 / all as f32
     }
 
+    /// The places that are hotter than expected.
     pub fn hot(&self) -> Vec<Change> {
         let (air, near) = (self.scene.air, (self.slack, self.slack));
         // Whatever the sky did, it is no warmer than the air. Next to what the reference does not
@@ -144,6 +145,7 @@ impl<'a> Places<'a> {
         quantile(seen.map(|at| now[at] - expected[at]), 0.5).unwrap_or(0.0).max(0.0)
     }
 
+    /// The oil-filled places that have lost their heat.
     pub fn cold(&self) -> Vec<Change> {
         let (scene, near) = (self.scene, (self.slack, self.slack));
         let (expected, warmest) = (&self.expectation.celsius, highest_near(self.now, near));

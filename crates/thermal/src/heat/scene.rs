@@ -1,11 +1,11 @@
 //! A picture's temperatures made ready for judging, with the levels of its air and its equipment.
 
 use ndarray::{ArrayView2, Axis};
+use trafodiag_diagnosis::{Error, Result};
 
 use super::plane::{Plane, hottest, quantile, sampled};
 use super::sensor::{WARMEST_AIR, without_stuck_pixels};
 use crate::region::{HotSpot, Region};
-use trafodiag_diagnosis::{Error, Result};
 
 /// A table with fewer pixels along a side is a handful of readings, in which no shape can be seen.
 const SHORTEST_SIDE: usize = 16;
@@ -19,7 +19,7 @@ const POSSIBLE: std::ops::RangeInclusive<f32> = -273.15..=1e9;
 /// The air is looked for in so many bands of rows.
 const BANDS: usize = 8;
 
-/// Temperatures without stuck pixels, and what they say of the day.
+/// Temperatures without stuck pixels, with the levels of the air and of the equipment.
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
     pub celsius: Plane,

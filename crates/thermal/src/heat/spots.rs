@@ -10,9 +10,9 @@ const LEAST_PROMINENCE: f32 = 4.0;
 const LONGEST: usize = 3;
 /// The core of a spot is the top third of its prominence.
 const CORE: f32 = 1.0 / 3.0;
-/// A small core fits in a square of the shorter side over the first, and is no longer than that
-/// side over the second.
+/// A small core has at most the area of a square whose side is the frame's shorter side over this.
 const SMALL_SQUARE: usize = 10;
+/// It is also no longer than the frame's shorter side over this.
 const SMALL_LENGTH: usize = 6;
 /// A larger core is a spot only if it is this much hotter than the wide warm parts, K. Otherwise
 /// it is one of them, such as a radiator or a distant tank.
@@ -52,26 +52,27 @@ struct Island {
 /// is still small when it joins something large was a spot, and that level is its base. So a
 /// terminal is measured from its bushing and not from the sky behind it.
 pub(crate) fn find(scene: &Scene, region: Region) -> Vec<Spot> {
-    const DRY: usize = usize::MAX;
+    /// The owner of a pixel that the level has not reached yet.
+    const UNSEEN: usize = usize::MAX;
     let longest = scene.shorter_side() / LONGEST;
     let is_small = |bounds: Region| bounds.width.max(bounds.height) <= longest;
     let warm = scene.celsius.indexed_iter().filter(|&(_, &celsius)| celsius > scene.air + 1.0);
     let mut pixels: Vec<_> = warm.map(|((y, x), &celsius)| (celsius, y as u32, x as u32)).collect();
     pixels.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
 
-    let mut owners = ndarray::Array2::from_elem(scene.shape(), DRY);
+    let mut owners = ndarray::Array2::from_elem(scene.shape(), UNSEEN);
     let (mut islands, mut ended) = (Vec::<Island>::new(), Vec::new());
     for (celsius, y, x) in pixels {
         let pixel @ (y, x) = (y as usize, x as usize);
-        let mut own = DRY;
-        for at in neighbours(pixel, scene.shape()).filter(|&at| owners[at] != DRY) {
+        let mut own = UNSEEN;
+        for at in neighbours(pixel, scene.shape()).filter(|&at| owners[at] != UNSEEN) {
             let other = root(&mut islands, owners[at]);
             if other == own {
                 continue;
             }
             // Islands are numbered as they appear, so the lower number has the higher peak.
             let (higher, lower) = (own.min(other), own.max(other));
-            let joined = [Some(higher), Some(lower).filter(|&lower| lower != DRY)];
+            let joined = [Some(higher), Some(lower).filter(|&lower| lower != UNSEEN)];
             let joined = joined.into_iter().flatten().map(|island| islands[island]);
             let bounds =
                 joined.clone().fold(Region::of_pixel(pixel), |all, one| all.with(one.bounds));
@@ -79,12 +80,12 @@ pub(crate) fn find(scene: &Scene, region: Region) -> Vec<Spot> {
                 ended.extend(joined.filter(|one| is_small(one.bounds)).map(|one| (one, celsius)));
             }
             islands[higher].bounds = bounds;
-            if lower != DRY {
+            if lower != UNSEEN {
                 islands[lower].parent = higher;
             }
             own = higher;
         }
-        if own == DRY {
+        if own == UNSEEN {
             own = islands.len();
             let (peak, bounds) = (HotSpot { celsius, x, y }, Region::of_pixel(pixel));
             islands.push(Island { parent: own, peak, bounds });

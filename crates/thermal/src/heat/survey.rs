@@ -1,6 +1,7 @@
 //! All that a matrix of temperatures shows, alone and beside others.
 
 use ndarray::ArrayView2;
+use trafodiag_diagnosis::Result;
 
 use super::anomaly::{Anomaly, HeatSign};
 use super::expectation::Load;
@@ -9,7 +10,6 @@ use super::pair::{Compared, Pair, SurveyOptions};
 use super::scene::{Scene, require_temperatures};
 use crate::grade::HeatGrade;
 use crate::region::{HotSpot, Region};
-use trafodiag_diagnosis::Result;
 
 /// Anomalies closer together than the frame's width over this are one place.
 const SAME_PLACE: usize = 16;

@@ -2,10 +2,11 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageReader, Luma};
-use ndarray::Array2;
+use image::{ImageDecoder, ImageReader};
 use trafodiag_diagnosis::{Error, ErrorKind, Result};
 use trafodiag_io::{Limits, Setting};
+
+use super::bitmap::Bitmap;
 
 /// The error for a picture that its decoder refuses.
 pub(super) fn refused(cause: impl std::fmt::Display) -> Error {
@@ -28,8 +29,11 @@ pub(super) fn open<'a>(file: &'a [u8], limits: &Limits) -> Result<impl ImageDeco
     Ok(decoder)
 }
 
-pub(super) fn decode(decoder: impl ImageDecoder) -> Result<DynamicImage> {
-    DynamicImage::from_decoder(decoder).map_err(refused)
+pub(super) fn decode(decoder: impl ImageDecoder) -> Result<Bitmap> {
+    let (size, colour) = (decoder.dimensions(), decoder.color_type());
+    let mut bytes = vec![0; usize::try_from(decoder.total_bytes()).map_err(refused)?];
+    decoder.read_image(&mut bytes).map_err(refused)?;
+    Ok(Bitmap::new(size, colour, bytes).expect("a decoder's total is that of its pixels"))
 }
 
 pub(super) fn check_size((width, height): (u32, u32), limits: &Limits) -> Result<()> {
@@ -42,9 +46,4 @@ pub(super) fn check_size((width, height): (u32, u32), limits: &Limits) -> Result
         .settled_by(Setting::Limit));
     }
     Ok(())
-}
-
-pub(super) fn plane(image: ImageBuffer<Luma<u16>, Vec<u16>>) -> Array2<u16> {
-    let shape = (image.height() as usize, image.width() as usize);
-    Array2::from_shape_vec(shape, image.into_raw()).expect("the sizes are the image's")
 }

@@ -1,11 +1,12 @@
 //! The radiometric data in a FLIR JPEG: an "FFF" file spread over APP1 segments, laid out as
 //! ExifTool's FLIR tag tables describe it.
 
+use image::ColorType;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageBuffer};
 use ndarray::Array2;
 use trafodiag_io::Limits;
 
+use super::bitmap::Bitmap;
 use super::calibration::{Calibration, ZERO_CELSIUS};
 use super::decode::{self, check_size};
 use super::taken::Taken;
@@ -153,10 +154,9 @@ fn counts(raw: Fields, orientation: Orientation, limits: &Limits) -> Result<Arra
     let data = raw.bytes.get(RAW_HEADER..).unwrap_or_default();
     let pixels = width as usize * height as usize;
     let counts = if data.starts_with(b"\x89PNG") {
-        let DynamicImage::ImageLuma16(png) = decode::decode(decode::open(data, limits)?)? else {
-            return Err(damaged("counts that are not 16-bit"));
-        };
-        unswapped(png.into_raw())
+        let png = decode::decode(decode::open(data, limits)?)?.counts();
+        let png = png.ok_or_else(|| damaged("counts that are not 16-bit"))?;
+        unswapped(png.into_raw_vec_and_offset().0)
     } else if data.len() / 2 >= pixels {
         (0..pixels).map(|pixel| raw.short(RAW_HEADER + 2 * pixel)).collect::<Result<_>>()?
     } else {
@@ -165,12 +165,9 @@ fn counts(raw: Fields, orientation: Orientation, limits: &Limits) -> Result<Arra
             "plain or PNG counts; export the temperatures as CSV instead",
         ));
     };
-    let counts =
-        ImageBuffer::from_raw(width, height, counts).filter(|buffer| buffer.len() == pixels);
-    let mut counts =
-        DynamicImage::ImageLuma16(counts.ok_or_else(|| damaged("counts of the wrong size"))?);
-    counts.apply_orientation(orientation);
-    Ok(decode::plane(counts.into_luma16()))
+    Bitmap::of_words((width, height), ColorType::L16, &counts)
+        .and_then(|counts| counts.upright(orientation).counts())
+        .ok_or_else(|| damaged("counts of the wrong size"))
 }
 
 /// Most cameras write their PNG's bytes the wrong way round, and nothing says which do. The right

@@ -1,6 +1,8 @@
 //! Pictures from files. Tables are always read, and picture files with the feature `files`.
 
 #[cfg(feature = "files")]
+mod bitmap;
+#[cfg(feature = "files")]
 mod calibration;
 #[cfg(feature = "files")]
 mod decode;

@@ -3,14 +3,15 @@
 
 use std::io::Cursor;
 
+use image::ColorType;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageBuffer};
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
+use trafodiag_diagnosis::Result;
 use trafodiag_io::Limits;
 
+use super::bitmap::Bitmap;
 use super::decode::{check_size, refused};
-use trafodiag_diagnosis::Result;
 
 /// Values of the tag PhotometricInterpretation.
 const GREY: u16 = 1;
@@ -18,52 +19,38 @@ const INDEXED: u16 = 3;
 const PALETTE_SIZE: usize = 256;
 
 /// The upright picture, unless the TIFF is of another kind.
-pub(super) fn read_rare(file: &[u8], limits: &Limits) -> Result<Option<DynamicImage>> {
+pub(super) fn read_rare(file: &[u8], limits: &Limits) -> Result<Option<Bitmap>> {
     let mut header = Decoder::new(Cursor::new(file)).map_err(refused)?;
-    let (width, height) = header.dimensions().map_err(refused)?;
-    check_size((width, height), limits)?;
+    let size = header.dimensions().map_err(refused)?;
+    check_size(size, limits)?;
     let mut tag = |tag| header.find_tag_unsigned::<u16>(tag).ok().flatten();
     let turn = tag(Tag::Orientation).and_then(|turn| Orientation::from_exif(turn.try_into().ok()?));
     let pixels = |file: &[u8]| Decoder::new(Cursor::new(file))?.read_image();
 
-    let image: Option<DynamicImage> =
-        match (tag(Tag::PhotometricInterpretation), tag(Tag::SamplesPerPixel)) {
-            (Some(GREY), Some(2)) => match pixels(file).map_err(refused)? {
-                DecodingResult::U8(samples) => {
-                    ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageLumaA8)
-                }
-                DecodingResult::U16(samples) => {
-                    ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageLumaA16)
+    let bitmap = match (tag(Tag::PhotometricInterpretation), tag(Tag::SamplesPerPixel)) {
+        (Some(GREY), Some(2)) => match pixels(file).map_err(refused)? {
+            DecodingResult::U8(samples) => Bitmap::new(size, ColorType::La8, samples),
+            DecodingResult::U16(samples) => Bitmap::of_words(size, ColorType::La16, &samples),
+            _ => None,
+        },
+        (Some(INDEXED), None | Some(1)) => {
+            let palette = header.get_tag_u16_vec(Tag::ColorMap).map_err(refused)?;
+            let colour = |&index: &u8| {
+                let level = |channel: usize| palette[channel * PALETTE_SIZE + usize::from(index)];
+                [0, 1, 2].map(|channel| level(channel).to_be_bytes()[0])
+            };
+            let directory = header.ifd_pointer().map_or(0, |pointer| pointer.0 as usize);
+            match pixels(&relabelled_as_grey(file, directory)).map_err(refused)? {
+                DecodingResult::U8(indices) if palette.len() == 3 * PALETTE_SIZE => {
+                    Bitmap::new(size, ColorType::Rgb8, indices.iter().flat_map(colour).collect())
                 }
                 _ => None,
-            },
-            (Some(INDEXED), None | Some(1)) => {
-                let palette = header.get_tag_u16_vec(Tag::ColorMap).map_err(refused)?;
-                let directory = header.ifd_pointer().map_or(0, |pointer| pointer.0 as usize);
-                let as_grey = relabelled_as_grey(file, directory);
-                match pixels(&as_grey).map_err(refused)? {
-                    DecodingResult::U8(indices) if palette.len() == 3 * PALETTE_SIZE => {
-                        let colour = |&index: &u8| {
-                            [0, 1, 2].map(|channel| {
-                                palette[channel * PALETTE_SIZE + usize::from(index)].to_be_bytes()
-                                    [0]
-                            })
-                        };
-                        ImageBuffer::from_raw(
-                            width,
-                            height,
-                            indices.iter().flat_map(colour).collect(),
-                        )
-                        .map(DynamicImage::ImageRgb8)
-                    }
-                    _ => None,
-                }
             }
-            _ => return Ok(None),
-        };
-    let mut image = image.ok_or_else(|| refused("an unusual layout of a TIFF's samples"))?;
-    image.apply_orientation(turn.unwrap_or(Orientation::NoTransforms));
-    Ok(Some(image))
+        }
+        _ => return Ok(None),
+    };
+    let bitmap = bitmap.ok_or_else(|| refused("an unusual layout of a TIFF's samples"))?;
+    Ok(Some(bitmap.upright(turn.unwrap_or(Orientation::NoTransforms))))
 }
 
 /// The decoder refuses indexed colour, but gives the indices when they are called grey levels.

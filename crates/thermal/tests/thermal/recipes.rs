@@ -234,3 +234,12 @@ fn the_features_for_a_caller_are_those_that_a_model_sees() {
         assert_eq!(given.unwrap(), seen.slice(s![0, ..source.names().len()]).to_vec());
     }
 }
+
+#[test]
+fn a_short_is_put_into_words_and_the_load_is_reduced_once() {
+    let (picture, references) = (unseen("short-66", 1), vec![unseen("healthy", 1)]);
+    let diagnosis = MODEL.diagnose(&Inspection { picture, references }).unwrap();
+    let words = "shorted turns in about 66% of the winding: class short-66";
+    assert!(diagnosis.to_string().contains(words), "{diagnosis}");
+    assert_eq!(diagnosis.action.matches("Reduce the load").count(), 1, "{diagnosis}");
+}

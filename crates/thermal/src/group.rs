@@ -9,10 +9,10 @@ use crate::heat::survey::Survey;
 use crate::phases::Name;
 use crate::picture::{Inspection, Picture};
 
-/// Of many references or like parts, only so many of each are aligned: the most alike at a glance.
+/// Of many references or like parts, only so many of each are aligned: those that look most alike.
 const MOST_OTHERS: usize = 4;
-/// A glance takes in so many pixels along each side.
-const GLANCE: usize = 16;
+/// That likeness is judged from so many pixels along each side.
+const SAMPLED_SIDE: usize = 16;
 /// Pictures taken within so many minutes had the same load, since the oil takes hours to follow it.
 const SAME_LOAD_MINUTES: i64 = 30;
 /// Two exposures differ somewhere by more than this, K. A copy that was rounded to tenths does not.
@@ -27,7 +27,7 @@ pub(crate) struct Other<'a> {
 }
 
 /// A picture with the others that it is judged beside.
-pub(crate) struct Sitting<'a> {
+pub(crate) struct PictureGroup<'a> {
     pub picture: &'a Picture,
     /// They hold temperatures, and none is a copy of the picture.
     pub others: Vec<Other<'a>>,
@@ -35,7 +35,7 @@ pub(crate) struct Sitting<'a> {
     pub refused: Option<&'static str>,
 }
 
-impl<'a> Sitting<'a> {
+impl<'a> PictureGroup<'a> {
     pub fn of_inspection(Inspection { picture, references }: &'a Inspection) -> Self {
         let other = |reference| Other {
             picture: reference,
@@ -118,12 +118,13 @@ fn is_copy(one: ArrayView2<f32>, other: ArrayView2<f32>) -> bool {
 
 /// The correlation of a few pixels at the same places in the two frames.
 fn likeness(one: ArrayView2<f32>, other: ArrayView2<f32>) -> f32 {
-    let glance = |celsius: ArrayView2<f32>| {
-        let at = |index: usize, side: usize| (2 * index + 1) * side / (2 * GLANCE);
-        let pixel =
-            |n: usize| celsius[[at(n / GLANCE, celsius.nrows()), at(n % GLANCE, celsius.ncols())]];
-        let pixels = ndarray::Array1::from_shape_fn(GLANCE * GLANCE, pixel);
+    let sample = |celsius: ArrayView2<f32>| {
+        let at = |index: usize, side: usize| (2 * index + 1) * side / (2 * SAMPLED_SIDE);
+        let pixel = |n: usize| {
+            celsius[[at(n / SAMPLED_SIDE, celsius.nrows()), at(n % SAMPLED_SIDE, celsius.ncols())]]
+        };
+        let pixels = ndarray::Array1::from_shape_fn(SAMPLED_SIDE * SAMPLED_SIDE, pixel);
         (&pixels - pixels.mean().unwrap_or(0.0)) / pixels.std(0.0).max(ROUNDING)
     };
-    glance(one).dot(&glance(other))
+    sample(one).dot(&sample(other))
 }
