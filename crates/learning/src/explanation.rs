@@ -4,8 +4,9 @@ use std::borrow::{Borrow, Cow};
 use std::cell::LazyCell;
 
 use ndarray::{ArrayView2, Axis};
-use rayon::prelude::*;
-use trafodiag_diagnosis::{Basis, Class, Diagnosis, Error, Evidence, History, Result};
+use trafodiag_diagnosis::{
+    Basis, Class, Diagnosis, Error, Evidence, History, Result, on_all_threads,
+};
 
 use crate::case::Case;
 use crate::model::Model;
@@ -29,11 +30,11 @@ impl<P: Trainable> Model<P> {
         &self,
         inputs: &[M],
     ) -> Result<Vec<Result<Diagnosis>>> {
-        let observed = inputs.par_iter().map(|input| {
-            let input: &P::Input = input.borrow();
+        let observed = on_all_threads(inputs.len(), &|index| {
+            let input: &P::Input = inputs[index].borrow();
             Ok((Cow::Borrowed(input), self.pipeline.observe(self.extractor(), input)?))
         });
-        self.diagnose_observed(observed.collect(), &[])
+        self.diagnose_observed(observed, &[])
     }
 
     /// `histories` are those of the inputs, or none.
@@ -100,13 +101,6 @@ impl<P: Trainable> Model<P> {
             &|column| (*names).get(column).map(|name| P::feature_in_words(name)),
         )
     }
-}
-
-fn on_all_threads(
-    count: usize,
-    diagnose: &(dyn Fn(usize) -> Result<Diagnosis> + Sync),
-) -> Vec<Result<Diagnosis>> {
-    (0..count).into_par_iter().map(diagnose).collect()
 }
 
 /// [`Predictor::drivers`] of some model.

@@ -185,6 +185,7 @@ pub(crate) struct Familiarity {
     classes: Vec<Option<Baseline>>,
 }
 
+/// The `columns` of these features, which must have them.
 pub(crate) fn compared<'a>(
     features: ArrayView2<'a, f64>,
     columns: &Range<usize>,

@@ -3,8 +3,7 @@
 use std::sync::OnceLock;
 
 use ndarray::{Axis, s};
-use rayon::prelude::*;
-use trafodiag_diagnosis::{History, Result};
+use trafodiag_diagnosis::{History, Result, on_all_threads};
 
 use crate::dataset::{Dataset, Example};
 use crate::trainable::Trainable;
@@ -32,7 +31,7 @@ impl<P: Trainable> FeatureSource<P> {
     pub fn features(&self, histories: &[History<'_, P::Measurement>]) -> Vec<Result<Vec<f64>>> {
         // In order, so that it is always the first measurement that settles the rate or size.
         histories.iter().any(|history| self.settle(history).is_ok());
-        histories.par_iter().map(|history| self.of(history)).collect()
+        on_all_threads(histories.len(), &|index| self.of(&histories[index]))
     }
 
     fn settle(

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use trafodiag_diagnosis::{
     Chart, Diagnosis, History, Judge, Means, Measured, ModelCard, Result, SharedJudge, Unaided,
+    on_all_threads,
 };
 
 use crate::dataset::Example;
@@ -63,8 +63,9 @@ impl<P: Trainable> Judge<P::Measurement> for Model<P> {
         &self,
         histories: &[History<'_, P::Measurement>],
     ) -> Vec<Result<Diagnosis>> {
-        let observe = |history| self.pipeline.observe_latest(self.extractor(), history);
-        let observed = histories.par_iter().map(observe).collect();
+        let observed = on_all_threads(histories.len(), &|index| {
+            self.pipeline.observe_latest(self.extractor(), &histories[index])
+        });
         self.diagnose_observed(observed, histories)
             .unwrap_or_else(|error| vec![Err(error); histories.len()])
     }
