@@ -13,9 +13,9 @@ use crate::roster::Roster;
 use crate::subjects::Subjects;
 
 /// How many rows are worked on before their results are handed over.
-const ROWS_AT_ONCE: usize = 2048;
+const ROWS_AT_ONCE: usize = 512;
 /// How often a row may be gone through again, on average, for the later rows of its history.
-const MOST_WALKS: usize = 96;
+const MOST_WALKS: usize = 64;
 
 /// How many of the `total` rows make a batch. Each batch walks its histories from their beginnings,
 /// so long histories need batches that grow with the table.
@@ -87,26 +87,17 @@ pub(crate) fn work_through<M: Sync, T: Send>(
     let total = tables.iter().map(|table| table.records.len()).sum::<usize>();
     let size = batch_size(&parts, total);
     let mut rest = tables.iter().flat_map(|table| &table.records).zip(0..);
-    let mut next_batch = || {
+    // Working on the next batch meanwhile gains nothing: the threads then wait for the allocator.
+    for done in (0..total).step_by(size) {
+        progress.report("diagnosing", done, total)?;
         let batch: Vec<_> = rest.by_ref().take(size).collect();
         let history = |&(record, _): &(_, usize)| {
             let latest = Measured::of(record)?;
             Some(part_of[&key(record)].history(latest, &calendar))
         };
         let results = work(&Vec::from_iter(batch.iter().filter_map(history)), None);
-        in_order(batch.into_iter(), results, &remarks)
-    };
-    let (mut results, mut done) = (next_batch(), 0);
-    while !results.is_empty() {
-        progress.report("diagnosing", done, total)?;
-        done += results.len();
-        // The next rows are worked on while these are handed over.
-        let ready = std::mem::take(&mut results);
-        let flow = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| results = next_batch());
-            ready.into_iter().try_for_each(&mut *each)
-        });
-        if flow.is_break() {
+        let results = in_order(batch.into_iter(), results, &remarks);
+        if results.into_iter().try_for_each(&mut *each).is_break() {
             break;
         }
     }

@@ -4,8 +4,8 @@ use crate::reading::Reading;
 use crate::test::Test;
 use crate::test_set::TestSet;
 
-/// How many results are held without an allocation.
-const FEW: usize = 11;
+/// How many results are held without an allocation: all the gases, or the usual tests of the oil.
+const FEW: usize = 9;
 
 /// A reading whose number is a short decimal, as typed results are. From the highest bit down it
 /// holds the digits, the place of their divisor in [`Packed::SCALES`], and the kind of reading.
