@@ -27,10 +27,11 @@ impl Table {
             let cells = row.cells().enumerate().take(MOST_COLUMNS);
             let named = cells.filter(|(_, cell)| cell.text().contains(char::is_alphabetic));
             // Most rows of data have too few words to be worth looking up.
-            if (named.clone().count(), row.cells().len()) > best_rank {
+            let width = row.cells().len();
+            if (width, width) > best_rank && (named.clone().count(), width) > best_rank {
                 let score =
                     named.filter(|&(index, _)| known(&Column::new(self, index, Some(row), None)));
-                let rank = (score.count(), row.cells().len());
+                let rank = (score.count(), width);
                 if rank > best_rank {
                     (best, best_rank) = (Some(row), rank);
                 }
