@@ -1,7 +1,7 @@
 //! Results on standard output; notes and progress on standard error.
 
 use std::fmt::Display;
-use std::io::{BufWriter, IsTerminal, Write, stderr, stdout};
+use std::io::{BufWriter, IsTerminal, Stdout, Write, stderr, stdout};
 
 use serde::Serialize;
 use trafodiag::diagnosis::Progress;
@@ -28,18 +28,16 @@ const CLEAR: &str = "\r                                        \r";
 pub struct Console {
     /// Whether results are JSON.
     pub json: bool,
-    pub out: Box<dyn Write>,
+    pub out: BufWriter<Stdout>,
     /// Whether standard error is a terminal, on which progress shows.
     shows_progress: bool,
 }
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        let out: Box<dyn Write> = if stdout().is_terminal() {
-            Box::new(stdout())
-        } else {
-            Box::new(BufWriter::with_capacity(1 << 16, stdout()))
-        };
+        // A terminal gets each line as it comes.
+        let out =
+            BufWriter::with_capacity(if stdout().is_terminal() { 0 } else { 1 << 16 }, stdout());
         Self { json, out, shows_progress: stderr().is_terminal() }
     }
 
