@@ -59,7 +59,7 @@ pub(crate) fn gases_of(sample: &Sample, known: &Gases, limits: &GasLimits) -> Ga
             Reading::Above(ppm) if ppm >= before() => ppm.next_up(),
             Reading::Above(_) => continue,
         };
-        gases = gases.with(gas, ppm);
+        gases.set(gas, ppm);
     }
     gases
 }

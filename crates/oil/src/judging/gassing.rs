@@ -56,7 +56,7 @@ impl Stream {
                 analyses.push(Analysis::new(day[0].0.unwrap_or_default(), gases));
                 for gas in Gas::LIMITED {
                     if let Some(ppm) = gases.get(gas) {
-                        known = known.with(gas, ppm);
+                        known.set(gas, ppm);
                     }
                 }
             }
