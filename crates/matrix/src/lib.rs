@@ -1,4 +1,4 @@
-//! Single-precision matrix products on `ndarray` views: the safe face of the `gemm` crate.
+//! Single-precision matrix products on `ndarray` views: the safe face of `gemm`'s `f32` kernels.
 //!
 //! A product runs on the calling thread, with the widest vector instructions that the processor has.
 //! Views may have any strides, so `a.t()` copies nothing. A product is fastest when `out` and `b` both have
@@ -13,7 +13,7 @@
 //! assert_eq!(dots, array![[5.0, 11.0], [11.0, 25.0]]);
 //! ```
 
-use ndarray::{ArrayView2, ArrayViewMut2};
+use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
 /// Sets `out` to `a × b`.
 ///
@@ -21,7 +21,7 @@ use ndarray::{ArrayView2, ArrayViewMut2};
 ///
 /// If the three shapes do not fit one another.
 pub fn multiply(a: ArrayView2<f32>, b: ArrayView2<f32>, out: ArrayViewMut2<f32>) {
-    product(a, b, out, false);
+    product(a.view(), b.view(), out, false);
 }
 
 /// Adds `a × b` to `out`.
@@ -30,19 +30,42 @@ pub fn multiply(a: ArrayView2<f32>, b: ArrayView2<f32>, out: ArrayViewMut2<f32>)
 ///
 /// If the three shapes do not fit one another.
 pub fn multiply_add(a: ArrayView2<f32>, b: ArrayView2<f32>, out: ArrayViewMut2<f32>) {
-    product(a, b, out, true);
+    product(a.view(), b.view(), out, true);
 }
 
 #[allow(unsafe_code)]
-fn product(a: ArrayView2<f32>, b: ArrayView2<f32>, mut out: ArrayViewMut2<f32>, add: bool) {
+fn product<'a>(
+    mut a: ArrayView2<'a, f32>,
+    mut b: ArrayView2<'a, f32>,
+    mut out: ArrayViewMut2<f32>,
+    add: bool,
+) {
+    assert_eq!(
+        (b.nrows(), out.dim()),
+        (a.ncols(), (a.nrows(), b.ncols())),
+        "the matrices do not fit"
+    );
+    // The kernels want the output by columns, and they want to go forwards through it and through `a`.
+    if out.strides()[1].abs() < out.strides()[0].abs() {
+        (a, b, out) = (b.reversed_axes(), a.reversed_axes(), out.reversed_axes());
+    }
+    for (axis, factor) in [&mut a, &mut b].into_iter().enumerate() {
+        if out.strides()[axis] < 0 {
+            out.invert_axis(Axis(axis));
+            factor.invert_axis(Axis(axis));
+        }
+    }
+    if a.strides()[1] < 0 {
+        a.invert_axis(Axis(1));
+        b.invert_axis(Axis(0));
+    }
     let ((rows, depth), columns) = (a.dim(), b.ncols());
-    assert_eq!((b.nrows(), out.dim()), (depth, (rows, columns)), "the matrices do not fit");
     let start = out.as_mut_ptr();
     // SAFETY: each pointer and its strides come from a view of exactly the shape that is passed, so
     // every element that gemm touches is in that view. `out` is borrowed mutably, so its elements
     // overlap neither one another nor `a` and `b`.
     unsafe {
-        gemm::gemm(
+        gemm_f32::gemm::f32::get_gemm_fn()(
             rows,
             columns,
             depth,
@@ -61,7 +84,7 @@ fn product(a: ArrayView2<f32>, b: ArrayView2<f32>, mut out: ArrayViewMut2<f32>, 
             false,
             false,
             false,
-            gemm::Parallelism::None,
+            gemm_common::Parallelism::None,
         );
     }
 }
