@@ -39,16 +39,17 @@ pub trait Classifier {
 }
 
 pub(crate) fn most_probable(probabilities: ArrayView2<f64>) -> Vec<usize> {
-    probabilities.outer_iter().map(|row| argmax(row.iter().copied())).collect()
+    let (rows, classes) = probabilities.dim();
+    (0..rows).map(|row| argmax((0..classes).map(|class| probabilities[[row, class]]))).collect()
 }
 
 /// The position of the largest value, the first of ties. NaN never wins, and no values give 0.
 pub fn argmax(values: impl IntoIterator<Item = f64>) -> usize {
     let mut best = (0, f64::NEG_INFINITY);
     for (index, value) in values.into_iter().enumerate() {
-        if value > best.1 {
-            best = (index, value);
-        }
+        // Which value wins cannot be predicted, so a branch would be slow.
+        best.0 = std::hint::select_unpredictable(value > best.1, index, best.0);
+        best.1 = if value > best.1 { value } else { best.1 };
     }
     best.0
 }

@@ -19,7 +19,10 @@ use crate::validate::{CrossValidation, cross_validate};
 /// The distinct values in rising order, and the place of each given one among them.
 pub(crate) fn number<L: Ord + Clone>(values: impl IntoIterator<Item = L>) -> (Vec<L>, Vec<usize>) {
     let values: Vec<L> = values.into_iter().collect();
-    let distinct: Vec<L> = values.iter().collect::<BTreeSet<_>>().into_iter().cloned().collect();
+    // Collecting into the set would first sort all the values, though few of them differ.
+    let mut distinct = BTreeSet::new();
+    distinct.extend(&values);
+    let distinct: Vec<L> = distinct.into_iter().cloned().collect();
     let places =
         values.iter().map(|value| distinct.partition_point(|other| other < value)).collect();
     (distinct, places)

@@ -53,6 +53,7 @@ mod folds;
 mod foreign;
 mod importance;
 mod labelled;
+mod lanes;
 mod linfa_traits;
 mod logistic;
 mod math;

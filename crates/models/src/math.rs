@@ -50,17 +50,21 @@ pub(crate) fn softmax(mut scores: Array2<f64>) -> Result<Array2<f64>> {
 
 /// Scales each row to sum to 1.
 pub(crate) fn normalise(mut shares: Array2<f64>) -> Result<Array2<f64>> {
-    for (index, mut row) in shares.outer_iter_mut().enumerate() {
-        let sum = row.sum();
-        check::require(
-            sum.is_finite() && sum > 0.0 && row.iter().all(|&share| share >= 0.0),
-            || {
-                format!(
-                    "row {index} (counted from 0) lies too far from the training data to be given probabilities"
-                )
-            },
-        )?;
-        row /= sum;
+    if !shares.is_standard_layout() {
+        shares = shares.as_standard_layout().into_owned();
+    }
+    let classes = shares.ncols().max(1);
+    let rows = shares.as_slice_mut().expect("the layout is standard");
+    for (index, row) in rows.chunks_mut(classes).enumerate() {
+        let sum: f64 = row.iter().sum();
+        let is_usable =
+            row.iter().fold(sum.is_finite() && sum > 0.0, |all, &share| all & (share >= 0.0));
+        check::require(is_usable, || {
+            format!(
+                "row {index} (counted from 0) lies too far from the training data to be given probabilities"
+            )
+        })?;
+        row.iter_mut().for_each(|share| *share /= sum);
     }
     Ok(shares)
 }
@@ -97,10 +101,12 @@ pub(crate) fn precise_exp_of_negative(x: f64) -> f64 {
     let x = if x > -300.0 { x } else { -300.0 };
     let shifted = x * std::f64::consts::LOG2_E + ROUNDER;
     let r = x - (shifted - ROUNDER) * std::f64::consts::LN_2;
-    let inverse_factorials =
-        [3628800.0, 362880.0, 40320.0, 5040.0, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0, 1.0]
-            .map(f64::recip);
-    let series = inverse_factorials.into_iter().reduce(|sum, term| sum * r + term).unwrap_or(1.0);
+    // The terms are added in pairs, so that few operations wait for one another.
+    let (r2, pair) = (r * r, |first: f64, second: f64| first.recip() + second.recip() * r);
+    let (r4, low) = (r2 * r2, pair(1.0, 1.0) + r2 * pair(2.0, 6.0));
+    let middle = pair(24.0, 120.0) + r2 * pair(720.0, 5040.0);
+    let high = pair(40320.0, 362880.0) + r2 * (1.0 / 3628800.0);
+    let series = low + r4 * (middle + r4 * high);
     f64::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 52))
 }
 

@@ -4,30 +4,35 @@ use multiversion::multiversion;
 
 use super::metric::{LANES, Lanes, Metric, Nearest};
 use super::points::Points;
+use crate::classifier::argmax;
+use crate::lanes::{Aligned, whole};
 
 /// Rows that are worth arranging on another thread.
 const ROWS_PER_TASK: usize = 1024;
+
+type Line = Aligned<f32, LANES>;
 
 /// Rows lie in blocks of sixteen. Each lane of a level's node bounds one node of the level below.
 #[derive(Clone, Debug)]
 pub(super) struct BoxTree {
     features: usize,
     /// By block and feature. Unused lanes are infinitely far away.
-    blocks: Vec<Lanes>,
+    blocks: Vec<Line>,
     /// The row number in each lane of each block.
     rows: Vec<u32>,
     /// From the blocks up to the root: the least and greatest values, by node and feature.
-    levels: Vec<Vec<[Lanes; 2]>>,
+    levels: Vec<Vec<[Line; 2]>>,
 }
 
 impl BoxTree {
     pub fn new(points: &Points) -> Self {
         let features = points.features();
-        let mut order: Vec<(f32, u32)> = (0..points.len() as u32).map(|row| (0.0, row)).collect();
+        let mut order: Vec<i64> = (0..points.len() as i64).collect();
         arrange(points, &mut order);
-        let rows: Vec<u32> = order.into_iter().map(|(_, row)| row).collect();
+        let rows: Vec<u32> = order.into_iter().map(|entry| entry as u32).collect();
 
-        let mut blocks = vec![[f32::INFINITY; LANES]; rows.len().div_ceil(LANES) * features];
+        let mut blocks =
+            vec![Aligned([f32::INFINITY; LANES]); rows.len().div_ceil(LANES) * features];
         for (place, &row) in rows.iter().enumerate() {
             for (block, &value) in
                 blocks[place / LANES * features..].iter_mut().zip(points.row(row as usize))
@@ -37,32 +42,41 @@ impl BoxTree {
         }
         let mut levels = vec![enclose(blocks.iter().map(|block| [block, block]), features)];
         while let Some(top) = levels.last().filter(|top| top.len() > features) {
-            levels.push(enclose(top.iter().map(<[Lanes; 2]>::each_ref), features));
+            levels.push(enclose(top.iter().map(<[Line; 2]>::each_ref), features));
         }
         Self { features, blocks, rows, levels }
     }
 }
 
-/// Orders rows by halving along the widest feature, always between whole nodes.
-fn arrange(points: &Points, order: &mut [(f32, u32)]) {
+/// Orders rows by halving along the widest feature, always between whole nodes. An entry holds the
+/// row's number, below the bits of its value, which are made to sort as it does.
+fn arrange(points: &Points, order: &mut [i64]) {
     if order.len() <= LANES {
         return;
     }
-    let widest = crate::classifier::argmax((0..points.features()).map(|feature| {
-        let sample = order
-            .iter()
-            .step_by(order.len() / LANES)
-            .map(|&(_, row)| points.row(row as usize)[feature]);
-        let (low, high) =
-            sample.fold((f32::MAX, f32::MIN), |(low, high), v| (low.min(v), high.max(v)));
-        f64::from(high - low)
-    }));
-    for (key, row) in order.iter_mut() {
-        *key = points.row(*row as usize)[widest];
+    let (values, features) = (points.values(), points.features());
+    let (mut lows, mut highs) = ([f32::MAX; LANES], [f32::MIN; LANES]);
+    for &entry in order.iter().step_by(order.len() / LANES) {
+        // What follows the row only fills the vector.
+        let from_row = &values[entry as u32 as usize * features..];
+        let own: Lanes = from_row
+            .first_chunk()
+            .copied()
+            .unwrap_or_else(|| std::array::from_fn(|lane| from_row[lane.min(features - 1)]));
+        for lane in 0..LANES {
+            (lows[lane], highs[lane]) =
+                (smaller(lows[lane], own[lane]), larger(highs[lane], own[lane]));
+        }
+    }
+    let widest = argmax((0..features).map(|feature| f64::from(highs[feature] - lows[feature])));
+    for entry in order.iter_mut() {
+        let row = *entry as u32;
+        let bits = values[row as usize * features + widest].to_bits() as i32;
+        *entry = i64::from(bits ^ (bits >> 31 & i32::MAX)) << 32 | i64::from(row);
     }
     let node = LANES.pow((order.len() - 1).ilog(LANES));
     let middle = order.len().div_ceil(node) / 2 * node;
-    order.select_nth_unstable_by(middle, |a, b| a.0.total_cmp(&b.0));
+    order.select_nth_unstable(middle);
     let (left, right) = order.split_at_mut(middle);
     if middle < ROWS_PER_TASK {
         arrange(points, left);
@@ -72,19 +86,30 @@ fn arrange(points: &Points, order: &mut [(f32, u32)]) {
     }
 }
 
+/// Unlike `min` and `max`, these two do not look for NaN, and so are one instruction each.
+#[inline(always)]
+fn smaller(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
 /// The level above the given bounds.
 fn enclose<'a>(
-    below: impl ExactSizeIterator<Item = [&'a Lanes; 2]>,
+    below: impl ExactSizeIterator<Item = [&'a Line; 2]>,
     features: usize,
-) -> Vec<[Lanes; 2]> {
+) -> Vec<[Line; 2]> {
     let nodes = (below.len() / features).div_ceil(LANES);
-    let mut level = vec![[[f32::INFINITY; LANES]; 2]; nodes * features];
+    let mut level = vec![[Aligned([f32::INFINITY; LANES]); 2]; nodes * features];
     for (at, [lows, highs]) in below.enumerate() {
         let (child, feature) = (at / features, at % features);
         let [low, high] = &mut level[child / LANES * features + feature];
-        low[child % LANES] = lows.iter().copied().fold(f32::MAX, f32::min);
+        low[child % LANES] = lows.iter().copied().fold(f32::MAX, smaller);
         high[child % LANES] =
-            highs.iter().copied().filter(|high| high.is_finite()).fold(f32::MIN, f32::max);
+            highs.iter().copied().filter(|high| high.is_finite()).fold(f32::MIN, larger);
     }
     level
 }
@@ -100,73 +125,151 @@ struct Visit {
 #[multiversion(targets = "simd")]
 pub(super) fn search<M: Metric>(tree: &BoxTree, queries: &[f32], k: usize, keys: &mut [u64]) {
     let features = tree.features;
+    // The visit at each place has children of that level. The last has one, which is the root.
     let top = tree.levels.len() - 1;
     let mut path: Vec<Visit> = (0..=top).map(|_| Visit { node: 0, children: [0; LANES] }).collect();
+    let mut found = Found { sums: [[0.0; LANES]; LANES], blocks: [0; LANES], lanes: [0; LANES] };
     for (query, keys) in queries.chunks_exact(features).zip(keys.chunks_exact_mut(k)) {
-        let mut nearest = Nearest(keys);
-        let mut level = top;
-        path[top].children = box_keys::<M>(&tree.levels[top], query);
+        let (mut nearest, mut reach, mut level) = (Nearest(keys), f32::MAX, top);
+        path[top].children = std::array::from_fn(|lane| if lane == 0 { 0 } else { u32::MAX });
         while let Some(visit) = path.get_mut(level) {
             let key = visit.children.into_iter().fold(u32::MAX, u32::min);
             let lane = key as usize % LANES;
-            if key - lane as u32 > nearest.reach().to_bits() {
+            if key - lane as u32 > reach.to_bits() {
                 level += 1;
                 continue;
             }
-            for child in &mut visit.children {
-                *child = if *child == key { u32::MAX } else { *child };
-            }
+            let mut children = whole(visit.children);
+            children.iter_mut().for_each(|child| *child |= u32::from(*child == key).wrapping_neg());
+            visit.children = children;
             let node = visit.node * LANES + lane;
-            if level == 0 {
-                let sums = block_sums::<M>(&tree.blocks[node * features..], query);
-                offer_block(&mut nearest, sums, &tree.rows[node * LANES..]);
-            } else {
+            let boxes = box_sums::<M>(&tree.levels[level][node * features..], query);
+            if level > 0 {
                 level -= 1;
-                let children = box_keys::<M>(&tree.levels[level][node * features..], query);
-                path[level] = Visit { node, children };
+                path[level] = Visit { node, children: as_keys(boxes) };
+                continue;
             }
+            let blocks = &tree.blocks[node * LANES * features..];
+            if reach == f32::MAX && k <= LANES {
+                reach = first_reach::<M>(blocks, query, k);
+            }
+            let count = found.gather::<M>(blocks, within(boxes, reach), query, reach);
+            found.offer(count, &tree.rows[node * LANES * LANES..], &mut nearest);
+            reach = smaller(reach, nearest.reach());
         }
     }
 }
 
+/// A sum that `k` rows of a node's blocks do not pass. It is seldom much above the least such sum,
+/// and spares offering rows that nearer ones would only push out again.
 #[inline(always)]
-fn box_keys<M: Metric>(bounds: &[[Lanes; 2]], query: &[f32]) -> [u32; LANES] {
-    let larger = |a: f32, b: f32| if a > b { a } else { b };
+fn first_reach<M: Metric>(blocks: &[Line], query: &[f32], k: usize) -> f32 {
+    // Sums are not negative, and so sort as their bits do.
+    let mut least = [u32::MAX; LANES];
+    for block in blocks.chunks_exact(query.len()).take(LANES) {
+        let sums = block_sums::<M>(block, query);
+        for lane in 0..LANES {
+            least[lane] = least[lane].min(sums[lane].to_bits());
+        }
+    }
+    let (least, mut ranks) = (whole(least), [0; LANES]);
+    for other in least {
+        for lane in 0..LANES {
+            ranks[lane] += u32::from(other <= least[lane]);
+        }
+    }
+    let (ranks, mut reach) = (whole(ranks), f32::MAX.to_bits());
+    for lane in 0..LANES {
+        reach = reach.min(if ranks[lane] >= k as u32 { least[lane] } else { u32::MAX });
+    }
+    f32::from_bits(reach)
+}
+
+/// The blocks of one node that have rows within reach. They are all measured before any row is
+/// offered, because two plain loops are predicted far better than one inside the other.
+struct Found {
+    sums: [Lanes; LANES],
+    blocks: [usize; LANES],
+    /// A bit for each row within reach.
+    lanes: [u16; LANES],
+}
+
+impl Found {
+    /// Measures the blocks that have a bit in `open`, and returns the number that are kept.
+    #[inline(always)]
+    fn gather<M: Metric>(
+        &mut self,
+        blocks: &[Line],
+        mut open: u16,
+        query: &[f32],
+        reach: f32,
+    ) -> usize {
+        let mut count = 0;
+        while open != 0 {
+            let (block, at) = (open.trailing_zeros() as usize, count % LANES);
+            open &= open - 1;
+            let sums = block_sums::<M>(&blocks[block * query.len()..], query);
+            (self.sums[at], self.blocks[at], self.lanes[at]) = (sums, block, within(sums, reach));
+            count += usize::from(self.lanes[at] != 0);
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, count: usize, rows: &[u32], nearest: &mut Nearest) {
+        let mut at = 0;
+        while at < count {
+            let lanes = &mut self.lanes[at];
+            let lane = lanes.trailing_zeros() as usize % LANES;
+            *lanes &= *lanes - 1;
+            nearest.offer(self.sums[at][lane], rows[self.blocks[at] * LANES + lane]);
+            at += usize::from(*lanes == 0);
+        }
+    }
+}
+
+/// The least possible sum of a row in each box.
+#[inline(always)]
+fn box_sums<M: Metric>(bounds: &[[Line; 2]], query: &[f32]) -> Lanes {
     let mut sums = [0.0; LANES];
-    for ([low, high], &value) in bounds.iter().zip(query) {
+    for ([low, high], &value) in bounds[..query.len()].iter().zip(query) {
         for lane in 0..LANES {
             sums[lane] =
                 M::add(sums[lane], larger(larger(low[lane] - value, value - high[lane]), 0.0));
         }
     }
+    whole(sums)
+}
+
+#[inline(always)]
+fn as_keys(sums: Lanes) -> [u32; LANES] {
     let mut keys = [0; LANES];
     for lane in 0..LANES {
         keys[lane] = sums[lane].to_bits() & !(LANES as u32 - 1) | lane as u32;
     }
-    keys
+    whole(keys)
 }
 
 #[inline(always)]
-fn block_sums<M: Metric>(block: &[Lanes], query: &[f32]) -> Lanes {
+fn block_sums<M: Metric>(block: &[Line], query: &[f32]) -> Lanes {
     let mut sums = [0.0; LANES];
-    for (values, &value) in block.iter().zip(query) {
+    for (values, &value) in block[..query.len()].iter().zip(query) {
         for lane in 0..LANES {
             sums[lane] = M::add(sums[lane], values[lane] - value);
         }
     }
-    sums
+    whole(sums)
 }
 
+/// A bit for each sum that is within reach.
 #[inline(always)]
-fn offer_block(nearest: &mut Nearest, sums: Lanes, rows: &[u32]) {
-    let reach = nearest.reach();
-    let mut within = 0_u32;
-    for (lane, &sum) in sums.iter().enumerate() {
-        within |= u32::from(sum <= reach) << lane;
+fn within(sums: Lanes, reach: f32) -> u16 {
+    let mut flags = [0; LANES];
+    for lane in 0..LANES {
+        flags[lane] = u8::from(sums[lane] <= reach);
     }
-    while within != 0 {
-        let lane = within.trailing_zeros() as usize % LANES;
-        within &= within - 1;
-        nearest.offer(sums[lane], rows[lane]);
-    }
+    // The product collects the lowest bits of eight bytes in its highest byte.
+    let pack = |bytes: u64| (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u16;
+    let flags = u128::from_le_bytes(whole(flags));
+    pack(flags as u64) | pack((flags >> 64) as u64) << 8
 }

@@ -113,11 +113,17 @@ impl Classifier for Knn {
 
     fn probabilities(&self, x: ArrayView2<f64>) -> Result<Array2<f64>> {
         let Voters { k, distance, classes, rows, votes } = &self.0;
-        let mut shares = Array2::zeros((x.nrows(), *classes));
-        for ((row, _), neighbour) in rows.nearest_by(x, *k, *distance)?.indexed_iter() {
-            let (label, weight) = votes[neighbour.index];
-            shares[[row, label]] += f64::from(weight);
+        let (found, mut shares) =
+            (rows.nearest_by(x, *k, *distance)?, vec![0.0; x.nrows() * classes]);
+        let found = found.as_slice().expect("the neighbours are listed query by query");
+        for (neighbours, shares) in found.chunks(*k).zip(shares.chunks_mut(*classes)) {
+            for neighbour in neighbours {
+                let (label, weight) = votes[neighbour.index];
+                shares[label] += f64::from(weight);
+            }
         }
+        let shares =
+            Array2::from_shape_vec((x.nrows(), *classes), shares).expect("one for each class");
         normalise(shares)
     }
 }

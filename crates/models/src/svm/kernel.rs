@@ -1,9 +1,9 @@
 use multiversion::multiversion;
-use ndarray::{Array2, ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::check;
 use crate::error::Result;
+use crate::lanes::{Aligned, keep_lanes, whole};
 use crate::math::precise_exp_of_negative;
 
 /// By how much a row may fall short of its margin; libsvm's default.
@@ -46,53 +46,135 @@ impl Kernel {
             Self::Rbf => params.gaussian_kernel(1.0),
         }
     }
+
+    /// The kernel at γ = 1 between a row and itself.
+    pub(super) fn with_itself(self, row: &[f64]) -> f64 {
+        let square = row.iter().map(|value| value * value).sum();
+        self.as_polynomial().map_or(1.0, |polynomial| raised([square], polynomial)[0])
+    }
+
+    /// The degree and the constant, unless the kernel is Gaussian.
+    fn as_polynomial(self) -> Option<(u32, f64)> {
+        match self {
+            Self::Linear => Some((1, 0.0)),
+            Self::Polynomial { degree, constant } => Some((degree, constant)),
+            Self::Rbf => None,
+        }
+    }
 }
 
-/// The kernel at γ = 1 between `vector` and each column of the row-major `columns`.
+/// The rows that are compared with a vector together.
+pub(super) const LANES: usize = 32;
+
+/// One feature of [`LANES`] rows.
+pub(super) type Line = Aligned<f64, LANES>;
+
+/// Rows laid out for [`add_likeness`]: by block and feature. The last block is filled up with zeros.
+pub(super) fn as_blocks<'a>(
+    rows: impl ExactSizeIterator<Item = &'a [f64]>,
+    features: usize,
+) -> Vec<Line> {
+    let mut blocks = vec![Aligned([0.0; LANES]); rows.len().div_ceil(LANES) * features];
+    for (place, row) in rows.enumerate() {
+        for (line, &value) in blocks[place / LANES * features..].iter_mut().zip(row) {
+            line[place % LANES] = value;
+        }
+    }
+    blocks
+}
+
+/// Adds to the sum of each row of `blocks` its kernel with each of `vectors`, times that vector's factor.
+/// There is a sum for every lane of every block.
 #[multiversion(targets = "simd")]
-pub(super) fn likeness(
+pub(super) fn add_likeness(
     kernel: Kernel,
-    vector: ArrayView1<'_, f64>,
-    columns: &Array2<f64>,
-    out: &mut [f64],
+    vectors: &[(&[f64], f64)],
+    blocks: &[Line],
+    sums: &mut [f64],
 ) {
-    out.fill(0.0);
-    let features =
-        columns.as_slice().expect("the columns are row-major").chunks_exact(out.len().max(1));
-    for (&own, others) in vector.iter().zip(features) {
-        for (sum, other) in out.iter_mut().zip(others) {
-            *sum += if kernel == Kernel::Rbf { (own - other) * (own - other) } else { own * other };
+    let Some(features) = vectors.first().map(|(vector, _)| vector.len()) else { return };
+    for (block, sums) in blocks.chunks_exact(features).zip(sums.as_chunks_mut::<LANES>().0) {
+        if let Some(polynomial) = kernel.as_polynomial() {
+            for &(vector, factor) in vectors {
+                let values = raised(whole(sum_of_terms(vector, block, |a, b| a * b)), polynomial);
+                for lane in 0..LANES {
+                    sums[lane] += factor * values[lane];
+                }
+                keep_lanes();
+            }
+        } else {
+            for &(vector, factor) in vectors {
+                let squares = whole(sum_of_terms(vector, block, |a, b| (a - b) * (a - b)));
+                for lane in 0..LANES {
+                    sums[lane] += factor * precise_exp_of_negative(-squares[lane]);
+                }
+                keep_lanes();
+            }
         }
     }
-    match kernel {
-        Kernel::Linear => {}
-        Kernel::Polynomial { degree: 3, constant } => {
-            out.iter_mut().for_each(|sum| *sum = (*sum + constant).powi(3))
-        }
-        Kernel::Polynomial { degree, constant } => {
-            out.iter_mut().for_each(|sum| *sum = (*sum + constant).powi(degree as i32))
-        }
-        Kernel::Rbf => out.iter_mut().for_each(|sum| *sum = precise_exp_of_negative(-*sum)),
+}
+
+/// Each dot product plus the constant, to the power of the degree.
+#[inline(always)]
+fn raised<const N: usize>(mut bases: [f64; N], (degree, constant): (u32, f64)) -> [f64; N] {
+    for base in &mut bases {
+        *base += constant;
     }
+    let mut powers = bases;
+    for _ in 1..degree {
+        for lane in 0..N {
+            powers[lane] *= bases[lane];
+        }
+        keep_lanes();
+    }
+    powers
 }
 
-/// Rows laid out for [`likeness`].
-pub(super) fn as_columns(rows: ndarray::ArrayView2<f64>) -> Array2<f64> {
-    rows.t().as_standard_layout().into_owned()
+#[inline(always)]
+fn sum_of_terms(vector: &[f64], block: &[Line], term: impl Fn(f64, f64) -> f64) -> [f64; LANES] {
+    let mut sums = [0.0; LANES];
+    for (&own, others) in vector.iter().zip(block) {
+        for lane in 0..LANES {
+            sums[lane] += term(own, others[lane]);
+        }
+    }
+    sums
 }
 
-/// The rows of a pair of classes.
-pub(super) struct Rows {
-    pub x: Array2<f64>,
-    /// The same rows, laid out for [`likeness`].
-    pub blocks: Vec<Array2<f64>>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Rows {
-    /// Rows whose sums stay in the first-level cache while every vector passes by.
-    pub const PER_BLOCK: usize = 256;
-
-    pub fn new(x: Array2<f64>) -> Self {
-        Self { blocks: x.axis_chunks_iter(Axis(0), Self::PER_BLOCK).map(as_columns).collect(), x }
+    #[test]
+    fn sums_equal_the_formulas_at_every_small_length() {
+        let values: Vec<f64> = (0..210).map(|at| f64::from(at * at).sin()).collect();
+        let formula = |kernel, a: &[f64], b: &[f64]| {
+            let dot: f64 = a.iter().zip(b).map(|(a, b)| a * b).sum();
+            match kernel {
+                Kernel::Linear => dot,
+                Kernel::Polynomial { degree, constant } => (dot + constant).powf(degree.into()),
+                Kernel::Rbf => (-a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f64>()).exp(),
+            }
+        };
+        let (first, second) = (&values[..3], &values[30..33]);
+        for kernel in [Kernel::Linear, Kernel::Polynomial { degree: 4, constant: 0.5 }, Kernel::Rbf]
+        {
+            assert!((kernel.with_itself(first) - formula(kernel, first, first)).abs() < 1e-10);
+            for count in 0..70_usize {
+                let rows = values.chunks(3).take(count);
+                let mut sums = vec![1.0; count.next_multiple_of(LANES)];
+                add_likeness(
+                    kernel,
+                    &[(first, 2.0), (second, -1.0)],
+                    &as_blocks(rows.clone(), 3),
+                    &mut sums,
+                );
+                for (row, sum) in rows.zip(sums) {
+                    let expected =
+                        1.0 + 2.0 * formula(kernel, first, row) - formula(kernel, second, row);
+                    assert!((sum - expected).abs() < 1e-10);
+                }
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod kernel;
 mod pair;
 mod probability;
+mod problem;
 mod scout;
 mod working_set;
 
@@ -17,10 +18,12 @@ use crate::parallel;
 use crate::replicate::{Copies, replicate};
 use crate::training::{ClassWeights, Training};
 pub use kernel::Kernel;
-use kernel::{as_columns, likeness};
+use kernel::{LANES, add_likeness, as_blocks};
 
 /// New rows that are worth handing to another thread.
 const ROWS_PER_TASK: usize = 32;
+/// New rows whose decisions are added up side by side, so that no sum waits for the one before it.
+const ABREAST: usize = 4;
 
 /// A one-against-one support vector machine. The default is the discharge paper's cubic one.
 /// Scale the features first.
@@ -103,6 +106,11 @@ fn pairs(classes: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..classes).flat_map(move |first| (first + 1..classes).map(move |second| (first, second)))
 }
 
+/// The values times `factor`, in row-major order.
+fn scaled(x: ArrayView2<f64>, factor: f64) -> Vec<f64> {
+    x.iter().map(|value| value * factor).collect()
+}
+
 impl Validate for Machines {
     fn validate(&self) -> Result<()> {
         check::saved_classes(self.classes)?;
@@ -129,14 +137,15 @@ impl Learner for SvmParams {
         self.kernel.check()?;
         let data = data.weighted_by(&self.class_weights)?;
         let factor = self.gamma_for(data.x())?.sqrt();
-        let x = data.x().mapv(|value| value * factor);
+        let (values, features) = (scaled(data.x(), factor), data.x().ncols());
+        let x: Vec<&[f64]> = values.chunks(features).collect();
         let (present, rows) = (data.present_classes(), data.rows_by_class());
         let copies: Vec<Copies> =
             present.iter().map(|&class| replicate(&rows[class], data.weights(), 3)).collect();
         let solutions = parallel::try_map(
             Vec::from_iter(pairs(present.len())).into_iter(),
             |(first, second)| {
-                pair::solve(x.view(), [&copies[first], &copies[second]], self.kernel, self.c)
+                pair::solve(&x, [&copies[first], &copies[second]], self.kernel, self.c)
             },
         )?;
 
@@ -153,7 +162,9 @@ impl Learner for SvmParams {
         Ok(Svm(Machines {
             kernel: self.kernel,
             factor,
-            vectors: x.select(Axis(0), &used),
+            vectors: Array2::from_shape_fn((used.len(), features), |(at, feature)| {
+                x[used[at]][feature]
+            }),
             classes: data.class_count(),
             present,
             machines: machines.collect(),
@@ -176,20 +187,31 @@ impl Svm {
         check::input(x, self.feature_count())?;
         let Machines { kernel, factor, vectors, machines, .. } = &self.0;
         let mut decisions = vec![0.0; x.nrows() * machines.len()];
-        let columns = as_columns(vectors.view());
-        let width = machines.len().max(1);
+        let (features, width) = (x.ncols(), machines.len().max(1));
+        let blocks = as_blocks(scaled(vectors.view(), 1.0).chunks(features), features);
+        let tasks = x.axis_chunks_iter(Axis(0), ROWS_PER_TASK);
         parallel::for_each(
-            decisions.chunks_mut(ROWS_PER_TASK * width).enumerate(),
-            |(task, rows)| {
-                let mut values = vec![0.0; vectors.nrows()];
-                for (row, decisions) in (task * ROWS_PER_TASK..).zip(rows.chunks_mut(width)) {
-                    likeness(*kernel, (&x.row(row) * *factor).view(), &columns, &mut values);
-                    for (decision, Machine { support, bias, .. }) in
-                        decisions.iter_mut().zip(machines)
-                    {
-                        *decision = support
-                            .iter()
-                            .fold(*bias, |sum, &(place, alpha)| sum + alpha * values[place]);
+            tasks.zip(decisions.chunks_mut(ROWS_PER_TASK * width)),
+            |(x, decisions)| {
+                let (x, length) = (scaled(x, *factor), vectors.nrows().next_multiple_of(LANES));
+                let mut values = [(); ABREAST].map(|()| vec![0.0; length]);
+                for (x, decisions) in
+                    x.chunks(ABREAST * features).zip(decisions.chunks_mut(ABREAST * width))
+                {
+                    for (row, values) in x.chunks(features).zip(&mut values) {
+                        values.fill(0.0);
+                        add_likeness(*kernel, &[(row, 1.0)], &blocks, values);
+                    }
+                    let values = values.each_ref().map(|values| &values[..length]);
+                    for (pair, Machine { support, bias, .. }) in machines.iter().enumerate() {
+                        let mut sums = [*bias; ABREAST];
+                        for &(place, alpha) in support {
+                            (0..ABREAST).for_each(|row| sums[row] += alpha * values[row][place]);
+                        }
+                        decisions
+                            .chunks_mut(width)
+                            .zip(sums)
+                            .for_each(|(row, sum)| row[pair] = sum);
                     }
                 }
             },

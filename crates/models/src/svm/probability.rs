@@ -1,9 +1,21 @@
 //! From decision values to probabilities.
 
+use multiversion::multiversion;
 use ndarray::{Array2, ArrayViewMut1};
 
+use crate::math::precise_exp_of_negative;
+
+#[inline(always)]
 pub(super) fn sigmoid(log_odds: f64) -> f64 {
-    1.0 / (1.0 + (-log_odds).exp())
+    let odds = precise_exp_of_negative(-log_odds.abs());
+    (if log_odds < 0.0 { odds } else { 1.0 }) / (1.0 + odds)
+}
+
+#[multiversion(targets = "simd")]
+fn sigmoids(margins: &[f64], slope: f64, probabilities: &mut [f64]) {
+    for (probability, margin) in probabilities.iter_mut().zip(margins) {
+        *probability = sigmoid(slope * margin);
+    }
 }
 
 /// Fits Platt's sigmoid, with his softened targets, to the margins and the row weight of each of two
@@ -11,13 +23,14 @@ pub(super) fn sigmoid(log_odds: f64) -> f64 {
 pub(super) fn slope(classes: [(&[f64], f64); 2]) -> f64 {
     const LEAST: f64 = 1e-3;
     // The curvature is greatest at 0, so Newton's steps from there rise without overshooting.
-    let mut slope = 0.0;
+    let (mut slope, mut probabilities) =
+        (0.0, vec![0.0; classes[0].0.len().max(classes[1].0.len())]);
     for _ in 0..50 {
         let (mut gradient, mut curvature) = (0.0, f64::MIN_POSITIVE);
         for (margins, weight) in classes {
             let target = (margins.len() as f64 + 1.0) / (margins.len() as f64 + 2.0);
-            for margin in margins {
-                let probability = sigmoid(slope * margin);
+            sigmoids(margins, slope, &mut probabilities);
+            for (margin, probability) in margins.iter().zip(&probabilities) {
                 gradient += weight * margin * (target - probability);
                 curvature += weight * margin * margin * probability * (1.0 - probability);
             }

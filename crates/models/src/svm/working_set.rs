@@ -7,6 +7,8 @@ use super::kernel::TOLERANCE;
 
 /// The kernel of this many rows takes 800 MB.
 pub(super) const MOST_ROWS: usize = 10_000;
+/// By how much a guessed margin may be wrong.
+pub(super) const GUESS_ERROR: f64 = 10.0 * TOLERANCE;
 /// A round may always add this many violators.
 const LEAST_ROOM: usize = 16;
 /// A round also takes this many of the rows just outside the margin, and more with more support vectors.
@@ -28,32 +30,47 @@ pub(super) struct WorkingSet {
     round: usize,
 }
 
-/// At most `wanted` evenly spaced positions below `count`.
-fn spread(count: usize, wanted: usize) -> impl Iterator<Item = usize> {
-    let taken = wanted.min(count);
-    (0..taken).map(move |step| step * count / taken)
+/// At most `wanted` of the rows, evenly spaced.
+pub(super) fn spread(rows: &[usize], wanted: usize) -> impl Iterator<Item = usize> {
+    let taken = wanted.min(rows.len());
+    (0..taken).map(move |step| rows[step * rows.len() / taken])
 }
 
-/// Keeps the `count` rows of least margin.
-fn keep_lowest(rows: &mut Vec<usize>, count: usize, margins: &[f64]) {
+/// Keeps the `count` rows of least `value`.
+pub(super) fn keep_lowest(rows: &mut Vec<usize>, count: usize, value: &dyn Fn(usize) -> f64) {
     if rows.len() > count {
-        rows.select_nth_unstable_by(count, |&a, &b| margins[a].total_cmp(&margins[b]));
-        rows.truncate(count);
+        let mut valued: Vec<(f64, usize)> = rows.iter().map(|&row| (value(row), row)).collect();
+        valued.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0));
+        *rows = valued[..count].iter().map(|&(_, row)| row).collect();
     }
 }
 
 impl WorkingSet {
     /// Starts from a guess at each row's coefficient and margin.
     pub fn new(alphas: &[f64], margins: &[f64], firsts: usize, bound: Option<f64>) -> Self {
-        let mut rows = Vec::new();
-        for class in [0..firsts, firsts..alphas.len()] {
-            let (support, mut outside): (Vec<usize>, _) =
-                class.partition(|&row| alphas[row] != 0.0);
-            keep_lowest(&mut outside, 1 + support.len() / 8, margins);
-            rows.extend(support.into_iter().chain(outside));
+        let mut set = Self { rows: Vec::new(), held: Vec::new(), firsts, bound, round: 0 };
+        let doubt = 2.0 * GUESS_ERROR;
+        let support: Vec<usize> = (0..alphas.len()).filter(|&row| alphas[row] != 0.0).collect();
+        set.held =
+            set.deepest(support.iter().filter(|&&row| margins[row] < 1.0 - doubt), alphas, margins);
+        // Holding rows doubles the solver's unknowns, which a few do not repay.
+        if 3 * set.held.len() < support.len() {
+            set.held.clear();
         }
-        rows.sort_unstable();
-        Self { rows, held: Vec::new(), firsts, bound, round: 0 }
+        set.rows.extend(support.iter().filter(|row| set.held.binary_search(row).is_err()));
+        for class in [0..firsts, firsts..alphas.len()] {
+            let mut doubtful: Vec<usize> = class
+                .clone()
+                .filter(|&row| margins[row] < 1.0 + doubt && alphas[row] == 0.0)
+                .collect();
+            keep_lowest(&mut doubtful, LEAST_ROOM + support.len() / 8, &|row| margins[row]);
+            set.rows.append(&mut doubtful);
+            if !set.rows.iter().any(|row| class.contains(row)) {
+                set.rows.push(class.start);
+            }
+        }
+        set.rows.sort_unstable();
+        set
     }
 
     /// Moves on from a solution, given as each row's coefficient and margin. False if no row left
@@ -61,17 +78,14 @@ impl WorkingSet {
     pub fn advance(&mut self, alphas: &[f64], margins: &[f64]) -> bool {
         let mut is_working = vec![false; margins.len()];
         self.rows.iter().for_each(|&row| is_working[row] = true);
-        let (mut support, mut violators, mut outside) = (Vec::new(), Vec::new(), Vec::new());
-        for (row, (&alpha, &margin)) in alphas.iter().zip(margins).enumerate() {
-            match (alpha != 0.0, is_working[row] || margin >= 1.0 - TOLERANCE) {
-                (true, _) => support.push(row),
-                (false, true) => outside.push(row),
-                (false, false) => violators.push(row),
-            }
-        }
+        let violates =
+            |&row: &usize| margins[row] < 1.0 - TOLERANCE && alphas[row] == 0.0 && !is_working[row];
+        let violators: Vec<usize> = (0..margins.len()).filter(violates).collect();
         if violators.is_empty() && self.held.iter().all(|&row| margins[row] <= 1.0 + TOLERANCE) {
             return false;
         }
+        let (mut support, mut outside): (Vec<usize>, Vec<usize>) =
+            (0..margins.len()).filter(|row| !violates(row)).partition(|&row| alphas[row] != 0.0);
         self.round += 1;
         let may_drop = self.round < ROUNDS_THAT_DROP;
         self.held = self.deepest(
@@ -86,11 +100,11 @@ impl WorkingSet {
         let free = MOST_ROWS.saturating_sub(3 * support.len() / 2);
         let room = all.min(support.len().max(NEW_ROWS)).min(free).max(LEAST_ROOM);
         // Rows just outside the margin are the likeliest to violate it next.
-        keep_lowest(&mut outside, NEAR_ROWS + support.len() / 5, margins);
+        keep_lowest(&mut outside, NEAR_ROWS + support.len() / 5, &|row| margins[row]);
         if may_drop {
             self.rows.clear();
         }
-        self.rows.extend(spread(violators.len(), room).map(|at| violators[at]));
+        self.rows.extend(spread(&violators, room));
         self.rows.extend(support.into_iter().chain(outside));
         self.rows.sort_unstable();
         self.rows.dedup();
@@ -111,8 +125,8 @@ impl WorkingSet {
         // The shallowest stay in, since they are the likeliest to leave the margin.
         let count = first.len().min(second.len());
         let count = count.saturating_sub(1 + count.isqrt() / 4);
-        keep_lowest(&mut first, count, margins);
-        keep_lowest(&mut second, count, margins);
+        keep_lowest(&mut first, count, &|row| margins[row]);
+        keep_lowest(&mut second, count, &|row| margins[row]);
         first.append(&mut second);
         first.sort_unstable();
         first

@@ -41,7 +41,7 @@ impl Learner for AdaBoostParams {
         check::share("the learning rate", self.learning_rate, 10.0)?;
         let data = data.weighted_by(&self.tree.class_weights)?;
         let trees = ClassTrees::new(&self.tree, &data)?;
-        let (walkers, features) = (Walkers::new(data.x()), data.x().ncols());
+        let (mut walkers, features) = (Walkers::new(data.x()), data.x().ncols());
         let offsets = data
             .class_totals()
             .into_iter()
@@ -54,8 +54,10 @@ impl Learner for AdaBoostParams {
         for round in 0..self.rounds {
             let mut grown = trees.grow(&weights, seeded(derive_seed(seed, round as u64)));
             grown.tree = grown.tree.voting();
-            walkers.walk(&grown.tree, |row, leaf| {
-                wrong[row] = grown.tree.pure_class(leaf) != Some(data.y()[row])
+            walkers.walk(&grown.tree, &mut |first, leaves| {
+                for (row, &leaf) in (first..).zip(leaves) {
+                    wrong[row] = grown.tree.pure_class(leaf as usize) != Some(data.y()[row]);
+                }
             });
             let missed: f64 =
                 weights.iter().zip(&wrong).map(|(weight, &wrong)| weight * f64::from(wrong)).sum();

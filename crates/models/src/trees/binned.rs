@@ -1,6 +1,6 @@
 //! Features as one byte per value, so that a split is found from a histogram and not by sorting.
 
-use ndarray::{ArrayView1, ArrayView2};
+use ndarray::{ArrayView2, Axis};
 
 use super::key::{from_key, key_of};
 use crate::parallel;
@@ -16,15 +16,22 @@ pub(super) struct Column {
 }
 
 pub(super) fn bin_columns(x: ArrayView2<f64>) -> Vec<Column> {
-    parallel::map(0..x.ncols(), |feature| Column::new(x.column(feature)))
+    // Reading eight columns together uses all of each cache line of a row-major table.
+    let keys = parallel::map(x.axis_chunks_iter(Axis(1), 8), |x| {
+        let mut columns = vec![Vec::new(); x.ncols()];
+        for rows in x.axis_chunks_iter(Axis(0), 256) {
+            for (keys, values) in columns.iter_mut().zip(rows.columns()) {
+                keys.extend((0..values.len()).map(|row| key_of(values[row])));
+            }
+        }
+        columns
+    });
+    parallel::map(Vec::from_iter(keys.into_iter().flatten()).into_iter(), Column::new)
 }
 
 impl Column {
-    fn new(values: ArrayView1<f64>) -> Self {
-        let mut keyed: Vec<u64> = (values.iter().zip(0..))
-            .map(|(&value, row)| u64::from(key_of(value)) << 32 | row)
-            .collect();
-        keyed.sort_unstable();
+    fn new(keys: Vec<u32>) -> Self {
+        let keyed = sorted_with_rows(&keys);
         let sorted: Vec<f32> = keyed.iter().map(|entry| from_key((entry >> 32) as u32)).collect();
 
         let mut column = Self { bins: vec![0; sorted.len()], ranges: Vec::new() };
@@ -48,9 +55,36 @@ impl Column {
     }
 }
 
+/// Each key above its row number, in rising order. A radix sort repays its tables on long columns.
+fn sorted_with_rows(keys: &[u32]) -> Vec<u64> {
+    const DIGITS: usize = 1 << 11;
+    let mut entries: Vec<u64> =
+        keys.iter().enumerate().map(|(row, &key)| u64::from(key) << 32 | row as u64).collect();
+    if keys.len() < DIGITS / 4 {
+        entries.sort_unstable();
+        return entries;
+    }
+    let digit = |entry: u64, pass: usize| (entry >> (32 + 11 * pass)) as usize % DIGITS;
+    let (mut places, mut spare) = ([[0_u32; DIGITS]; 3], vec![0; keys.len()]);
+    for &entry in &entries {
+        (0..3).for_each(|pass| places[pass][digit(entry, pass)] += 1);
+    }
+    for (pass, places) in places.iter_mut().enumerate() {
+        places.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        for &entry in &entries {
+            let place = &mut places[digit(entry, pass)];
+            spare[*place as usize] = entry;
+            *place += 1;
+        }
+        std::mem::swap(&mut entries, &mut spare);
+    }
+    entries
+}
+
 /// The positions in `sorted` at which a new bin starts.
 fn cuts(sorted: &[f32]) -> Vec<usize> {
-    let steps: Vec<usize> = (1..sorted.len()).filter(|&at| sorted[at] > sorted[at - 1]).collect();
+    let mut steps = Vec::with_capacity(sorted.len());
+    steps.extend((1..sorted.len()).filter(|&at| sorted[at] > sorted[at - 1]));
     if steps.len() < BINS {
         return steps;
     }
@@ -61,4 +95,25 @@ fn cuts(sorted: &[f32]) -> Vec<usize> {
     };
     let edge = |cut: usize| cut * steps.len() / (BINS - 1);
     (0..BINS - 1).map(|cut| widest(&steps[edge(cut)..edge(cut + 1)])).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn the_radix_sort_equals_the_library_sort() {
+        let mut random = crate::random::seeded(2);
+        for length in [0, 1, 511, 512, 513, 5000] {
+            for mask in [u32::MAX, 0x8010_0401, 0] {
+                let keys: Vec<u32> = (0..length).map(|_| random.r#gen::<u32>() & mask).collect();
+                let mut expected: Vec<u64> =
+                    keys.iter().zip(0..).map(|(&key, row)| u64::from(key) << 32 | row).collect();
+                expected.sort_unstable();
+                assert_eq!(sorted_with_rows(&keys), expected);
+            }
+        }
+    }
 }

@@ -3,12 +3,13 @@
 use multiversion::multiversion;
 use rand::Rng;
 
-use super::binned::{BINS, Column};
+use super::binned::{Column, bin_columns};
 use super::grow::{Grown, Limits, Split, Splitter, grow};
-use super::impurity::{Running, best_cut, node_purity};
+use super::impurity::{best_cut, node_purity, split_entropy};
 use super::params::{Criterion, Thresholds, TreeParams};
+use super::tally::{Example, Tally};
+use crate::classifier::argmax;
 use crate::error::Result;
-use crate::math::x_ln_x;
 use crate::random::Random;
 use crate::training::Training;
 
@@ -20,6 +21,8 @@ pub(super) struct ClassTrees<'a> {
     features_per_node: usize,
     y: &'a [usize],
     classes: usize,
+    /// The rows that have weight, class by class. Splits keep this order.
+    order: Vec<u32>,
 }
 
 impl<'a> ClassTrees<'a> {
@@ -27,10 +30,11 @@ impl<'a> ClassTrees<'a> {
         Ok(Self {
             limits: params.limits()?,
             features_per_node: params.max_features.of(data.x().ncols())?,
-            columns: super::binned::bin_columns(data.x()),
+            columns: bin_columns(data.x()),
             params,
             y: data.y(),
             classes: data.class_count(),
+            order: data.rows_by_class().into_iter().flatten().map(|row| row as u32).collect(),
         })
     }
 
@@ -42,33 +46,37 @@ impl<'a> ClassTrees<'a> {
                 weight: (weight as f32).max(1e-15),
             })
             .collect();
-        let rows = (0..weights.len() as u32).filter(|&row| weights[row as usize] > 0.0).collect();
+        let (mut rows, mut count) = (self.order.clone(), 0);
+        for &row in &self.order {
+            // A bootstrap leaves rows out at random, so a branch could not be predicted.
+            rows[count] = row;
+            count += usize::from(weights[row as usize] > 0.0);
+        }
+        rows.truncate(count);
         let mut splitter = ClassSplitter {
             shared: self,
             examples,
             random,
             features: (0..self.columns.len()).collect(),
-            gathered: Vec::new(),
-            present: Vec::new(),
-            histogram: Histogram::new(self.classes),
+            tally: Tally::new(count, self.classes),
             candidates: Vec::new(),
-            spare_summaries: Vec::new(),
+            totals: vec![0.0; self.classes],
         };
         grow(&self.columns, rows, self.limits, self.classes, &mut splitter)
     }
 }
 
+/// One feature's best cut.
 #[derive(Clone, Copy)]
-struct Example {
-    class: u32,
-    weight: f32,
-}
-
-/// One feature's best split.
 struct Candidate {
-    split: Split,
-    /// The weighted entropy of going left or right, which C4.5 divides by.
-    split_entropy: f32,
+    feature: usize,
+    /// The last bin that goes left, which need not hold a row of the node.
+    bin: u8,
+    gain: f32,
+    /// What the gain is divided by when candidates are compared.
+    divisor: f32,
+    /// The threshold, if it was drawn at random.
+    drawn: Option<f32>,
 }
 
 struct ClassSplitter<'a> {
@@ -77,101 +85,104 @@ struct ClassSplitter<'a> {
     random: Random,
     /// A permutation, of which each node shuffles as much as it needs.
     features: Vec<usize>,
-    /// The current node's examples, side by side.
-    gathered: Vec<Example>,
-    /// The classes in the current node.
-    present: Vec<usize>,
-    histogram: Histogram,
+    tally: Tally,
     candidates: Vec<Candidate>,
-    spare_summaries: Vec<Vec<f64>>,
+    /// The weight of each class in a leaf; all zero between uses.
+    totals: Vec<f64>,
 }
 
 impl Splitter for ClassSplitter<'_> {
-    /// The weight of each class.
-    type Summary = Vec<f64>;
+    type Summary = ();
 
-    fn root(&mut self, rows: &[u32]) -> Vec<f64> {
-        let mut totals = self.spare_summaries.pop().unwrap_or_default();
-        totals.clear();
-        totals.resize(self.shared.classes, 0.0);
-        for &row in rows {
-            let Example { class, weight } = self.examples[row as usize];
-            totals[class as usize] += f64::from(weight);
-        }
-        totals
-    }
+    fn root(&mut self, _: &[u32]) {}
 
-    fn best_split(&mut self, totals: &Vec<f64>, rows: &[u32]) -> Option<Split> {
-        self.present.clear();
-        self.present.extend((0..totals.len()).filter(|&class| totals[class] > 0.0));
-        if self.present.len() < 2 {
+    fn best_split(&mut self, (): &(), rows: &[u32]) -> Option<Split> {
+        let class = |row: &u32| self.examples[*row as usize].class;
+        if rows.first().map(class) == rows.last().map(class) {
             return None;
         }
-        self.gathered.clear();
-        self.gathered.extend(rows.iter().map(|&row| self.examples[row as usize]));
-        let criterion = self.shared.params.criterion;
-        let purity = node_purity(criterion, self.present.iter().map(|&class| totals[class] as f32));
-        find_candidates(self, rows, purity);
-        choose(criterion, &self.candidates)
+        find_split(self, rows)
     }
 
-    fn children(&mut self, parent: Vec<f64>, sides: [&[u32]; 2], _: bool) -> [Vec<f64>; 2] {
-        self.spare_summaries.push(parent);
-        sides.map(|rows| self.root(rows))
+    fn children(&mut self, (): (), _: [&[u32]; 2], _: bool) -> [(); 2] {
+        [(); 2]
     }
 
-    fn leaf(&mut self, totals: Vec<f64>, _: &[u32], values: &mut Vec<f32>) -> f32 {
-        let cover: f64 = totals.iter().sum();
+    fn leaf(&mut self, (): (), rows: &[u32], values: &mut Vec<f32>) -> f32 {
+        let (mut class, mut total) = (0, 0.0);
+        for &row in rows {
+            let example = self.examples[row as usize];
+            total = f64::from(example.weight) + if example.class == class { total } else { 0.0 };
+            class = example.class;
+            self.totals[class as usize] = total;
+        }
+        let cover: f64 = self.totals.iter().sum();
         // Differences of rounded running shares sum to exactly 1, which rounded shares would not.
         let (mut running, mut before) = (0.0, 0.0);
-        values.extend(totals.iter().map(|total| {
-            running += total;
+        values.extend(self.totals.iter_mut().map(|total| {
+            running += std::mem::take(total);
             let rounded = (1.0 + running / cover) as f32 - 1.0;
             rounded - std::mem::replace(&mut before, rounded)
         }));
-        self.spare_summaries.push(totals);
         cover as f32
     }
 }
 
-/// Draws features until enough of them vary in the node, and notes the best split of each.
 #[multiversion(targets = "simd")]
-fn find_candidates(node: &mut ClassSplitter<'_>, rows: &[u32], purity: f32) {
+fn find_split(node: &mut ClassSplitter<'_>, rows: &[u32]) -> Option<Split> {
+    find_candidates(node, rows);
+    let Candidate { feature, bin, gain, drawn, .. } =
+        choose(node.shared.params.criterion, &node.candidates)?;
+    let column = &node.shared.columns[feature];
+    node.tally.set_feature(rows, column);
+    let [above, below] = node.tally.ends_from(bin + 1);
+    // A drawn threshold that falls inside a bin moves to the bin's edge, so that training rows go
+    // where new rows would.
+    let threshold = drawn.map_or(column.between(below, above), |drawn| {
+        let [below, above] = [below, above].map(|bin| column.ranges[usize::from(bin)]);
+        drawn.min(above[0].next_down()).max(below[1])
+    });
+    Some(Split { feature, bin, threshold, gain })
+}
+
+/// Draws features until enough of them vary in the node, and notes the best cut of each.
+#[inline(always)]
+fn find_candidates(node: &mut ClassSplitter<'_>, rows: &[u32]) {
     let ClassTrees { columns, params, features_per_node, limits, .. } = node.shared;
-    let histogram = &mut node.histogram;
+    let (tally, criterion) = (&mut node.tally, params.criterion);
+    tally.set_node(rows, &node.examples);
     node.candidates.clear();
-    let mut varying = 0;
-    for drawn in 0..columns.len() {
-        let pick = node.random.gen_range(drawn as u64..columns.len() as u64);
-        node.features.swap(drawn, pick as usize);
-        let feature = node.features[drawn];
-        let column = &columns[feature];
-        histogram.fill(&column.bins, rows, &node.gathered, &node.present);
-        if histogram.used < 2 {
+    let (mut varying, mut unsplit) = (0, None);
+    for taken in 0..columns.len() {
+        let pick = node.random.gen_range(taken as u64..columns.len() as u64);
+        node.features.swap(taken, pick as usize);
+        let feature = node.features[taken];
+        tally.set_feature(rows, &columns[feature]);
+        let [lowest, highest] = tally.ends_from(0);
+        if lowest == highest {
             continue;
         }
-        let mut cuts = histogram.cuts_leaving(limits.rows_in_leaf);
-        let mut drawn_threshold = None;
-        if params.thresholds == Thresholds::Random {
-            let (position, threshold) = random_cut(column, histogram.occupied(), &mut node.random);
-            cuts = cuts.start.max(position)..cuts.end.min(position + 1);
-            drawn_threshold = Some(threshold);
-        }
-        if !cuts.is_empty() {
-            let (running, last) = (&histogram.running[..node.present.len()], histogram.used - 1);
-            let cut = best_cut(params.criterion, running, last, cuts);
-            let (bin, next) =
-                (histogram.occupied[cut.position], histogram.occupied[cut.position + 1]);
-            let threshold = drawn_threshold.unwrap_or_else(|| column.between(bin, next));
-            let split = Split { feature, bin, threshold, gain: (cut.purity - purity).max(0.0) };
-            let split_entropy = if params.criterion == Criterion::GainRatio {
-                let [left, all] =
-                    [cut.position, last].map(|at| running.iter().map(|sums| sums[at]).sum());
-                x_ln_x(all) - x_ln_x(left) - x_ln_x(all - left)
-            } else {
-                1.0
-            };
-            node.candidates.push(Candidate { split, split_entropy });
+        let allowed = match limits.rows_in_leaf {
+            1 => lowest..highest,
+            least => tally.cuts_leaving(least),
+        };
+        let drawn = (params.thresholds == Thresholds::Random)
+            .then(|| random_cut(&columns[feature], [lowest, highest], &mut node.random));
+        if drawn.map_or(!allowed.is_empty(), |(bin, _)| allowed.contains(&bin)) {
+            match drawn {
+                Some((bin, _)) => tally.weigh_one(bin),
+                None => tally.weigh_all(),
+            }
+            let cut = best_cut(criterion, tally, allowed);
+            let unsplit = *unsplit.get_or_insert_with(|| node_purity(criterion, tally));
+            let is_ratio = criterion == Criterion::GainRatio;
+            node.candidates.push(Candidate {
+                feature,
+                bin: cut.bin,
+                gain: (cut.purity - unsplit).max(0.0),
+                divisor: if is_ratio { split_entropy(tally, cut).max(1e-30) } else { 1.0 },
+                drawn: drawn.map(|(_, threshold)| threshold),
+            });
         }
         varying += 1;
         if varying == *features_per_node {
@@ -180,108 +191,27 @@ fn find_candidates(node: &mut ClassSplitter<'_>, rows: &[u32], purity: f32) {
     }
 }
 
-fn choose(criterion: Criterion, candidates: &[Candidate]) -> Option<Split> {
+fn choose(criterion: Criterion, candidates: &[Candidate]) -> Option<Candidate> {
     let mut least_gain = 0.0;
     if criterion == Criterion::GainRatio {
-        let sum: f32 = candidates.iter().map(|candidate| candidate.split.gain).sum();
+        let sum: f32 = candidates.iter().map(|candidate| candidate.gain).sum();
         // The margin keeps equal gains from all rounding to below their own mean.
         least_gain = 0.9999 * sum / candidates.len() as f32;
     }
-    let merits = candidates.iter().map(|Candidate { split, split_entropy }| {
-        if split.gain >= least_gain {
-            f64::from(split.gain / split_entropy.max(1e-30))
-        } else {
-            -1.0
-        }
-    });
-    candidates.get(crate::classifier::argmax(merits)).map(|candidate| candidate.split)
+    let merits =
+        candidates.iter().map(
+            |&Candidate { gain, divisor, .. }| {
+                if gain >= least_gain { f64::from(gain / divisor) } else { -1.0 }
+            },
+        );
+    candidates.get(argmax(merits)).copied()
 }
 
-/// A threshold drawn evenly over the node's range, and the position of the last bin below it. One
-/// that falls inside a bin moves to the bin's edge, so that training rows go where new rows would.
-fn random_cut(column: &Column, occupied: &[u8], random: &mut Random) -> (usize, f32) {
-    let range = |position: usize| column.ranges[usize::from(occupied[position])];
-    let (low, high) = (f64::from(range(0)[0]), f64::from(range(occupied.len() - 1)[1]));
+/// A threshold drawn evenly from the node's `lowest` bin to its `highest`, after the last bin below it.
+fn random_cut(column: &Column, [lowest, highest]: [u8; 2], random: &mut Random) -> (u8, f32) {
+    let ranges = &column.ranges[usize::from(lowest)..=usize::from(highest)];
+    let (low, high) = (f64::from(ranges[0][0]), f64::from(ranges[ranges.len() - 1][1]));
     let drawn = (low + random.r#gen::<f64>() * (high - low)) as f32;
-    let below = occupied.partition_point(|&bin| {
-        let [least, greatest] = column.ranges[usize::from(bin)];
-        least.midpoint(greatest) <= drawn
-    });
-    let position = below.clamp(1, occupied.len() - 1) - 1;
-    (position, drawn.min(range(position + 1)[0].next_down()).max(range(position)[1]))
-}
-
-/// One feature's histogram in one node, as running sums over the bins that hold rows.
-struct Histogram {
-    /// By class and bin; all zero between uses, as is `counts`.
-    weights: Vec<[f32; BINS]>,
-    counts: [u32; BINS],
-    occupied: [u8; BINS],
-    used: usize,
-    /// By class present in the node.
-    running: Vec<Running>,
-    running_count: [u32; BINS],
-}
-
-impl Histogram {
-    fn new(classes: usize) -> Self {
-        Self {
-            weights: vec![[0.0; BINS]; classes],
-            counts: [0; BINS],
-            occupied: [0; BINS],
-            used: 0,
-            running: vec![[0.0; BINS]; classes],
-            running_count: [0; BINS],
-        }
-    }
-
-    fn occupied(&self) -> &[u8] {
-        &self.occupied[..self.used]
-    }
-
-    #[inline(always)]
-    fn fill(&mut self, bins: &[u8], rows: &[u32], examples: &[Example], present: &[usize]) {
-        for (&row, example) in rows.iter().zip(examples) {
-            let bin = usize::from(bins[row as usize]);
-            self.weights[example.class as usize][bin] += example.weight;
-            self.counts[bin] += 1;
-        }
-        let mut used = 0;
-        let mut count = 0;
-        for (word, counts) in self.counts.as_chunks_mut::<64>().0.iter_mut().enumerate() {
-            let mut marks = 0_u64;
-            for (bit, &count) in counts.iter().enumerate() {
-                marks |= u64::from(count != 0) << bit;
-            }
-            while marks != 0 {
-                let bit = marks.trailing_zeros() as usize;
-                marks &= marks - 1;
-                count += std::mem::take(&mut counts[bit]);
-                self.occupied[used % BINS] = (word * 64 + bit) as u8;
-                self.running_count[used % BINS] = count;
-                used += 1;
-            }
-        }
-        self.used = used;
-        for (&class, running) in present.iter().zip(&mut self.running) {
-            let weights = &mut self.weights[class];
-            let mut sum = 0.0;
-            for (&bin, running) in self.occupied[..used].iter().zip(running) {
-                sum += std::mem::take(&mut weights[usize::from(bin)]);
-                *running = sum;
-            }
-        }
-    }
-
-    /// The cuts that leave at least `rows` on both sides.
-    #[inline(always)]
-    fn cuts_leaving(&self, rows: usize) -> std::ops::Range<usize> {
-        if rows == 1 {
-            return 0..self.used - 1;
-        }
-        let counts = &self.running_count[..self.used];
-        let all = counts[self.used - 1] as usize;
-        counts.partition_point(|&left| (left as usize) < rows)
-            ..counts.partition_point(|&left| all - left as usize >= rows)
-    }
+    let below = ranges.partition_point(|[least, greatest]| least.midpoint(*greatest) <= drawn);
+    (lowest + (below.clamp(1, ranges.len() - 1) - 1) as u8, drawn)
 }

@@ -26,7 +26,9 @@ impl Cell {
 
 /// Features whose histograms are filled together; theirs fit in the first-level cache.
 const GROUP: usize = 5;
-type Histograms = [[Cell; BINS]; GROUP];
+/// The spare cells keep the same bin of different features from competing for a place in the cache.
+type Histograms = [[Cell; BINS + 20]; GROUP];
+const EMPTY: Histograms = [[Cell([0.0; 4]); BINS + 20]; GROUP];
 
 /// A side with less curvature than this would take a step that the data does not support.
 const LEAST_CURVATURE: f32 = 1e-3;
@@ -90,9 +92,7 @@ impl<'a> GradientSplitter<'a> {
     }
 
     fn histograms(&mut self) -> Vec<Histograms> {
-        self.spare
-            .pop()
-            .unwrap_or_else(|| vec![[[Cell::default(); BINS]; GROUP]; self.shared.groups.len()])
+        self.spare.pop().unwrap_or_else(|| vec![EMPTY; self.shared.groups.len()])
     }
 }
 
@@ -102,10 +102,13 @@ impl Splitter for GradientSplitter<'_> {
     fn root(&mut self, rows: &[u32]) -> Node {
         let mut histograms = self.histograms();
         let best = (histograms.par_iter_mut().enumerate())
-            .map(|(group, histograms)| {
-                fill(histograms, &self.shared.groups[group], &self.cells, rows);
-                best_of_group(self.shared, group, histograms)
-            })
+            .map_init(
+                || EMPTY,
+                |running, (group, histograms)| {
+                    fill(histograms, &self.shared.groups[group], &self.cells, rows);
+                    best_of_group(self.shared, group, histograms, running)
+                },
+            )
             .reduce(|| None, better);
         Node { histograms: Some(histograms), best }
     }
@@ -124,11 +127,15 @@ impl Splitter for GradientSplitter<'_> {
         let small_side = usize::from(sides[1].len() < sides[0].len());
         let mut smaller = self.histograms();
         let best = (smaller.par_iter_mut().zip(&mut larger).enumerate())
-            .map(|(group, (smaller, larger))| {
-                fill(smaller, &self.shared.groups[group], &self.cells, sides[small_side]);
-                subtract(larger, smaller);
-                [smaller, larger].map(|histograms| best_of_group(self.shared, group, histograms))
-            })
+            .map_init(
+                || EMPTY,
+                |running, (group, (smaller, larger))| {
+                    fill(smaller, &self.shared.groups[group], &self.cells, sides[small_side]);
+                    subtract(larger, smaller);
+                    [smaller, larger]
+                        .map(|histograms| best_of_group(self.shared, group, histograms, running))
+                },
+            )
             .reduce(|| [None; 2], |a, b| [better(a[0], b[0]), better(a[1], b[1])]);
         let mut nodes = [
             Node { histograms: Some(smaller), best: best[0] },
@@ -190,26 +197,32 @@ fn best_of_group(
     shared: &GradientTrees<'_>,
     group: usize,
     histograms: &Histograms,
+    running: &mut Histograms,
 ) -> Option<Split> {
     let GradientTrees { l2, rows_in_leaf, .. } = *shared;
-    let mut best = None;
-    let mut running = [Cell::default(); BINS];
-    for ((feature, column), histogram) in
-        shared.columns.iter().enumerate().skip(group * GROUP).zip(histograms)
+    let (mut best, mut gains) = (None, [0.0; BINS]);
+    let columns = &shared.columns[group * GROUP..];
+    let most = columns.iter().take(GROUP).map(|column| column.ranges.len()).max().unwrap_or(0);
+    // The features take turns, so that no sum waits for the one before it.
+    let mut sums = [Cell::default(); GROUP];
+    for bin in 0..most.min(BINS) {
+        for place in 0..GROUP {
+            sums[place] = sums[place].combine(histograms[place][bin], |a, b| a + b);
+            running[place][bin] = sums[place];
+        }
+    }
+    for (((feature, column), histogram), running) in
+        (group * GROUP..).zip(columns).zip(histograms).zip(running)
     {
         let used = column.ranges.len();
-        let mut all = Cell::default();
-        for (running, &cell) in running[..used].iter_mut().zip(histogram) {
-            all = all.combine(cell, |a, b| a + b);
-            *running = all;
-        }
-        let Cell([slope, curvature, count, _]) = all;
+        let Cell([slope, curvature, count, _]) = running[used - 1];
         let unsplit = slope * slope / (curvature + l2);
         // Positive floats sort as their bits do, and the lowest byte is given over to the bin.
         let mut top = 0_i32;
-        for (Cell(left), bin) in running[..used].iter().zip(0..BINS as i32) {
+        for ((Cell(left), gain), bin) in running[..used].iter().zip(&mut gains).zip(0..BINS as i32)
+        {
             let right = [slope - left[0], curvature - left[1], count - left[2]];
-            let gain = left[0] * left[0] / (left[1] + l2) + right[0] * right[0] / (right[1] + l2)
+            *gain = left[0] * left[0] / (left[1] + l2) + right[0] * right[0] / (right[1] + l2)
                 - unsplit;
             let allowed = (left[2] >= rows_in_leaf)
                 & (right[2] >= rows_in_leaf)
@@ -217,6 +230,8 @@ fn best_of_group(
                 & (right[1] >= LEAST_CURVATURE);
             top = top.max(if allowed { gain.to_bits() as i32 & !0xff | (0xff - bin) } else { 0 });
         }
+        // Were only the allowed gains in use, the compiler would fetch their cells by slow gathers.
+        std::hint::black_box(&gains);
         let gain = f32::from_bits(top as u32 & !0xff);
         if gain > best.map_or(0.0, |split: Split| split.gain) {
             // Empty bins can hold rounding residue, so the cut is tied to the bins that hold rows.

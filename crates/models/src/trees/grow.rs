@@ -91,7 +91,7 @@ enum Draft<Summary> {
 struct Grower<'a, S: Splitter> {
     limits: Limits,
     splitter: &'a mut S,
-    /// Each node's rows lie together, in rising order.
+    /// Each node's rows lie together, in the order in which they were given.
     rows: Vec<u32>,
     spare: Vec<u32>,
     drafts: Vec<Draft<S::Summary>>,
@@ -205,7 +205,7 @@ fn partition(rows: &mut [u32], spare: &mut [u32], bins: &[u8], last_left: u8) ->
 
 /// Moves the rows that go left to the front and the others to `spare`, and counts the former.
 fn divide(rows: &mut [u32], spare: &mut [u32], bins: &[u8], last_left: u8) -> usize {
-    let mut left = 0;
+    let (mut left, spare) = (0, &mut spare[..rows.len()]);
     for at in 0..rows.len() {
         // Writing to both sides costs less than a branch that cannot be predicted.
         let row = rows[at];

@@ -1,55 +1,58 @@
 //! The gain of every cut of one feature, computed for many cuts at once.
 
-use super::binned::BINS;
+use std::ops::Range;
+
 use super::params::Criterion;
+use super::tally::{LANES, Tally};
+use crate::lanes::whole;
 use crate::math::x_ln_x;
-
-/// Cuts that are scored together.
-pub(super) const LANES: usize = 8;
-
-/// One class's weight in the occupied bins up to each cut.
-pub(super) type Running = [f32; BINS];
 
 /// The best of some cuts.
 #[derive(Clone, Copy)]
 pub(super) struct Cut {
-    pub position: usize,
+    /// The last bin that goes left.
+    pub bin: u8,
+    /// Its place among the tally's cuts.
+    pub place: u8,
     /// Minus the weighted impurity of both sides, up to a constant of the node.
     pub purity: f32,
 }
 
-/// Finds the first of the best cuts in `cuts`. Each class's total stands at `last`.
+/// Finds the lowest of the best among the tally's cuts that are `allowed`.
 #[inline(always)]
-pub(super) fn best_cut(
-    criterion: Criterion,
-    classes: &[Running],
-    last: usize,
-    cuts: std::ops::Range<usize>,
-) -> Cut {
-    let mut purities = [f32::NEG_INFINITY; LANES];
-    let mut positions = [cuts.start as u32; LANES];
-    for block in cuts.start / LANES..cuts.end.div_ceil(LANES) {
-        let found = match criterion {
-            Criterion::Gini => block_purity(classes, last, block, |part| part * part, gini_purity),
-            _ => block_purity(classes, last, block, x_ln_x, entropy_purity),
-        };
+pub(super) fn best_cut(criterion: Criterion, tally: &Tally, allowed: Range<u8>) -> Cut {
+    // A key holds the bits of a purity, made to sort as it does, above those of its cut and place.
+    let ordered = |bits: i32| bits ^ (bits >> 31 & i32::MAX);
+    let (mut keys, start, count) =
+        ([i64::MIN; LANES], u32::from(allowed.start), allowed.len() as u32);
+    for block in 0..tally.blocks {
+        let found = whole(match criterion {
+            Criterion::Gini => block_purity(tally, block, |part| part * part, gini_purity),
+            _ => block_purity(tally, block, x_ln_x, entropy_purity),
+        });
+        let cuts = tally.cuts.block(block);
         for lane in 0..LANES {
-            let position = (block * LANES + lane) as u32;
-            let allowed = (position >= cuts.start as u32) & (position < cuts.end as u32);
-            let better = allowed & (found[lane] > purities[lane]);
-            purities[lane] = if better { found[lane] } else { purities[lane] };
-            positions[lane] = if better { position } else { positions[lane] };
+            let is_allowed = cuts[lane].wrapping_sub(start) < count;
+            let purity = if is_allowed { ordered(found[lane].to_bits() as i32) } else { i32::MIN };
+            let name = cuts[lane] << 8 | (block * LANES + lane) as u32;
+            keys[lane] = keys[lane].max(i64::from(purity) << 32 | i64::from(!name));
         }
     }
-    let purity = purities.into_iter().fold(f32::NEG_INFINITY, |a, b| if b > a { b } else { a });
-    let position = (0..LANES)
-        .map(|lane| if purities[lane] == purity { positions[lane] } else { u32::MAX })
-        .fold(u32::MAX, u32::min);
-    Cut { position: position as usize, purity }
+    let key = whole(keys).iter().fold(i64::MIN, |best, &key| best.max(key));
+    let purity = f32::from_bits(ordered((key >> 32) as i32) as u32);
+    Cut { bin: (!key >> 8) as u8, place: !key as u8, purity }
+}
+
+/// The weighted entropy of going left or right at a cut, which C4.5 divides by.
+pub(super) fn split_entropy(tally: &Tally, cut: Cut) -> f32 {
+    let left = tally.lefts[..tally.classes].iter().map(|lefts| lefts.0[usize::from(cut.place)]);
+    let (left, all): (f32, f32) = (left.sum(), tally.totals[..tally.classes].iter().sum());
+    x_ln_x(all) - x_ln_x(left) - x_ln_x(all - left)
 }
 
 /// The purity of a node that is not split, on the scale of [`Cut::purity`].
-pub(super) fn node_purity(criterion: Criterion, weights: impl Iterator<Item = f32> + Clone) -> f32 {
+pub(super) fn node_purity(criterion: Criterion, tally: &Tally) -> f32 {
+    let weights = tally.totals[..tally.classes].iter().copied();
     let total = weights.clone().sum();
     match criterion {
         Criterion::Gini => gini_purity(weights.map(|part| part * part).sum(), total),
@@ -69,15 +72,14 @@ fn entropy_purity(terms: f32, total: f32) -> f32 {
 
 #[inline(always)]
 fn block_purity(
-    classes: &[Running],
-    last: usize,
+    tally: &Tally,
     block: usize,
     term: impl Fn(f32) -> f32,
     purity: impl Fn(f32, f32) -> f32,
 ) -> [f32; LANES] {
     let [mut left, mut right, mut left_terms, mut right_terms] = [[0.0; LANES]; 4];
-    for running in classes {
-        let (parts, total) = (running.as_chunks::<LANES>().0[block], running[last]);
+    for (lefts, total) in tally.lefts[..tally.classes].iter().zip(&tally.totals) {
+        let parts = lefts.block(block);
         for lane in 0..LANES {
             left[lane] += parts[lane];
             right[lane] += total - parts[lane];
@@ -85,6 +87,8 @@ fn block_purity(
             right_terms[lane] += term(total - parts[lane]);
         }
     }
+    let (mut left, right, left_terms, right_terms) =
+        (whole(left), whole(right), whole(left_terms), whole(right_terms));
     for lane in 0..LANES {
         left[lane] = purity(left_terms[lane], left[lane]) + purity(right_terms[lane], right[lane]);
     }

@@ -19,6 +19,7 @@ mod saved;
 mod shap;
 mod shap_walk;
 mod sum;
+mod tally;
 mod tree;
 mod walk;
 

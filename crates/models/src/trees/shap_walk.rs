@@ -1,4 +1,4 @@
-//! The Shapley values of several rows in one pass over a tree.
+//! The Shapley values of several rows in one pass over a tree, with a vector lane for each row.
 //!
 //! On the path to a leaf of value v, let z be the share of the training weight that passes the
 //! splits on one feature, and o be 1 if the row passes them and otherwise 0. The Shapley weights are
@@ -6,233 +6,211 @@
 //!
 //! v ∫ (oᵢ − zᵢ) / fᵢ(t) · Π fⱼ(t) dt over 0..1, where f(t) = z (1 − t) + o t.
 //!
-//! The integrand is a polynomial, which Gauss–Legendre quadrature integrates exactly. Products are
-//! handed down the tree and summed on the way up, as in Linear TreeShap (Yu and others, 2022).
+//! The integrand is a polynomial, which Gauss–Legendre quadrature integrates exactly. With
+//! P(t) = Π fⱼ(t) / (1 − t), the integral is oᵢ ∫ P / gᵢ dt − ∫ P dt, where g is the f of a row that
+//! passes. P is handed down the tree, and g is the same for all rows.
+
+use std::ops::Range;
 
 use multiversion::multiversion;
+use ndarray::ArrayView2;
 
-use super::sum::Member;
+use super::key::{Keys, keys_by_feature};
+use super::sum::{Member, Sum};
+use crate::lanes::{Aligned, keep_lanes};
 
-/// The most rows that go through a tree together, and share the work that depends on no row.
-pub(super) const BATCH: usize = 16;
+/// A number for each row.
+type Lanes<const N: usize> = Aligned<f64, N>;
 
-/// Some rows on their way through the trees, at `N` of the quadrature's points.
-pub(super) struct Walk<'a, const N: usize> {
-    /// By row and feature.
-    keys: &'a [u32],
-    rows: usize,
-    classes: usize,
-    passages: Vec<Passage>,
-    /// The splits from the root down.
-    path: Vec<Visit<N>>,
-    /// By depth and row: the product of f down to there.
-    products: Vec<[f64; N]>,
-    /// By depth, row and class: the sum of value times product over the leaves seen below there.
-    sums: Vec<[f64; N]>,
-    /// By feature, row and class, each in parts that are added at the end.
-    values: Vec<[f64; 4]>,
+impl<const N: usize> Lanes<N> {
+    #[inline(always)]
+    fn add_scaled(&mut self, factor: f64, other: &Self) {
+        for lane in 0..N {
+            self.0[lane] += factor * other.0[lane];
+        }
+    }
 }
 
-/// The splits on one feature along the current path.
-#[derive(Clone, Copy)]
-struct Passage {
-    /// z.
+/// The step from a split to one of its children. Depth 0 has a step that every row passes.
+#[derive(Clone, Copy, Default)]
+struct Step {
+    feature: usize,
+    /// The depth of the last step above on the same feature, or 0.
+    earlier: usize,
+    /// The number of different features down to here.
+    different: usize,
+    /// The feature's z.
     share: f64,
-    /// A bit for each row whose o is 0.
-    failed: u32,
 }
 
-/// A split whose children are visited in turn.
-#[derive(Clone, Copy)]
-struct Visit<const N: usize> {
-    node: usize,
-    /// How many children are done.
-    done: usize,
-    /// Its feature's passage above it.
-    before: Passage,
-    /// A bit for each row that does not go to the current child.
-    elsewhere: u32,
-    /// The change in (o − z) / f at the current child, by [`case`](Self::case).
-    credits: [[f64; N]; 3],
+/// At most `N` rows on their way through the trees.
+pub(super) struct Walk<const N: usize> {
+    keys: Vec<Keys<N>>,
+    /// The classes that are explained.
+    classes: Range<usize>,
+    /// The steps from the root down.
+    path: Vec<Step>,
+    /// The different features on the path.
+    met: Vec<usize>,
+    /// By feature: the depth of its last step on the path, or 0.
+    latest: Vec<usize>,
+    /// By depth: the o of that step's feature.
+    passes: Vec<Lanes<N>>,
+    /// By depth and point: 1 / g of that step's feature.
+    inverses: Vec<f64>,
+    /// By depth and point: P times the point's weight.
+    products: Vec<Lanes<N>>,
+    /// The steps still to take: a split, its child and the child's depth.
+    waiting: Vec<[usize; 3]>,
+    /// The current leaf's values that are not 0, each with its place among the explained classes.
+    outputs: Vec<(usize, f64)>,
+    /// By feature and explained class.
+    values: Vec<Lanes<N>>,
 }
 
-impl<const N: usize> Visit<N> {
-    /// 0 for a row that passes, 1 for one that fails here, and 2 for one that failed before.
-    #[inline(always)]
-    fn case(&self, row: usize) -> usize {
-        let failed = self.before.failed;
-        ((failed >> row & 1) + ((failed | self.elsewhere) >> row & 1)) as usize
-    }
-}
-
-impl<'a, const N: usize> Walk<'a, N> {
-    /// For at most [`BATCH`] rows, and trees of at most this depth.
-    pub fn new(keys: &'a [u32], features: usize, classes: usize, depth: usize) -> Self {
-        let (rows, open) = (keys.len() / features, Passage { share: 1.0, failed: 0 });
-        let visit = Visit { node: 0, done: 0, before: open, elsewhere: 0, credits: [[0.0; N]; 3] };
-        Self {
-            keys,
-            rows,
-            classes,
-            passages: vec![open; features],
-            path: vec![visit; depth],
-            products: vec![[0.0; N]; (depth + 1) * rows],
-            sums: vec![[0.0; N]; (depth + 1) * rows * classes],
-            values: vec![[0.0; 4]; features * rows * classes],
+impl<const N: usize> Walk<N> {
+    /// Fills in the values, by feature and class, of each numbered row of `x`. `rules` has the
+    /// places and weights of a quadrature for each tree.
+    pub fn explain(
+        sum: &Sum,
+        rules: &[&[(f64, f64)]],
+        x: ArrayView2<f64>,
+        classes: Range<usize>,
+        rows: &mut [(usize, &mut [f64])],
+    ) {
+        let steps = 1 + sum.members.iter().map(|member| member.tree.depth).max().unwrap_or(0);
+        let points = rules.iter().map(|rule| rule.len()).max().unwrap_or(0);
+        let mut walk = Self {
+            keys: keys_by_feature(x, rows.iter().map(|&(row, _)| row)),
+            path: vec![Step { share: 1.0, ..Step::default() }; steps],
+            met: vec![0; steps],
+            latest: vec![0; x.ncols()],
+            passes: vec![Aligned([1.0; N]); steps],
+            inverses: vec![1.0; steps * points],
+            products: vec![Aligned([0.0; N]); steps * points],
+            waiting: Vec::new(),
+            outputs: vec![(0, 0.0); classes.len()],
+            values: vec![Aligned([0.0; N]); x.ncols() * classes.len()],
+            classes: classes.clone(),
+        };
+        for (member, rule) in sum.members.iter().zip(rules) {
+            let Member { tree, class, .. } = member;
+            if tree.depth > 0 && *class < classes.end && classes.start < class + tree.width {
+                walk_tree(&mut walk, member, rule);
+            }
         }
-    }
-
-    /// Adds what a tree with at least one split gives at these places and weights.
-    pub fn add(&mut self, member: &Member, points: &[(f64, f64); N]) {
-        self.products[..self.rows].fill(points.map(|(_, weight)| weight * member.weight));
-        walk_tree(self, member, &points.map(|(t, _)| t));
-    }
-
-    /// Writes the values by row, feature and class.
-    pub fn finish(self, values: &mut [f64]) {
-        for (at, parts) in self.values.chunks(self.classes).enumerate() {
-            let (feature, row) = (at / self.rows, at % self.rows);
-            let values = &mut values[(row * self.passages.len() + feature) * self.classes..];
-            values.iter_mut().zip(parts).for_each(|(value, parts)| *value = parts.iter().sum());
-        }
-    }
-
-    #[inline(always)]
-    fn enter(&mut self, Member { tree, .. }: &Member, node: usize, depth: usize) {
-        let (split, features) = (tree.nodes[node], self.passages.len());
-        let (feature, visit) = (split.feature as usize, &mut self.path[depth]);
-        (visit.node, visit.done, visit.before, visit.elsewhere) =
-            (node, 0, self.passages[feature], 0);
-        for row in 0..self.rows {
-            visit.elsewhere |=
-                u32::from(self.keys[row * features + feature] > split.threshold) << row;
-        }
-        self.sums[depth * self.rows * tree.width..][..self.rows * tree.width].fill([0.0; N]);
-    }
-
-    /// Hands the products down to a child that gets this share of the split's weight. A feature met
-    /// again replaces its earlier factor, and its earlier credit.
-    #[inline(always)]
-    fn hand_down(
-        &mut self,
-        depth: usize,
-        share: f64,
-        t: &[f64; N],
-        failed_credit: &[f64; N],
-    ) -> Passage {
-        let visit = &mut self.path[depth];
-        let (before, after) = (visit.before.share, visit.before.share * share);
-        let (mut factors, [mut passing, mut failing]) = ([[share; N]; 3], [[0.0; N]; 2]);
-        for (lane, &t) in t.iter().enumerate() {
-            let (old, new) = (before * (1.0 - t) + t, after * (1.0 - t) + t);
-            let inverse = 1.0 / (old * new);
-            factors[0][lane] = new * new * inverse;
-            factors[1][lane] = after * (1.0 - t) * new * inverse;
-            passing[lane] = (before - after) * inverse;
-            failing[lane] = failed_credit[lane] - (1.0 - before) * new * inverse;
-        }
-        (visit.credits[0], visit.credits[1]) = (passing, failing);
-        let (above, below) = self.products[depth * self.rows..].split_at_mut(self.rows);
-        for (row, (above, below)) in above.iter().zip(below).enumerate() {
-            *below = times(*above, factors[visit.case(row)]);
-        }
-        Passage { share: after, failed: visit.before.failed | visit.elsewhere }
-    }
-
-    /// Takes up what lies below the current child of the split at `depth`, and moves on to the next.
-    #[inline(always)]
-    fn take_up(&mut self, Member { tree, class, .. }: &Member, depth: usize) {
-        let (visit, rows, width) = (&mut self.path[depth], self.rows, tree.width);
-        let split = tree.nodes[visit.node];
-        let child = split.left as usize + visit.done;
-        let (is_leaf, pure_class) = (tree.is_leaf(child), tree.pure_class(child));
-        let (sums, below) = self.sums[depth * rows * width..].split_at_mut(rows * width);
-        for (row, &product) in self.products[(depth + 1) * rows..][..rows].iter().enumerate() {
-            let (credit, sums) =
-                (visit.credits[visit.case(row)], &mut sums[row * width..][..width]);
-            let values =
-                &mut self.values[(split.feature as usize * rows + row) * self.classes + class..];
-            if !is_leaf {
-                for ((sum, &below), value) in sums.iter_mut().zip(&below[row * width..]).zip(values)
-                {
-                    collect(sum, below, integral(below, credit), value);
-                }
-            } else if let Some(class) = pure_class {
-                collect(&mut sums[class], product, integral(product, credit), &mut values[class]);
-            } else {
-                let integral = integral(product, credit);
-                for ((sum, &leaf), value) in sums.iter_mut().zip(tree.values(child)).zip(values) {
-                    let leaf = f64::from(leaf);
-                    collect(sum, times(product, [leaf; N]), times(integral, [leaf; 4]), value);
+        for (lane, (_, row)) in rows.iter_mut().enumerate() {
+            let features = row.chunks_mut(sum.offsets.len()).zip(walk.values.chunks(classes.len()));
+            for (row, found) in features {
+                for (value, found) in row[classes.clone()].iter_mut().zip(found) {
+                    *value = found.0[lane];
                 }
             }
         }
-        (visit.done, visit.elsewhere) = (visit.done + 1, !visit.elsewhere);
+    }
+
+    /// Takes the steps below `depth` off a path that is `from` deep.
+    #[inline(always)]
+    fn retreat(&mut self, from: usize, depth: usize) {
+        for step in self.path[depth + 1..from + 1].iter().rev() {
+            self.latest[step.feature] = step.earlier;
+        }
+    }
+
+    /// Adds a step to the path. A feature met again has its earlier factor of P replaced.
+    #[inline(always)]
+    fn descend(&mut self, member: &Member, [node, child, depth]: [usize; 3], rule: &[(f64, f64)]) {
+        let (split, points) = (member.tree.nodes[node], rule.len());
+        let (feature, left) = (split.feature as usize, split.left as usize);
+        let earlier = std::mem::replace(&mut self.latest[feature], depth);
+        let (portion, different) = (member.tree.share(left, child), self.path[depth - 1].different);
+        let share = self.path[earlier].share * portion;
+        self.met[different] = feature;
+        self.path[depth] =
+            Step { feature, earlier, different: different + usize::from(earlier == 0), share };
+
+        let (passed, keys) = (self.passes[earlier].0, &self.keys[feature].0);
+        // Inverting the bits of both sides turns the comparison round.
+        let flip = if child == left { 0 } else { u32::MAX };
+        let bound = (split.threshold ^ flip).wrapping_add(flip);
+        let mut passes = [0.0; N];
+        for lane in 0..N {
+            passes[lane] = if keys[lane] ^ flip <= bound { passed[lane] } else { 0.0 };
+        }
+        self.passes[depth] = Aligned(passes);
+        let (above, below) = self.products[(depth - 1) * points..].split_at_mut(points);
+        for (point, ((&(t, _), above), below)) in rule.iter().zip(above).zip(below).enumerate() {
+            let (inverse, failing) = (self.inverses[earlier * points + point], share * (1.0 - t));
+            self.inverses[depth * points + point] = 1.0 / (failing + t);
+            let (if_passed, if_passes) = (failing * inverse - portion, t * inverse);
+            let mut product = above.0;
+            for lane in 0..N {
+                product[lane] *= portion + passed[lane] * if_passed + passes[lane] * if_passes;
+            }
+            *below = Aligned(product);
+            keep_lanes();
+        }
+    }
+
+    /// Notes the leaf's outputs, and returns their number.
+    #[inline(always)]
+    fn note_outputs(&mut self, Member { tree, class, .. }: &Member, leaf: usize) -> usize {
+        let (values, mut count) = (tree.values(leaf), 0);
+        for own in self.classes.start.max(*class)..self.classes.end.min(class + tree.width) {
+            self.outputs[count] = (own - self.classes.start, f64::from(values[own - class]));
+            count += usize::from(values[own - class] != 0.0);
+        }
+        count
+    }
+
+    /// Gives each feature on the path its part of the first `outputs` of the leaf at `depth`.
+    #[inline(always)]
+    fn credit(&mut self, depth: usize, points: usize, outputs: usize) {
+        let (products, classes) = (&self.products[depth * points..][..points], self.classes.len());
+        let mut whole = Aligned([0.0; N]);
+        for product in products {
+            whole.add_scaled(1.0, product);
+        }
+        for &feature in &self.met[..self.path[depth].different] {
+            let (step, mut part) = (self.latest[feature], Aligned([0.0; N]));
+            for (product, &inverse) in products.iter().zip(&self.inverses[step * points..]) {
+                part.add_scaled(inverse, product);
+            }
+            let passes = &self.passes[step].0;
+            for ((part, passes), whole) in part.0.iter_mut().zip(passes).zip(&whole.0) {
+                *part = passes * *part - whole;
+            }
+            for &(class, output) in &self.outputs[..outputs] {
+                self.values[feature * classes + class].add_scaled(output, &part);
+            }
+        }
     }
 }
 
 #[multiversion(targets = "simd")]
-fn walk_tree<const N: usize>(walk: &mut Walk<'_, N>, member: &Member, t: &[f64; N]) {
-    // (o − z) / f where o is 0.
-    let (tree, failed_credit) = (&member.tree, t.map(|t| -1.0 / (1.0 - t)));
-    let (mut depth, mut entering) = (0, Some(0));
-    loop {
-        if let Some(node) = entering.take() {
-            walk.enter(member, node, depth);
+fn walk_tree<const N: usize>(walk: &mut Walk<N>, member: &Member, rule: &[(f64, f64)]) {
+    let tree = &member.tree;
+    for (point, &(t, weight)) in rule.iter().enumerate() {
+        walk.products[point] = Aligned([weight * member.weight / (1.0 - t); N]);
+        walk.inverses[point] = 1.0;
+    }
+    let children = |node: usize, depth: usize| {
+        let left = tree.nodes[node].left as usize;
+        [[node, left + 1, depth + 1], [node, left, depth + 1]]
+    };
+    walk.waiting.extend(children(0, 0));
+    let mut reached = 0;
+    while let Some(step @ [_, child, depth]) = walk.waiting.pop() {
+        let outputs = tree.is_leaf(child).then(|| walk.note_outputs(member, child));
+        if outputs == Some(0) {
+            continue;
         }
-        let Visit { node, done, before, .. } = walk.path[depth];
-        let (feature, left) = (tree.nodes[node].feature as usize, tree.nodes[node].left as usize);
-        if done == 2 {
-            walk.passages[feature] = before;
-            let Some(above) = depth.checked_sub(1) else { return };
-            depth = above;
-        } else {
-            walk.passages[feature] =
-                walk.hand_down(depth, tree.share(left, left + done), t, &failed_credit);
-            if !tree.is_leaf(left + done) {
-                (depth, entering) = (depth + 1, Some(left + done));
-                continue;
-            }
+        walk.retreat(std::mem::replace(&mut reached, depth), depth - 1);
+        walk.descend(member, step, rule);
+        match outputs {
+            Some(outputs) => walk.credit(depth, rule.len(), outputs),
+            None => walk.waiting.extend(children(child, depth)),
         }
-        walk.take_up(member, depth);
     }
-}
-
-#[inline(always)]
-fn times<const N: usize>(mut a: [f64; N], b: [f64; N]) -> [f64; N] {
-    for lane in 0..N {
-        a[lane] *= b[lane];
-    }
-    a
-}
-
-/// The integral of a sum against a credit, in four parts.
-#[inline(always)]
-fn integral<const N: usize>(sum: [f64; N], credit: [f64; N]) -> [f64; 4] {
-    let terms = times(sum, credit);
-    let mut parts = [terms[0], terms[1], terms[2], terms[3]];
-    for lane in 4..N {
-        parts[lane % 4] += terms[lane];
-    }
-    parts
-}
-
-/// Adds a child's sum to its parent's, and its integral to `value`.
-#[inline(always)]
-fn collect<const N: usize>(
-    parent: &mut [f64; N],
-    child: [f64; N],
-    integral: [f64; 4],
-    value: &mut [f64; 4],
-) {
-    let (mut sum, mut total) = (*parent, *value);
-    for lane in 0..N {
-        sum[lane] += child[lane];
-    }
-    for lane in 0..4 {
-        total[lane] += integral[lane];
-    }
-    (*parent, *value) = (sum, total);
-    // Or with AVX-512 the compiler spreads the classes over the lanes, by slow gathers.
-    std::hint::black_box(());
+    walk.retreat(reached, 0);
 }

@@ -1,14 +1,19 @@
 //! A weighted sum of trees, which every fitted tree model is.
 
-use ndarray::{Array2, ArrayView2, s};
+use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::grow::Grown;
+use super::key::row_keys;
 use super::tree::Tree;
-use super::walk::Walkers;
+use super::walk::{GROUP, TREES_ABREAST, Walkers, leaves_of_row};
 use crate::check::{self, Validate};
 use crate::error::Result;
 use crate::parallel;
+
+/// Rows go through the trees one by one unless there is a row for every so many nodes of a tree,
+/// since preparing the tree for many rows would cost more than it saves.
+const NODES_PER_ROW: usize = 24;
 
 /// The output of a model in which its trees add up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,23 +87,69 @@ impl Sum {
         // Large blocks repay fetching each tree, and must still fit in the caches themselves.
         let most = (131_072 / features).clamp(16, 8192);
         let blocks = x.nrows().div_ceil(most).max(1).next_multiple_of(rayon::current_num_threads());
-        let rows = x.nrows().div_ceil(blocks).max(1).next_multiple_of(16);
+        let rows = x.nrows().div_ceil(blocks).max(1).next_multiple_of(GROUP);
         let mut scores = self.offsets.repeat(x.nrows());
         parallel::for_each(scores.chunks_mut(rows * classes).enumerate(), |(block, scores)| {
             let start = block * rows;
-            let walkers = Walkers::new(x.slice(s![start..start + scores.len() / classes, ..]));
-            for Member { tree, weight, class } in &self.members {
-                walkers.walk(tree, |row, leaf| {
-                    let first = row * classes + class;
-                    if let Some(pure) = tree.pure_class(leaf) {
-                        return scores[first + pure] += weight;
-                    }
-                    for (score, &value) in scores[first..].iter_mut().zip(tree.values(leaf)) {
-                        *score += weight * f64::from(value);
-                    }
-                });
+            let x = x.slice_axis(Axis(0), (start..start + scores.len() / classes).into());
+            if x.nrows()
+                < 16 + self
+                    .members
+                    .first()
+                    .map_or(0, |first| first.tree.nodes.len() / NODES_PER_ROW)
+            {
+                self.add_by_row(x, scores);
+            } else {
+                self.add_by_tree(x, scores);
             }
         });
         Array2::from_shape_vec((x.nrows(), classes), scores).expect("one score per row and class")
+    }
+
+    fn add_by_tree(&self, x: ArrayView2<f64>, scores: &mut [f64]) {
+        let (mut walkers, classes) = (Walkers::new(x), self.offsets.len());
+        for member in &self.members {
+            walkers.walk(&member.tree, &mut |first, leaves| {
+                member.add_all(leaves, &mut scores[first * classes..], classes)
+            });
+        }
+    }
+
+    fn add_by_row(&self, x: ArrayView2<f64>, scores: &mut [f64]) {
+        let mut keys = vec![0; x.len()];
+        for (row, keys) in x.outer_iter().zip(keys.chunks_mut(x.ncols())) {
+            row_keys(row, keys);
+        }
+        for members in self.members.chunks(TREES_ABREAST) {
+            for (keys, scores) in keys.chunks(x.ncols()).zip(scores.chunks_mut(self.offsets.len()))
+            {
+                let leaves = leaves_of_row(members.iter().map(|member| &member.tree), keys);
+                for (member, leaf) in members.iter().zip(leaves) {
+                    member.add(leaf as usize, scores);
+                }
+            }
+        }
+    }
+}
+
+impl Member {
+    /// Adds each leaf's values to one row of `scores`.
+    #[inline(never)]
+    fn add_all(&self, leaves: &[u32], scores: &mut [f64], classes: usize) {
+        for (row, &leaf) in leaves.iter().enumerate() {
+            self.add(leaf as usize, &mut scores[row * classes..]);
+        }
+    }
+
+    /// Adds a leaf's values to the scores of one row, with which `scores` begins.
+    #[inline(always)]
+    fn add(&self, leaf: usize, scores: &mut [f64]) {
+        let Self { tree, weight, class } = self;
+        if let Some(pure) = tree.pure_class(leaf) {
+            return scores[class + pure] += weight;
+        }
+        for (score, &value) in scores[*class..].iter_mut().zip(tree.values(leaf)) {
+            *score += weight * f64::from(value);
+        }
     }
 }

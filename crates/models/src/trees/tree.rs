@@ -16,6 +16,17 @@ pub(super) struct Node {
     values: u32,
 }
 
+impl Node {
+    /// The only node of a tree without splits.
+    pub const LONE_LEAF: Self = Self { threshold: u32::MAX, feature: 0, left: 0, values: 0 };
+
+    /// Where a row goes whose feature has this key.
+    #[inline(always)]
+    pub fn child(&self, key: u32) -> u32 {
+        self.left + u32::from(key > self.threshold)
+    }
+}
+
 /// A 1 between zeros, of which the values of every pure leaf are a window.
 static PURE: [f32; 2 * MAX_CLASSES] = {
     let mut values = [0.0; 2 * MAX_CLASSES];
@@ -128,7 +139,7 @@ impl TreeBuilder {
 
     fn leaf_at(&mut self, cover: f32, values: usize) {
         let left = self.tree.nodes.len() as u32;
-        self.tree.nodes.push(Node { threshold: u32::MAX, feature: 0, left, values: values as u32 });
+        self.tree.nodes.push(Node { left, values: values as u32, ..Node::LONE_LEAF });
         self.tree.covers.push(cover);
     }
 
