@@ -1,5 +1,6 @@
 //! The commands that cover all kinds of measurement.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
