@@ -81,7 +81,8 @@ fn energies(coefficients: &[f32], step: usize) -> Vec<f32> {
 /// The lowest decile of the powers. The median would not do: a strong source fires most of the time.
 fn background(powers: &[f64]) -> f64 {
     let floor = 1e-6 * mean(powers);
-    let mut live: Vec<f64> = powers.iter().copied().filter(|&power| power > 0.01 * floor).collect();
+    let mut live = powers.to_vec();
+    live.retain(|&power| power > 0.01 * floor);
     // Padding and dropouts are no background. But when nearly all is flat, the converter is too
     // coarse for the noise, and what remains are the bursts.
     if 4 * live.len() < powers.len() {

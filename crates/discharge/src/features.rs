@@ -12,12 +12,12 @@ use trafodiag_features::linear_edges;
 use trafodiag_features::wavelet;
 
 use crate::envelope::{Envelopes, decibels, ultrasonic_levels};
-use crate::wavelets::{LEVELS, Wavelets, mirror_padded};
+use crate::wavelets::{LEVELS, MARGIN, Wavelets};
 
 /// Three for each level, and the crest factor.
 const LEVEL_STATISTICS: usize = 3 * LEVELS + 1;
 
-const FRAME: usize = 256;
+const FRAME: usize = 2 * MARGIN;
 /// Bands of four bins. The top eighth of the spectrum is left out, because it shows the
 /// recorder's anti-aliasing filter, or a resampler's, more than the source.
 const BANDS: usize = 28;
@@ -97,7 +97,7 @@ impl FeatureSet {
             Self::EnergyShares => wavelet::energy_shares(wavelets.levels()),
             Self::SpikinessAndSpectrum => level_statistics(wavelets.levels(), &envelopes, &moments),
         };
-        row.extend(spectrum_shape(wavelets.normalised(), rate_hz)?);
+        row.extend(spectrum_shape(wavelets.padded(), rate_hz)?);
         let ultrasound: f64 =
             wavelet::energies(wavelets.levels()).iter().take(ultrasonic_levels(rate_hz)).sum();
         let power = moments.variance * ultrasound / window.len() as f64;
@@ -150,8 +150,8 @@ fn level_statistics(levels: &Decomposition, envelopes: &Envelopes, window: &Mome
 }
 
 /// Each band's level above the mean of all, in dB.
-fn spectrum_shape(window: &[f32], rate_hz: f64) -> Result<Vec<f64>> {
-    let levels = bands(rate_hz)?.average(&mirror_padded(window, FRAME / 2))?;
+fn spectrum_shape(padded: &[f32], rate_hz: f64) -> Result<Vec<f64>> {
+    let levels = bands(rate_hz)?.average(padded)?;
     let mean = levels.iter().sum::<f64>() / BANDS as f64;
     Ok(levels.iter().map(|level| level - mean).collect())
 }

@@ -68,8 +68,8 @@ fn unsuitable(found: String, needed: &str) -> Error {
 pub(crate) fn apply(filter: &Fir, record: &Waveform) -> Result<Waveform> {
     let (samples, offset) = (record.samples(), Moments::of(record.samples()).mean as f32);
     let margin = samples.len().min(filter.taps().len() / 2);
-    let mut padded = mirror_padded(samples, margin);
-    padded.iter_mut().for_each(|sample| *sample -= offset);
+    let mut padded = Vec::new();
+    mirror_padded(samples, margin, offset, 1.0, &mut padded);
     let mut filtered = filter.filter(&padded)?;
     filtered.truncate(margin + samples.len());
     filtered.drain(..margin);

@@ -1,5 +1,8 @@
 //! The wavelet levels of one window.
 
+use std::cell::Cell;
+
+use multiversion::multiversion;
 use trafodiag_diagnosis::{Error, Result};
 use trafodiag_dsp::{Decomposition, Dwt, Moments, Wavelet};
 
@@ -16,18 +19,47 @@ pub(crate) fn too_short(found: usize, needed: usize) -> Error {
     )
 }
 
+/// Mirrored samples at each end of a window, so that frames can be centred on all of it.
+pub(crate) const MARGIN: usize = 128;
+/// A thread keeps the memory of a window of up to so many samples.
+const LONGEST_KEPT: usize = 1 << 17;
+
+thread_local! {
+    /// Fresh memory for each short record would cost a fifth of its time in page faults.
+    static SPARE: Cell<Memory> = Cell::default();
+}
+
+#[derive(Default)]
+struct Memory {
+    /// The normalised window, between its margins.
+    padded: Vec<f32>,
+    levels: Decomposition,
+}
+
 /// The wavelet transform, with memory that is reused from window to window.
-#[derive(Clone)]
 pub(crate) struct Wavelets {
     dwt: Dwt,
-    normalised: Vec<f32>,
-    levels: Decomposition,
+    memory: Memory,
+}
+
+/// The clone has the same plan, and has not yet analysed a window.
+impl Clone for Wavelets {
+    fn clone(&self) -> Self {
+        Self { dwt: self.dwt.clone(), memory: SPARE.take() }
+    }
+}
+
+impl Drop for Wavelets {
+    fn drop(&mut self) {
+        if (1..=LONGEST_KEPT).contains(&self.memory.padded.capacity()) {
+            SPARE.set(std::mem::take(&mut self.memory));
+        }
+    }
 }
 
 impl Wavelets {
     pub(crate) fn new(wavelet: Wavelet) -> Result<Self> {
-        let dwt = Dwt::new(wavelet, LEVELS)?;
-        Ok(Self { dwt, normalised: Vec::new(), levels: Decomposition::default() })
+        Ok(Self { dwt: Dwt::new(wavelet, LEVELS)?, memory: SPARE.take() })
     }
 
     /// Decomposes the window, without its offset and scaled to unit variance. Returns its moments.
@@ -39,19 +71,24 @@ impl Wavelets {
         let moments = Moments::of(window);
         let (offset, gain) =
             (moments.mean as f32, moments.variance.sqrt().max(1e-30).recip() as f32);
-        self.normalised.clear();
-        self.normalised.extend(window.iter().map(|sample| (sample - offset) * gain));
-        self.dwt.decompose_into(&self.normalised, &mut self.levels)?;
+        let Memory { padded, levels } = &mut self.memory;
+        mirror_padded(window, MARGIN, offset, gain, padded);
+        self.dwt.decompose_into(&padded[MARGIN..][..window.len()], levels)?;
         Ok(moments)
     }
 
     pub(crate) fn levels(&self) -> &Decomposition {
-        &self.levels
+        &self.memory.levels
     }
 
     /// The window as it was decomposed.
     pub(crate) fn normalised(&self) -> &[f32] {
-        &self.normalised
+        &self.padded()[MARGIN..self.padded().len() - MARGIN]
+    }
+
+    /// The same with a mirrored [`MARGIN`] at each end.
+    pub(crate) fn padded(&self) -> &[f32] {
+        &self.memory.padded
     }
 
     /// A level's coefficients without the filters' delay, so that number k is centred near sample
@@ -59,16 +96,27 @@ impl Wavelets {
     pub(crate) fn aligned(&self, level: usize) -> &[f32] {
         let taps = (self.dwt.min_samples() >> LEVELS) + 1;
         let delay = (taps as f64 / 2.0 - 1.5) * (1.0 - 0.5f64.powi(level as i32));
-        let detail = self.levels.details().nth(level - 1).unwrap_or_default();
+        let detail = self.levels().details().nth(level - 1).unwrap_or_default();
         detail.get(delay.round() as usize..).unwrap_or_default()
     }
 }
 
-/// The samples with `margin` of them, at most all, mirrored at each end.
-pub(crate) fn mirror_padded(samples: &[f32], margin: usize) -> Vec<f32> {
-    let mut padded = Vec::with_capacity(samples.len() + 2 * margin);
-    padded.extend(samples[..margin].iter().rev());
-    padded.extend_from_slice(samples);
-    padded.extend(samples.iter().rev().take(margin));
-    padded
+/// Fills `padded` with (sample − offset) × gain, with `margin` samples, at most all, mirrored at each end.
+#[multiversion(targets = "simd")]
+pub(crate) fn mirror_padded(
+    samples: &[f32],
+    margin: usize,
+    offset: f32,
+    gain: f32,
+    padded: &mut Vec<f32>,
+) {
+    let len = samples.len();
+    padded.resize(len + 2 * margin, 0.0);
+    for (value, sample) in padded[margin..].iter_mut().zip(samples) {
+        *value = (sample - offset) * gain;
+    }
+    for at in 0..margin {
+        padded[margin - 1 - at] = padded[margin + at];
+        padded[margin + len + at] = padded[margin + len - 1 - at];
+    }
 }

@@ -75,3 +75,22 @@ pub(crate) fn mirrored(mut position: isize, len: usize) -> usize {
     }
     position.max(-1 - position).min(2 * len - 1 - position) as usize
 }
+
+/// `len` samples from `start`, with zeros where that lies outside the signal. It may start
+/// less than `len` before the signal, and is only copied to `padded` if it needs zeros.
+pub(crate) fn excerpt<'a>(
+    samples: &'a [f32],
+    start: isize,
+    len: usize,
+    padded: &'a mut Vec<f32>,
+) -> &'a [f32] {
+    let (zeros, start) = ((-start).max(0) as usize, start.max(0) as usize);
+    let inside = samples.get(start..samples.len().min(start + len - zeros)).unwrap_or_default();
+    if inside.len() == len {
+        return inside;
+    }
+    padded.clear();
+    padded.resize(len, 0.0);
+    padded[zeros..][..inside.len()].copy_from_slice(inside);
+    padded
+}

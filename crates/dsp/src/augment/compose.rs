@@ -1,5 +1,6 @@
 //! Random changes to a clip, and their compositions.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -57,19 +58,23 @@ pub enum Augmentation {
 impl Augmentation {
     /// The new clips: one, unless there is a [`Parallel`](Self::Parallel) in the composition.
     pub fn apply(&self, clip: &Waveform, seed: u64) -> Result<Vec<Waveform>> {
-        self.change(clip.clone(), &mut Xoshiro256PlusPlus::seed_from_u64(seed))
+        self.change(Cow::Borrowed(clip), &mut Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
-    fn change(&self, clip: Waveform, rng: &mut Xoshiro256PlusPlus) -> Result<Vec<Waveform>> {
+    fn change(
+        &self,
+        clip: Cow<'_, Waveform>,
+        rng: &mut Xoshiro256PlusPlus,
+    ) -> Result<Vec<Waveform>> {
         let (len, rate_hz) = (clip.samples().len(), clip.rate_hz());
-        let noisy = |clip: Waveform, noise: &[f32], snr_db| {
-            let mut samples = clip.into_samples();
+        let noisy = |clip: Cow<'_, Waveform>, noise: &[f32], snr_db| {
+            let mut samples = clip.into_owned().into_samples();
             add_noise(&mut samples, noise, snr_db).map(|()| samples)
         };
         let samples = match self {
             Self::Stretch { speed } => time_stretch(clip.samples(), draw(speed, rng)?)?,
             Self::Shift { share } => {
-                let mut samples = clip.into_samples();
+                let mut samples = clip.into_owned().into_samples();
                 shift(&mut samples, (draw(share, rng)? * len as f64).round() as isize);
                 samples
             }
@@ -84,15 +89,20 @@ impl Augmentation {
                 let acceptable = (0.0..=1.0).contains(probability);
                 require(acceptable, "the probability of a change", probability, "from 0 to 1")?;
                 let chosen = rng.gen_bool(*probability);
-                return if chosen { change.change(clip, rng) } else { Ok(vec![clip]) };
+                return if chosen { change.change(clip, rng) } else { Ok(vec![clip.into_owned()]) };
             }
             Self::Sequence(changes) => {
-                return changes.iter().try_fold(vec![clip], |clips, change| {
-                    gather(clips.into_iter().map(|clip| change.change(clip, rng)))
+                let Some((first, rest)) = changes.split_first() else {
+                    return Ok(vec![clip.into_owned()]);
+                };
+                return rest.iter().try_fold(first.change(clip, rng)?, |clips, change| {
+                    gather(clips.into_iter().map(|clip| change.change(Cow::Owned(clip), rng)))
                 });
             }
             Self::Parallel(changes) => {
-                return gather(changes.iter().map(|change| change.change(clip.clone(), rng)));
+                return gather(
+                    changes.iter().map(|change| change.change(Cow::Borrowed(&clip), rng)),
+                );
             }
         };
         Ok(vec![Waveform::new(samples, rate_hz)?])

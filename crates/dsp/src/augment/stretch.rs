@@ -10,6 +10,8 @@ use rustfft::num_complex::Complex32;
 
 use crate::aligned::Aligned;
 use crate::error::{Result, require};
+use crate::kernels::excerpt;
+use crate::samples::check_samples;
 use crate::stft::{Analysis, Stft, Synthesis};
 use crate::window::Window;
 
@@ -37,16 +39,20 @@ impl TimeStretch {
     /// The signal at `speed` times its pace, from 0.05 to 20. Its length is divided by `speed`.
     pub fn stretch(&self, samples: &[f32], speed: f64) -> Result<Vec<f32>> {
         require((0.05..=20.0).contains(&speed), "the speed", speed, "from 0.05 to 20")?;
-        let prepared = self.stft.prepared(samples)?;
-        let steps = (self.stft.frame_count(samples.len())? as f64 / speed).ceil() as usize;
+        let frames = self.stft.frame_count(samples.len())?;
+        check_samples(samples)?;
+        let steps = (frames as f64 / speed).ceil() as usize;
         let len = ((samples.len() as f64 / speed).round_ties_even() as usize).max(1);
         let (mut analysis, mut synthesis) =
             (Analysis::new(&self.stft), Synthesis::new(&self.stft, len));
 
-        let silence = vec![0.0; self.stft.frame_len()];
-        let mut frames = self.stft.frames(&prepared);
+        let (frame_len, hop) = (self.stft.frame_len(), self.stft.hop());
+        let (mut starts, mut padded) = ((0..frames).map(|frame| frame * hop), Vec::new());
         let mut load_next = |polar: &mut Polar| {
-            let spectrum = analysis.spectrum(frames.next().unwrap_or(&silence));
+            // After the last frame there is silence.
+            let start = starts.next().unwrap_or(samples.len() + frame_len) as isize;
+            let frame = excerpt(samples, start - frame_len as isize / 2, frame_len, &mut padded);
+            let spectrum = analysis.spectrum(frame);
             to_polar(spectrum, &mut polar.magnitude, &mut polar.cos, &mut polar.sin);
         };
         let (mut before, mut after) = (Polar::new(self.stft.bins()), Polar::new(self.stft.bins()));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::overlap_save::OverlapSave;
 use crate::error::{Error, Result, require, require_length};
-use crate::kernels::add_correlation;
+use crate::kernels::{add_correlation, excerpt};
 use crate::samples::check_samples;
 
 const MAX_TAPS: usize = 1 << 18;
@@ -125,24 +125,6 @@ impl Fir {
         // An error from a block counts positions from that block's start.
         outcome.or_else(|_| check_samples(samples))
     }
-}
-
-/// `len` samples from `start`, with zeros where that lies outside the signal.
-fn excerpt<'a>(
-    samples: &'a [f32],
-    start: isize,
-    len: usize,
-    padded: &'a mut Vec<f32>,
-) -> &'a [f32] {
-    let (zeros, start) = ((-start).max(0) as usize, start.max(0) as usize);
-    let inside = &samples[start..samples.len().min(start + len - zeros)];
-    if inside.len() == len {
-        return inside;
-    }
-    padded.clear();
-    padded.resize(len, 0.0);
-    padded[zeros..][..inside.len()].copy_from_slice(inside);
-    padded
 }
 
 pub(super) fn require_taps(taps: usize) -> Result<()> {

@@ -221,7 +221,7 @@ impl Stft {
     }
 
     /// The signal, checked and padded, ready for [`frames`](Self::frames).
-    pub(crate) fn prepared<'a>(&self, samples: &'a [f32]) -> Result<Cow<'a, [f32]>> {
+    pub(super) fn prepared<'a>(&self, samples: &'a [f32]) -> Result<Cow<'a, [f32]>> {
         self.frame_count(samples.len())?;
         check_samples(samples)?;
         if !self.centred {
@@ -231,7 +231,7 @@ impl Stft {
         Ok(Cow::Owned([&zeros, samples, &zeros].concat()))
     }
 
-    pub(crate) fn frames<'a>(&self, prepared: &'a [f32]) -> impl Iterator<Item = &'a [f32]> {
+    pub(super) fn frames<'a>(&self, prepared: &'a [f32]) -> impl Iterator<Item = &'a [f32]> {
         prepared.windows(self.frame_len()).step_by(self.hop)
     }
 }

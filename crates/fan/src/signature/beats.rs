@@ -1,6 +1,7 @@
 //! Regular beats in the loudness of the upper octaves: a rub or a knock on every turn, a pitted bearing.
 
-use ndarray::Axis;
+use std::array::from_fn;
+
 use trafodiag_diagnosis::Result;
 use trafodiag_dsp::{Stft, Window};
 use trafodiag_features::acoustic::{BandLevels, to_decibels};
@@ -62,9 +63,13 @@ impl Beats {
         let mut rhythm = Rhythm::default();
         let flutters = rhythm.flutter_db.chunks_mut(FLUTTERS / BANDS);
         let envelopes = self.envelopes.per_frame(samples)?;
-        for (band, (levels, flutter_db)) in envelopes.axis_iter(Axis(1)).zip(flutters).enumerate() {
-            let mean = levels.sum() / levels.len() as f64;
-            let envelope: Vec<f32> = levels.iter().map(|level| (level - mean) as f32).collect();
+        let frames = envelopes.as_slice().expect("rows are contiguous").as_chunks::<BANDS>().0;
+        let sums =
+            frames.iter().fold([0.0; BANDS], |sums, frame| from_fn(|at| sums[at] + frame[at]));
+        for (band, flutter_db) in flutters.enumerate() {
+            let mean = sums[band] / frames.len() as f64;
+            let envelope: Vec<f32> =
+                frames.iter().map(|frame| (frame[band] - mean) as f32).collect();
             let beat = self.strongest_line(&envelope, flutter_db)?;
             (rhythm.beats_db[band], rhythm.strongest) = (beat.db, rhythm.strongest.higher(beat));
         }

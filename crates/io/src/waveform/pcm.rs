@@ -8,7 +8,7 @@ use super::source::Source;
 use crate::read::reserve;
 use crate::{Error, Result};
 
-const BUFFER_BYTES: usize = 1 << 16;
+const BUFFER_BYTES: usize = 1 << 15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Encoding {
