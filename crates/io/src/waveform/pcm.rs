@@ -119,9 +119,9 @@ impl<R> Pcm<R> {
         Self { reader, done: 0, layout, chosen, buffer, unfinished: 0..0 }
     }
 
-    /// The bytes that were read last.
+    /// The bytes of the frames that were decoded last.
     pub fn bytes(&self) -> &[u8] {
-        &self.buffer[..self.unfinished.end]
+        &self.buffer[..self.unfinished.start]
     }
 }
 

@@ -25,15 +25,28 @@ struct Samples {
     pcm: Pcm<Take<BufReader<File>>>,
     /// The frames that the header states.
     stated: Option<u64>,
+    /// In a file that states no length, the last few bytes so far.
+    recent: Vec<u8>,
+}
+
+impl Samples {
+    /// Whether another file's header ends in the latest frames. It may begin in those before.
+    fn meets_header(&mut self) -> bool {
+        const MARK: &[u8] = b"WAVEfmt ";
+        self.recent.extend_from_slice(self.pcm.bytes());
+        let found = memchr::memmem::find(&self.recent, MARK).is_some();
+        self.recent.drain(..self.recent.len().saturating_sub(MARK.len()));
+        found
+    }
 }
 
 impl Source for Samples {
     fn append(&mut self, path: &Path, channels: &mut [Vec<f32>]) -> Result<bool> {
         let more = self.pcm.append(path, channels)?;
+        if self.stated.is_none() && self.meets_header() {
+            return Err(joined(path));
+        }
         match self.stated {
-            None if memchr::memmem::find(self.pcm.bytes(), b"WAVEfmt ").is_some() => {
-                Err(joined(path))
-            }
             Some(stated) if !more && self.pcm.done < stated => {
                 Err(cut_short(path, self.pcm.done, stated))
             }
@@ -101,7 +114,11 @@ pub(super) fn open(
         _ => Vec::new(),
     };
     let data = reader.take(header.data_bytes.unwrap_or(u64::MAX));
-    let source = Box::new(Samples { pcm: Pcm::new(data, layout, chosen.clone()), stated });
+    let source = Box::new(Samples {
+        pcm: Pcm::new(data, layout, chosen.clone()),
+        stated,
+        recent: Vec::new(),
+    });
     let length = stated.or(held);
     Ok(Opened { source, rate_hz, channels, chosen, length, notes, columns: Vec::new() })
 }

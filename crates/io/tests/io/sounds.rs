@@ -274,6 +274,19 @@ fn joined_files_are_refused_or_read_whole() {
 }
 
 #[test]
+fn a_join_is_found_wherever_it_falls_between_two_reads() {
+    let second = wav(1, 16, 1, false, &ramp(50));
+    // The first read of a file takes 4,096 bytes.
+    for samples in 1990..2040 {
+        let mut piped = wav(1, 16, 1, false, &vec![1; 2 * samples]);
+        let size_at = data_size_at(&piped);
+        piped[size_at..][..4].fill(0xff);
+        piped.truncate(piped.len() - 12);
+        assert_refused(read(&[&piped[..], &second].concat(), &channel(1)), &["joined"]);
+    }
+}
+
+#[test]
 fn sound_past_the_stated_length_is_refused_and_tags_are_not() {
     let whole = wav(1, 16, 1, false, &ramp(500));
     for stated in [0_u32, 2, 400, 900] {
