@@ -24,6 +24,9 @@ const SAME_RATE: f64 = 1e-3;
 /// A record may be sampled this much more slowly than the model's, and still hold the band it uses.
 const SLOWEST: f64 = 0.97;
 
+/// Takes the features of one window, at a rate in Hz.
+type RowOf = fn(FeatureSet, &mut Wavelets, &[f32], f64) -> Result<Vec<f64>>;
+
 /// All that shapes a model's features: the sample rate, the window, the sensor's filter and the wavelet.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DischargeExtractor {
@@ -126,12 +129,11 @@ impl DischargeExtractor {
         windows(prepared.samples().len(), self.window())
     }
 
-    /// `row_of` takes the features of one window, at a rate in Hz.
     pub(crate) fn observe(
         &self,
         record: &Waveform,
         sensor: Option<&Sensor>,
-        row_of: fn(FeatureSet, &mut Wavelets, &[f32], f64) -> Result<Vec<f64>>,
+        row_of: RowOf,
     ) -> Result<Observation> {
         let prepared = self.prepare(record, sensor)?;
         let (windows, samples) = (self.windows(&prepared), prepared.samples());

@@ -119,9 +119,7 @@ fn fill_one_row<R: Fn(usize) -> Complex32>(
     row: &mut [Complex32],
 ) {
     let signal = part(0..row.len());
-    for n in 0..row.len() {
-        row[n] = signal(n);
-    }
+    (0..row.len()).for_each(|n| row[n] = signal(n));
 }
 
 /// The rows are separate arguments, so that the compiler knows that they do not overlap.
