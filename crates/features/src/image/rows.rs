@@ -199,8 +199,8 @@ fn accumulate<T: PixelValue>(row: &[T], last: &[T; LANES], result: &mut Lanes<T,
     let counted = (LANES - rest.len()) as u8;
     let mut lanes = Lanes::new();
     // A sample that is seen twice must not be summed twice, but does the extremes no harm.
-    for lane in 0..LANES {
-        let wide = T::Sum::from(if lane as u8 >= counted { last[lane] } else { T::default() });
+    for (lane, &sample) in last.iter().enumerate() {
+        let wide = T::Sum::from(if lane as u8 >= counted { sample } else { T::default() });
         (lanes.sum[lane], lanes.squares[lane]) = (wide, wide * wide);
     }
     (lanes.maximum, lanes.minimum) = (*last, *last);
