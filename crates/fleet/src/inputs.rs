@@ -1,8 +1,9 @@
 //! The files that a caller names, as histories in input order.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use trafodiag_diagnosis::{
     Contents, History, InputResult, Measured, Pipeline, Progress, Record, ReferenceUse, Result,
@@ -145,8 +146,9 @@ impl<P: Pipeline> Inputs<P> {
         let mut notes = self.notes.clone();
         let reference_files = Vec::from_iter(references.iter().map(|one| &*one.source.file));
         notes.extend(leave_out_references(&mut files, &reference_files, inputs));
-        for (number, batch) in files.chunks(FILES_AT_ONCE).enumerate() {
-            progress.report("reading", number * FILES_AT_ONCE, files.len())?;
+        let mut spent = Mutex::new(Vec::new());
+        for batch in batches(&files) {
+            progress.report("reading", batch.start, files.len())?;
             let read = |(path, found): &(PathBuf, Result<()>)| {
                 // A subfolder of the references, such as HV, serves what lies in a folder of that name.
                 let Location { below: names, date, .. } = self.locate(path);
@@ -158,7 +160,12 @@ impl<P: Pipeline> Inputs<P> {
                     |()| Filing::named(path.clone(), part, date).read(&self.pipeline),
                 )
             };
-            let mut batch = on_all_threads(batch.len(), &|index| read(&batch[index]));
+            let mut batch = on_all_threads(batch.len(), &|index| {
+                // Each file takes the memory of an earlier one. Freed all at once, that would go
+                // back to the system and have to be fetched again.
+                drop(spent.lock().map(|mut spent| spent.pop()));
+                read(&files[batch.start + index])
+            });
             let remarks = remarks(&mut batch, std::mem::take(&mut notes));
             let records: Vec<_> = batch.iter().flat_map(|file| &file.records).collect();
             let measured: Vec<_> = records.iter().copied().filter_map(Measured::of).collect();
@@ -178,6 +185,8 @@ impl<P: Pipeline> Inputs<P> {
             if results.into_iter().try_for_each(&mut *each).is_break() {
                 break;
             }
+            drop(pairings);
+            spent = Mutex::new(batch);
         }
         Ok(())
     }
@@ -199,6 +208,21 @@ impl<P: Pipeline> Inputs<P> {
             table
         })
     }
+}
+
+/// The places of the files that are read together. The files of one folder are compared with one
+/// another, so a folder is divided only if it is too large for a batch of its own.
+fn batches(files: &[(PathBuf, Result<()>)]) -> Vec<Range<usize>> {
+    let folders = files.chunk_by(|a, b| a.0.parent() == b.0.parent());
+    let mut batches: Vec<Range<usize>> = Vec::new();
+    for piece in folders.flat_map(|folder| folder.chunks(FILES_AT_ONCE)) {
+        let start = batches.last().map_or(0, |last| last.end);
+        match batches.last_mut().filter(|last| last.len() + piece.len() <= FILES_AT_ONCE) {
+            Some(last) => last.end += piece.len(),
+            None => batches.push(start..start + piece.len()),
+        }
+    }
+    batches
 }
 
 /// A folder often holds its own references. Those are not judged, unless the caller named them or

@@ -1,8 +1,8 @@
 use std::ops::ControlFlow;
 
 use trafodiag_diagnosis::Severity::{Act, Good};
-use trafodiag_diagnosis::{Diagnosis, InputResult, Pipeline};
-use trafodiag_fleet::{DiagnoseOptions, Diagnoser};
+use trafodiag_diagnosis::{Diagnosis, InputResult, Pipeline, Progress};
+use trafodiag_fleet::{DiagnoseOptions, Diagnoser, Inputs};
 
 use crate::kinds::{Hum, Lab, Sweep};
 use crate::*;
@@ -104,4 +104,24 @@ fn a_folders_own_references_are_not_judged() {
         diagnosed(Hum, &[("all/old/a.wav", "10"), ("all/b.wav", "13")], &["all"], &["all/old"]);
     assert_eq!(severities(&results), [Some(Act)]);
     assert!(results[0].notes[0].ends_with("a.wav"));
+}
+
+#[test]
+fn the_phases_in_one_folder_see_one_another_however_many_folders_come_first() {
+    let names =
+        Vec::from_iter((0..150).map(|file| format!("unit {}/phase {}.s2p", file / 3, file % 3)));
+    let root = folder(&Vec::from_iter(names.iter().map(|name| (name.as_str(), "5"))));
+    let mut sizes = Vec::new();
+    let each = |one: InputResult<usize>| {
+        sizes.push(one.result.unwrap());
+        ControlFlow::<()>::Continue(())
+    };
+    let flow = Inputs::new(Sweep, &[], None).unwrap().map(
+        &[root.path().to_owned()],
+        &Progress::default(),
+        |histories| histories.iter().map(|history| Ok(history.round.len())).collect(),
+        each,
+    );
+    assert!(flow.unwrap().is_continue());
+    assert_eq!(sizes, [3; 150]);
 }
