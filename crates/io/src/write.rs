@@ -64,7 +64,8 @@ pub struct CsvWriter<W: Write> {
 impl<W: Write> CsvWriter<W> {
     /// Writes to `output`, through a buffer of its own.
     pub fn new(output: W) -> Self {
-        let (output, csv) = (io::BufWriter::new(output), csv_core::Writer::new());
+        let (output, csv) =
+            (io::BufWriter::with_capacity(1 << 16, output), csv_core::Writer::new());
         Self { output, csv, cell: String::new(), is_in_row: false, encoded: Vec::new() }
     }
 
@@ -86,7 +87,17 @@ impl<W: Write> CsvWriter<W> {
     pub fn number(&mut self, value: f64) -> Result<()> {
         self.cell.clear();
         push_number(&mut self.cell, value);
-        self.write_cell()
+        if !self.is_in_row {
+            return self.write_cell();
+        }
+        // A number needs no quotes, so only what ends the cell before it is encoded.
+        let mut start = [0; 2];
+        let (_, length) = self.csv.delimiter(&mut start);
+        start[..length]
+            .iter()
+            .try_for_each(|&byte| self.output.write_all(&[byte]))
+            .map_err(Error::Output)?;
+        self.output.write_all(self.cell.as_bytes()).map_err(Error::Output)
     }
 
     /// Ends the row.
