@@ -91,6 +91,7 @@ pub(crate) struct FittedEnsemble {
     columns: Columns,
     scaler: Scaler,
     reducer: Reducer,
+    #[serde(with = "trafodiag_learning::compiled_once")]
     vote: AnyModel,
 }
 
