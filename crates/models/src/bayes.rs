@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::check::{self, Validate};
 use crate::classifier::{Classifier, Learner};
 use crate::error::{Error, Result};
-use crate::math::{ABSENT_SCORE, softmax};
+use crate::math::{ABSENT_SCORE, pick_rows, softmax};
 use crate::replicate::replicate;
 use crate::training::{ClassWeights, Training};
 
@@ -81,7 +81,7 @@ impl Learner for NaiveBayesParams {
                 return Ok(None);
             }
             let (means, variances) =
-                moments(data.x().select(Axis(0), &replicate(&rows, data.weights(), 16).rows))?;
+                moments(pick_rows(data.x(), &replicate(&rows, data.weights(), 16).rows))?;
             Ok(Some(Gaussian { weight, means, variances: variances + floor }))
         });
         Ok(NaiveBayes(Classes {

@@ -10,6 +10,7 @@ use crate::any::{AnyModel, AnyParams};
 use crate::check::{self, Validate};
 use crate::classifier::{Classifier, Learner};
 use crate::error::Result;
+use crate::math::pick_rows;
 use crate::random::derive_seed;
 use crate::scale::{Scaler, Scaling};
 use crate::training::Training;
@@ -108,7 +109,7 @@ impl Learner for ChainParams {
     fn train(&self, data: &Training, seed: u64) -> Result<Chain> {
         let mut steps = Vec::new();
         let mut rows = data.weighted_rows();
-        let mut x = data.x().select(Axis(0), &rows);
+        let mut x = pick_rows(data.x(), &rows);
         for (step, index) in self.steps.iter().zip(0..) {
             let (seen, seed) = (data.rows_as(&rows, x.view())?, derive_seed(seed, index));
             let fitted = match *step {
@@ -124,7 +125,7 @@ impl Learner for ChainParams {
                 Step::Resample(resampling) => {
                     let drawn = resampling.rows(seen.y(), seed);
                     rows = drawn.iter().map(|&at| rows[at]).collect();
-                    x = x.select(Axis(0), &drawn);
+                    x = pick_rows(x.view(), &drawn);
                     continue;
                 }
             };

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use linfa::DatasetBase;
 use linfa::traits::{Fit, PredictInplace};
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView2};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::check;
 use crate::classifier::{Classifier, Learner};
 use crate::error::{Error, Result};
+use crate::math::pick_rows;
 use crate::training::Training;
 
 type Dataset = DatasetBase<Array2<f64>, Array1<usize>>;
@@ -92,7 +93,7 @@ impl Learner for ForeignParams {
 
     fn train(&self, data: &Training, _seed: u64) -> Result<Foreign> {
         let rows = data.weighted_rows();
-        let x = data.x().select(Axis(0), &rows).as_standard_layout().into_owned();
+        let x = pick_rows(data.x(), &rows);
         let dataset = Dataset::new(x, rows.iter().map(|&row| data.y()[row]).collect())
             .with_weights(rows.iter().map(|&row| data.weights()[row] as f32).collect());
         let model = (self.fit)(&dataset)?;

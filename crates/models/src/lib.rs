@@ -59,7 +59,6 @@ mod logistic;
 mod math;
 mod metrics;
 mod neighbours;
-mod parallel;
 mod random;
 mod real;
 mod replicate;
@@ -71,6 +70,8 @@ mod trees;
 mod tuning;
 mod validate;
 mod vote;
+
+use trafodiag_optim::parallel;
 
 pub use any::{AnyModel, AnyParams};
 pub use bayes::{NaiveBayes, NaiveBayesParams};

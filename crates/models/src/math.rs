@@ -1,6 +1,6 @@
 //! Arithmetic that several models share.
 
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2};
 
 use crate::check;
 use crate::error::Result;
@@ -36,6 +36,18 @@ pub fn quantile(values: &mut [f64], share: f64) -> f64 {
     let Some(last) = values.len().checked_sub(1) else { return 0.0 };
     let rank = ((last as f64 * share).round() as usize).min(last);
     *values.select_nth_unstable_by(rank, f64::total_cmp).1
+}
+
+/// A copy of some rows, in row-major order. ndarray's `select` takes far longer over short rows.
+pub(crate) fn pick_rows(x: ArrayView2<f64>, rows: &[usize]) -> Array2<f64> {
+    let mut values = Vec::with_capacity(rows.len() * x.ncols());
+    for &row in rows {
+        match x.row(row).to_slice() {
+            Some(row) => values.extend_from_slice(row),
+            None => values.extend(x.row(row)),
+        }
+    }
+    Array2::from_shape_vec((rows.len(), x.ncols()), values).expect("each row was copied whole")
 }
 
 /// Turns each row of scores into probabilities. Subtracting the row's largest score first keeps

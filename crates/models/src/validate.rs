@@ -1,11 +1,12 @@
 //! Cross-validation.
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2};
 
 use crate::check;
 use crate::classifier::{Classifier, Learner, most_probable};
 use crate::error::Result;
 use crate::folds::{Fold, grouped_folds, stratified_folds};
+use crate::math::pick_rows;
 use crate::metrics::Confusion;
 use crate::parallel;
 use crate::random::derive_seed;
@@ -84,7 +85,7 @@ impl CrossValidation {
     pub fn fold_scores(&self, scoring: Scoring) -> Result<Vec<f64>> {
         let score = |Fold { test, .. }: &Fold| {
             let truth: Vec<usize> = test.iter().map(|&row| self.truth[row]).collect();
-            scoring.of(&truth, self.probabilities.select(Axis(0), test).view())
+            scoring.of(&truth, pick_rows(self.probabilities.view(), test).view())
         };
         self.folds.iter().map(score).collect()
     }
@@ -117,7 +118,7 @@ type Round<'a> = dyn Fn(&Training, u64, ArrayView2<f64>) -> Result<Array2<f64>> 
 fn run_folds(data: &Training, folds: &[Fold], seed: u64, round: &Round) -> Result<Array2<f64>> {
     check_folds(folds, data.y().len())?;
     let tested = parallel::try_map(folds.iter().enumerate(), |(index, Fold { train, test })| {
-        let [x, new] = [train, test].map(|rows| data.x().select(Axis(0), rows));
+        let [x, new] = [train, test].map(|rows| pick_rows(data.x(), rows));
         round(&data.rows_as(train, x.view())?, derive_seed(seed, index as u64), new.view())
     });
     let mut all = Array2::zeros((data.y().len(), data.class_count()));

@@ -29,6 +29,8 @@ mod bayesian;
 mod colony;
 mod error;
 mod grid;
+#[doc(hidden)]
+pub mod parallel;
 mod roc;
 mod search;
 mod space;

@@ -1,7 +1,7 @@
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::parallel;
 use crate::space::Point;
 
 /// A candidate and the score that the closure gave it.
@@ -86,13 +86,9 @@ pub fn best_of<T: Send, E: From<Error> + Send>(
     objective: impl Fn(&T) -> Result<f64, E> + Sync,
 ) -> Result<Search<T>, E> {
     let candidates: Vec<T> = candidates.into_iter().collect();
-    // Gathered before looking for errors, so that the one reported does not depend on timing.
-    let trials: Vec<Result<_, E>> = candidates
-        .into_par_iter()
-        .map(|candidate| {
-            let score = objective(&candidate)?;
-            Ok(Trial::new(candidate, score)?)
-        })
-        .collect();
-    Ok(Search::new(trials.into_iter().collect::<Result<_, E>>()?)?)
+    let trials = parallel::try_map(candidates.into_iter(), |candidate| {
+        let score = objective(&candidate)?;
+        Ok::<_, E>(Trial::new(candidate, score)?)
+    });
+    Ok(Search::new(trials?)?)
 }

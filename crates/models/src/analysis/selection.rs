@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use crate::check::{self, Validate};
 use crate::classifier::Learner;
 use crate::error::Result;
+use crate::math::pick_rows;
 use crate::scale::{Scaler, Scaling};
 use crate::training::Training;
 use crate::trees::ForestParams;
@@ -55,7 +56,7 @@ impl Selection {
         let means = data.class_means(x.view());
         let totals = Array1::from(data.class_totals());
         let between = totals.dot(&(&means - totals.dot(&means) / totals.sum()).pow2());
-        x -= &means.select(Axis(0), data.y());
+        x -= &pick_rows(means.view(), data.y());
         let within = aview1(data.weights()).dot(&x.pow2());
         // The F value is this ratio times a constant. The floor keeps a perfect column's finite.
         let ratios = between / (within + f64::EPSILON);

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::check::{self, Validate};
 use crate::classifier::{Classifier, Learner};
 use crate::error::{Error, Result};
-use crate::math::{ABSENT_SCORE, softmax};
+use crate::math::{ABSENT_SCORE, pick_rows, softmax};
 use crate::training::{ClassWeights, Training};
 use refine::Loss;
 
@@ -82,7 +82,7 @@ impl Learner for LogisticParams {
             .collect();
 
         // A shift and one common factor leave the optimum the same, and make it easier to reach.
-        let mut x = data.x().select(Axis(0), &rows);
+        let mut x = pick_rows(data.x(), &rows);
         let (features, centre) = (x.ncols(), x.sum_axis(Axis(0)) / rows.len() as f64);
         x -= &centre;
         let spread = (x.pow2().sum() / x.len() as f64).sqrt().max(1e-6);

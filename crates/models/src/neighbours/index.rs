@@ -5,10 +5,10 @@ use linfa_nn::{KdTree, LinearSearch, NearestNeighbour};
 use ndarray::{ArcArray2, Array2, ArrayView, ArrayView2, Dimension, s};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::box_tree::{self, BoxTree};
+use super::box_tree::BoxTree;
 use super::metric::{Absolute, Distance, Metric, Nearest, Neighbour, Squared};
 use super::points::Points;
-use super::{scan, screen};
+use super::{box_search, scan, screen};
 use crate::check;
 use crate::error::{Error, Result};
 use crate::parallel;
@@ -158,7 +158,7 @@ impl Neighbours {
         parallel::for_each(tasks.zip(found.chunks_mut(per_task * k)), |(queries, found)| {
             let mut keys = vec![Nearest::NONE; found.len()];
             match &self.shortcut {
-                Shortcut::Boxes(tree) => box_tree::search::<M>(tree, queries, k, &mut keys),
+                Shortcut::Boxes(tree) => box_search::search::<M>(tree, queries, k, &mut keys),
                 Shortcut::Squares(squares) if is_screened => {
                     screen::search(&self.points, squares, queries, k, &mut keys)
                 }

@@ -1,4 +1,4 @@
-use ndarray::{ArcArray2, Array2, ArrayView2, Axis};
+use ndarray::{ArcArray2, Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
 use super::index::Neighbours;
@@ -6,7 +6,7 @@ use super::metric::Distance;
 use crate::check::{self, Validate};
 use crate::classifier::{Classifier, Learner};
 use crate::error::Result;
-use crate::math::normalise;
+use crate::math::{normalise, pick_rows};
 use crate::training::Training;
 
 /// The vote of the `k` nearest training rows, each with its weight. The default is the thermal
@@ -94,7 +94,7 @@ impl Learner for KnnParams {
         let rows = if used.len() == data.y().len() {
             Neighbours::new(data.x())?
         } else {
-            Neighbours::new(data.x().select(Axis(0), &used).view())?
+            Neighbours::new(pick_rows(data.x(), &used).view())?
         };
         let vote =
             |&row: &usize| (data.y()[row], (data.weights()[row] as f32).max(f32::MIN_POSITIVE));

@@ -1,5 +1,6 @@
 //! Nearest-neighbour search: a tree of boxes in few dimensions, and a screened scan in many.
 
+mod box_search;
 mod box_tree;
 mod index;
 mod knn;

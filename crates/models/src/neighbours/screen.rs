@@ -46,7 +46,8 @@ pub(super) fn search(
     // Lanes without a query hold NaN, which is never within reach.
     own.resize(own.len().next_multiple_of(LANES), f32::NAN);
     let width = own.len();
-    let columns = as_columns(queries, features, width);
+    // One side of the product must be transposed, which is slow, so the smaller is taken.
+    let columns = (points.len() >= width).then(|| as_columns(queries, features, width));
     let mut screen = Screen {
         points,
         squares,
@@ -60,10 +61,18 @@ pub(super) fn search(
     for (first_row, rows) in (0..).step_by(SLAB).zip(points.values().chunks(SLAB * features)) {
         let count = rows.len() / features;
         let dots = &mut dots[..count * width];
-        let per_task = count
-            .div_ceil(count.div_ceil(ROWS_PER_TASK).next_multiple_of(rayon::current_num_threads()));
-        let tasks = rows.chunks(per_task * features).zip(dots.chunks_mut(per_task * width));
-        parallel::for_each(tasks, |(rows, dots)| multiply(rows, &columns, features, dots));
+        if let Some(columns) = &columns {
+            let tasks =
+                count.div_ceil(ROWS_PER_TASK).next_multiple_of(rayon::current_num_threads());
+            let per_task = count.div_ceil(tasks);
+            let tasks = rows.chunks(per_task * features).zip(dots.chunks_mut(per_task * width));
+            parallel::for_each(tasks, |(rows, dots)| multiply(rows, columns, features, dots));
+        } else {
+            let lanes = count.next_multiple_of(LANES);
+            let mut by_query = vec![0.0; queries.len() / features * lanes];
+            multiply(queries, &as_columns(rows, features, lanes), features, &mut by_query);
+            dots.copy_from_slice(&as_columns(&by_query, lanes, width)[..count * width]);
+        }
         sift(&mut screen, first_row, dots, keys);
     }
 }
@@ -117,7 +126,7 @@ fn sift(screen: &mut Screen<'_>, first_row: usize, dots: &[f32], keys: &mut [u64
         let (estimate, slack) = (squares - 2.0 * dot, tolerance * squares + 1e-24);
         (estimate - slack, estimate + slack)
     };
-    let mut survivors = Vec::new();
+    let mut survivors = vec![Vec::new(); keys.len() / k];
     for (row, dots) in (first_row..).zip(dots.chunks_exact(own.len())) {
         let square = squares[row];
         let groups = dots.as_chunks::<LANES>().0.iter().zip(own.as_chunks::<LANES>().0);
@@ -135,17 +144,17 @@ fn sift(screen: &mut Screen<'_>, first_row: usize, dots: &[f32], keys: &mut [u64
                 let mut at_worst = Nearest(&mut at_worst[query * k..][..k]);
                 at_worst.consider(greatest.max(0.0), row);
                 reaches[lane] = at_worst.reach();
-                survivors.push((query, row, least));
+                survivors[query].push((row, least));
             }
         }
     }
-    for (query, row, least) in survivors {
-        if least <= reaches.as_flattened()[query] {
-            let sum = sum_over_features::<Squared>(
-                &queries[query * features..][..features],
-                points.row(row),
-            );
-            Nearest(&mut keys[query * k..][..k]).consider(sum, row);
+    // Each query stays in the cache while its rows are measured.
+    for (query, (values, survivors)) in queries.chunks(features).zip(survivors).enumerate() {
+        for (row, least) in survivors {
+            if least <= reaches.as_flattened()[query] {
+                let sum = sum_over_features::<Squared>(values, points.row(row));
+                Nearest(&mut keys[query * k..][..k]).consider(sum, row);
+            }
         }
     }
 }

@@ -1,4 +1,7 @@
 //! Support vector machines: linfa-svm's binary solver for each pair of classes.
+//!
+//! For each [`pair`], the [`scout`] guesses the solution of its [`problem`], and the solver is then
+//! given one [`working_set`] of rows after another.
 
 mod kernel;
 mod pair;

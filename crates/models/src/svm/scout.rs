@@ -11,6 +11,7 @@ use super::kernel::{LANES, add_likeness};
 use super::problem::Problem;
 use super::working_set::{GUESS_ERROR, keep_lowest, spread};
 use crate::error::Result;
+use crate::lanes::ranked;
 
 const MOST_ROUNDS: usize = 40;
 /// A round that needs more steps than this for each of its rows ends the guessing.
@@ -118,13 +119,6 @@ fn curvature(first: f64, second: f64, between: f64) -> f64 {
     if curvature > 1e-12 { curvature } else { 1e-12 }
 }
 
-/// A value's upper bits, made to sort as it does, above its place: integer maxima vectorise.
-#[inline(always)]
-fn key(value: f64, at: usize) -> i64 {
-    let bits = value.to_bits() as i64;
-    (bits ^ (bits >> 63 & i64::MAX)) & !0xffff_ffff | at as i64
-}
-
 /// Applies a step between two rows, given their kernels with all. Then finds the row of highest wish
 /// that may rise, and that of lowest wish that may fall.
 #[multiversion(targets = "simd")]
@@ -139,8 +133,8 @@ fn lower_wishes(
     for (at, (wish, ((rising, falling), (rise, fall)))) in wishes.iter_mut().zip(others).enumerate()
     {
         *wish -= step * (rising - falling);
-        up = up.max(key(*wish - rise, at));
-        down = down.max(key(-*wish - fall, at));
+        up = up.max(ranked((*wish - rise) as f32, at as u32));
+        down = down.max(ranked((-*wish - fall) as f32, at as u32));
     }
     [up as u32 as usize, down as u32 as usize]
 }
@@ -152,7 +146,8 @@ fn best_partner(up: usize, wishes: &[f64], fall: &[f64], own: &[f64], rising: &[
     let others = fall.iter().zip(own).zip(rising);
     for (at, (wish, ((fall, &second), &between))) in wishes.iter().zip(others).enumerate() {
         let gap = highest - wish;
-        best = best.max(key(gap * gap.abs() / curvature(first, second, between) - fall, at));
+        let gain = gap * gap.abs() / curvature(first, second, between) - fall;
+        best = best.max(ranked(gain as f32, at as u32));
     }
     best as u32 as usize
 }

@@ -41,7 +41,7 @@ impl Learner for AdaBoostParams {
         check::share("the learning rate", self.learning_rate, 10.0)?;
         let data = data.weighted_by(&self.tree.class_weights)?;
         let trees = ClassTrees::new(&self.tree, &data)?;
-        let (mut walkers, features) = (Walkers::new(data.x()), data.x().ncols());
+        let (walkers, features) = (Walkers::new(data.x()), data.x().ncols());
         let offsets = data
             .class_totals()
             .into_iter()

@@ -1,17 +1,17 @@
 use multiversion::multiversion;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::binned::bin_columns;
 use super::ensemble::TreeEnsemble;
 use super::gradient_split::{Cell, GradientSplitter, GradientTrees};
-use super::grow::{Grown, ROWS_PER_TASK, grow};
+use super::grow::{ROWS_PER_TASK, grow};
 use super::params::TreeParams;
 use super::sum::{ShapScale, Sum};
 use crate::check;
 use crate::classifier::Learner;
 use crate::error::Result;
 use crate::math::{ABSENT_SCORE, exp_of_negative};
+use crate::parallel;
 use crate::training::{ClassWeights, Training};
 
 /// Gradient-boosted trees on the log loss, with Newton steps. The default is 100 rounds of depth 3
@@ -97,20 +97,19 @@ impl GradientBoostingParams {
         let mut softmax: Vec<Softmax> = targets.chunks(ROWS_PER_TASK).map(Softmax::new).collect();
         let mut sum = Sum::new(ShapScale::LogOdds, offsets, columns.len());
         for _ in 0..self.rounds {
-            softmax
-                .par_iter_mut()
-                .enumerate()
-                .for_each(|(part, softmax)| prepare(softmax, part * ROWS_PER_TASK, &splitters));
-            let trees = splitters.par_iter_mut().zip(&boosted).map(|(splitter, &(class, ..))| {
-                let GradientSplitter { cells, scores, .. } = splitter;
-                (cells.par_chunks_mut(ROWS_PER_TASK), scores.par_chunks(ROWS_PER_TASK), &softmax)
-                    .into_par_iter()
-                    .for_each(|(cells, scores, softmax)| {
+            parallel::for_each(softmax.iter_mut().enumerate(), |(part, softmax)| {
+                prepare(softmax, part * ROWS_PER_TASK, &splitters)
+            });
+            let trees =
+                parallel::map(splitters.iter_mut().zip(&boosted), |(splitter, &(class, ..))| {
+                    let GradientSplitter { cells, scores, .. } = splitter;
+                    let parts = cells.chunks_mut(ROWS_PER_TASK).zip(scores.chunks(ROWS_PER_TASK));
+                    parallel::for_each(parts.zip(&softmax), |((cells, scores), softmax)| {
                         derivatives(cells, scores, class as u32, softmax)
                     });
-                grow(&columns, rows.clone(), limits, shares.len(), splitter)
-            });
-            for (tree, &(.., first)) in trees.collect::<Vec<Grown>>().into_iter().zip(&boosted) {
+                    grow(&columns, rows.clone(), limits, shares.len(), splitter)
+                });
+            for (tree, &(.., first)) in trees.into_iter().zip(&boosted) {
                 let gain = tree.gains.iter().map(|(_, gain)| gain).sum();
                 sum.push(tree, 1.0, first, gain);
             }

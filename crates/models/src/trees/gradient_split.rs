@@ -1,10 +1,10 @@
 //! Splits that lower a loss, judged by its first two derivatives (Chen and Guestrin, 2016).
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::binned::{BINS, Column};
 use super::grow::{ROWS_PER_TASK, Split, Splitter};
+use crate::parallel;
 
 /// Minus the loss's slope, its curvature, a count of rows, and padding to fill a vector.
 #[derive(Clone, Copy, Default)]
@@ -53,7 +53,7 @@ impl<'a> GradientTrees<'a> {
             }
             rows
         };
-        let groups = columns.par_chunks(GROUP).map(interleave).collect();
+        let groups = parallel::map(columns.chunks(GROUP), interleave);
         Self { columns, groups, l2: l2 as f32, rows_in_leaf: rows_in_leaf as f32 }
     }
 }
@@ -101,16 +101,11 @@ impl Splitter for GradientSplitter<'_> {
 
     fn root(&mut self, rows: &[u32]) -> Node {
         let mut histograms = self.histograms();
-        let best = (histograms.par_iter_mut().enumerate())
-            .map_init(
-                || EMPTY,
-                |running, (group, histograms)| {
-                    fill(histograms, &self.shared.groups[group], &self.cells, rows);
-                    best_of_group(self.shared, group, histograms, running)
-                },
-            )
-            .reduce(|| None, better);
-        Node { histograms: Some(histograms), best }
+        let best = parallel::map(histograms.iter_mut().enumerate(), |(group, histograms)| {
+            fill(histograms, &self.shared.groups[group], &self.cells, rows);
+            best_of_group(self.shared, group, histograms, &mut { EMPTY })
+        });
+        Node { histograms: Some(histograms), best: best.into_iter().fold(None, better) }
     }
 
     fn best_split(&mut self, node: &Node, _: &[u32]) -> Option<Split> {
@@ -126,17 +121,14 @@ impl Splitter for GradientSplitter<'_> {
         // Only the smaller side is counted: the larger is what is left of the parent.
         let small_side = usize::from(sides[1].len() < sides[0].len());
         let mut smaller = self.histograms();
-        let best = (smaller.par_iter_mut().zip(&mut larger).enumerate())
-            .map_init(
-                || EMPTY,
-                |running, (group, (smaller, larger))| {
-                    fill(smaller, &self.shared.groups[group], &self.cells, sides[small_side]);
-                    subtract(larger, smaller);
-                    [smaller, larger]
-                        .map(|histograms| best_of_group(self.shared, group, histograms, running))
-                },
-            )
-            .reduce(|| [None; 2], |a, b| [better(a[0], b[0]), better(a[1], b[1])]);
+        let groups = smaller.iter_mut().zip(&mut larger).enumerate();
+        let best = parallel::map(groups, |(group, (smaller, larger))| {
+            fill(smaller, &self.shared.groups[group], &self.cells, sides[small_side]);
+            subtract(larger, smaller);
+            let mut running = EMPTY;
+            [smaller, larger].map(|side| best_of_group(self.shared, group, side, &mut running))
+        });
+        let best = [0, 1].map(|side| best.iter().map(|best| best[side]).fold(None, better));
         let mut nodes = [
             Node { histograms: Some(smaller), best: best[0] },
             Node { histograms: Some(larger), best: best[1] },
@@ -147,14 +139,13 @@ impl Splitter for GradientSplitter<'_> {
 
     fn leaf(&mut self, node: Node, rows: &[u32], values: &mut Vec<f32>) -> f32 {
         self.spare.extend(node.histograms);
-        let sums = rows.par_chunks(ROWS_PER_TASK).map(|rows| {
+        let sums = parallel::map(rows.chunks(ROWS_PER_TASK), |rows| {
             rows.iter().fold([0.0; 3], |[slope, curvature, cover], &row| {
                 let (Cell(cell), weight) = (self.cells[row as usize], self.weights[row as usize]);
                 [slope + f64::from(cell[0]), curvature + f64::from(cell[1]), cover + weight]
             })
         });
         // Added in order, so that the number of threads does not change the rounding.
-        let sums: Vec<[f64; 3]> = sums.collect();
         let [slope, curvature, cover] =
             [0, 1, 2].map(|at| sums.iter().map(|sums| sums[at]).sum::<f64>());
         let step = (self.learning_rate * slope
@@ -166,7 +157,7 @@ impl Splitter for GradientSplitter<'_> {
     }
 }
 
-/// The earlier split wins a tie, so the order in which threads finish does not matter.
+/// The earlier split wins a tie.
 fn better(earlier: Option<Split>, later: Option<Split>) -> Option<Split> {
     let gain = |split: Option<Split>| split.map_or(0.0, |split| split.gain);
     if gain(later) > gain(earlier) { later } else { earlier }
@@ -192,6 +183,7 @@ fn subtract(whole: &mut Histograms, part: &Histograms) {
     }
 }
 
+/// The best split among a group's features. `running` is room for their running sums.
 #[multiversion(targets = "simd")]
 fn best_of_group(
     shared: &GradientTrees<'_>,

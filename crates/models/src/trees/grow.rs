@@ -3,10 +3,9 @@
 use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::binned::Column;
 use super::tree::{Tree, TreeBuilder};
+use crate::parallel;
 
 /// Rows for which one pass is worth handing to another thread.
 pub(super) const ROWS_PER_TASK: usize = 2048;
@@ -188,8 +187,8 @@ fn partition(rows: &mut [u32], spare: &mut [u32], bins: &[u8], last_left: u8) ->
         rows[left..].copy_from_slice(&spare[..len - left]);
         return left;
     }
-    let parts = rows.par_chunks_mut(ROWS_PER_TASK).zip(spare.par_chunks_mut(ROWS_PER_TASK));
-    let lefts: Vec<usize> = parts.map(divide).collect();
+    let parts = rows.chunks_mut(ROWS_PER_TASK).zip(spare.chunks_mut(ROWS_PER_TASK));
+    let lefts: Vec<usize> = parallel::map(parts, divide);
     let (parts, mut end) = ((0..len).step_by(ROWS_PER_TASK).zip(&lefts), 0);
     for (start, left) in parts.clone() {
         rows.copy_within(start..start + left, end);

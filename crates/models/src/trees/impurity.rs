@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::params::Criterion;
 use super::tally::{LANES, Tally};
-use crate::lanes::whole;
+use crate::lanes::{ordered, ranked, whole};
 use crate::math::x_ln_x;
 
 /// The best of some cuts.
@@ -21,8 +21,6 @@ pub(super) struct Cut {
 /// Finds the lowest of the best among the tally's cuts that are `allowed`.
 #[inline(always)]
 pub(super) fn best_cut(criterion: Criterion, tally: &Tally, allowed: Range<u8>) -> Cut {
-    // A key holds the bits of a purity, made to sort as it does, above those of its cut and place.
-    let ordered = |bits: i32| bits ^ (bits >> 31 & i32::MAX);
     let (mut keys, start, count) =
         ([i64::MIN; LANES], u32::from(allowed.start), allowed.len() as u32);
     for block in 0..tally.blocks {
@@ -33,9 +31,9 @@ pub(super) fn best_cut(criterion: Criterion, tally: &Tally, allowed: Range<u8>) 
         let cuts = tally.cuts.block(block);
         for lane in 0..LANES {
             let is_allowed = cuts[lane].wrapping_sub(start) < count;
-            let purity = if is_allowed { ordered(found[lane].to_bits() as i32) } else { i32::MIN };
+            let purity = if is_allowed { found[lane] } else { f32::NEG_INFINITY };
             let name = cuts[lane] << 8 | (block * LANES + lane) as u32;
-            keys[lane] = keys[lane].max(i64::from(purity) << 32 | i64::from(!name));
+            keys[lane] = keys[lane].max(ranked(purity, !name));
         }
     }
     let key = whole(keys).iter().fold(i64::MIN, |best, &key| best.max(key));

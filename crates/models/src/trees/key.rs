@@ -3,17 +3,17 @@
 use multiversion::multiversion;
 use ndarray::{ArrayView1, ArrayView2};
 
-use crate::lanes::Aligned;
+use crate::lanes::{Aligned, ordered};
 
 #[inline(always)]
 pub(super) fn key_of(value: f64) -> u32 {
     // Adding 0 turns −0 into 0.
     let bits = ((value as f32).clamp(f32::MIN, f32::MAX) + 0.0).to_bits();
-    bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
+    ordered(bits as i32) as u32 ^ 1 << 31
 }
 
 pub(super) fn from_key(key: u32) -> f32 {
-    f32::from_bits(key ^ ((!key as i32 >> 31) as u32 | 1 << 31))
+    f32::from_bits(ordered((key ^ 1 << 31) as i32) as u32)
 }
 
 /// The keys of one feature in `N` rows.

@@ -2,6 +2,7 @@
 //!
 //! Every tree comes from [`grow`], over features [`binned`] once per model. The grower asks a
 //! splitter for each node's best split: [`class_split`] for labels, [`gradient_split`] for boosting.
+//! A fitted model is a [`sum`] of trees, down which rows [`walk`], and which [`shap`] explains.
 
 mod adaboost;
 mod binned;

@@ -37,7 +37,7 @@ impl From<&Tree> for SavedTree {
     fn from(tree: &Tree) -> Self {
         let describe = |(index, node): (usize, &Node)| {
             if !tree.is_leaf(index) {
-                return (node.feature as i32, from_key(node.threshold));
+                return (node.feature() as i32, from_key(node.threshold));
             }
             let kind =
                 tree.pure_class(index).map_or(MIXED_LEAF, |class| MIXED_LEAF - 1 - class as i32);

@@ -11,7 +11,9 @@ use super::tree::Tree;
 use crate::parallel;
 
 /// The most rows that go through a tree together, and share the work that depends on no row.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
+/// The same for the rest, if it would leave half of a batch empty.
+const SMALL_BATCH: usize = 16;
 
 /// How much each feature moved each prediction away from the average one.
 ///
@@ -52,7 +54,9 @@ pub(super) fn explain(sum: &Sum, x: ArrayView2<f64>, wanted: Option<&[usize]>) -
         if rows.len() > BATCH / 2 {
             Walk::<BATCH>::explain(sum, &rules, x, explained, rows);
         } else {
-            Walk::<{ BATCH / 2 }>::explain(sum, &rules, x, explained, rows);
+            for rows in rows.chunks_mut(SMALL_BATCH) {
+                Walk::<SMALL_BATCH>::explain(sum, &rules, x, explained.clone(), rows);
+            }
         }
     });
     let values = Array3::from_shape_vec((x.nrows(), features, classes), values);
@@ -73,7 +77,7 @@ fn survey(tree: &Tree, weight: f64, base: &mut [f64]) -> usize {
                 *base += reach * f64::from(value);
             }
         } else {
-            let (left, bit) = (node.left as usize, 1_u64.unbounded_shl(node.feature));
+            let (left, bit) = (tree.left(index), 1_u64.unbounded_shl(node.feature() as u32));
             let count = count + usize::from(seen & bit == 0);
             for child in [left, left + 1] {
                 paths[child] = (reach * tree.share(left, child), seen | bit, count);

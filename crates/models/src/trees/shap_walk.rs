@@ -121,7 +121,7 @@ impl<const N: usize> Walk<N> {
     #[inline(always)]
     fn descend(&mut self, member: &Member, [node, child, depth]: [usize; 3], rule: &[(f64, f64)]) {
         let (split, points) = (member.tree.nodes[node], rule.len());
-        let (feature, left) = (split.feature as usize, split.left as usize);
+        let (feature, left) = (split.feature(), member.tree.left(node));
         let earlier = std::mem::replace(&mut self.latest[feature], depth);
         let (portion, different) = (member.tree.share(left, child), self.path[depth - 1].different);
         let share = self.path[earlier].share * portion;
@@ -195,7 +195,7 @@ fn walk_tree<const N: usize>(walk: &mut Walk<N>, member: &Member, rule: &[(f64, 
         walk.inverses[point] = 1.0;
     }
     let children = |node: usize, depth: usize| {
-        let left = tree.nodes[node].left as usize;
+        let left = tree.left(node);
         [[node, left + 1, depth + 1], [node, left, depth + 1]]
     };
     walk.waiting.extend(children(0, 0));

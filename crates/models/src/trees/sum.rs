@@ -5,15 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::grow::Grown;
 use super::key::row_keys;
-use super::tree::Tree;
-use super::walk::{GROUP, TREES_ABREAST, Walkers, leaves_of_row};
+use super::tree::{GROUP, Tree};
+use super::walk::{TREES_ABREAST, Walkers, leaves_of_row};
 use crate::check::{self, Validate};
 use crate::error::Result;
 use crate::parallel;
 
-/// Rows go through the trees one by one unless there is a row for every so many nodes of a tree,
-/// since preparing the tree for many rows would cost more than it saves.
-const NODES_PER_ROW: usize = 24;
+/// Fewer rows than this go through the trees one by one.
+const FEWEST_ABREAST: usize = 16;
 
 /// The output of a model in which its trees add up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,19 +84,14 @@ impl Sum {
     pub fn scores(&self, x: ArrayView2<f64>) -> Array2<f64> {
         let (classes, features) = (self.offsets.len(), x.ncols());
         // Large blocks repay fetching each tree, and must still fit in the caches themselves.
-        let most = (131_072 / features).clamp(16, 8192);
+        let most = (65_536 / features).clamp(16, 8192);
         let blocks = x.nrows().div_ceil(most).max(1).next_multiple_of(rayon::current_num_threads());
         let rows = x.nrows().div_ceil(blocks).max(1).next_multiple_of(GROUP);
         let mut scores = self.offsets.repeat(x.nrows());
         parallel::for_each(scores.chunks_mut(rows * classes).enumerate(), |(block, scores)| {
             let start = block * rows;
             let x = x.slice_axis(Axis(0), (start..start + scores.len() / classes).into());
-            if x.nrows()
-                < 16 + self
-                    .members
-                    .first()
-                    .map_or(0, |first| first.tree.nodes.len() / NODES_PER_ROW)
-            {
+            if x.nrows() < FEWEST_ABREAST {
                 self.add_by_row(x, scores);
             } else {
                 self.add_by_tree(x, scores);
@@ -107,7 +101,7 @@ impl Sum {
     }
 
     fn add_by_tree(&self, x: ArrayView2<f64>, scores: &mut [f64]) {
-        let (mut walkers, classes) = (Walkers::new(x), self.offsets.len());
+        let (walkers, classes) = (Walkers::new(x), self.offsets.len());
         for member in &self.members {
             walkers.walk(&member.tree, &mut |first, leaves| {
                 member.add_all(leaves, &mut scores[first * classes..], classes)
@@ -136,8 +130,8 @@ impl Member {
     /// Adds each leaf's values to one row of `scores`.
     #[inline(never)]
     fn add_all(&self, leaves: &[u32], scores: &mut [f64], classes: usize) {
-        for (row, &leaf) in leaves.iter().enumerate() {
-            self.add(leaf as usize, &mut scores[row * classes..]);
+        for (&leaf, scores) in leaves.iter().zip(scores.chunks_exact_mut(classes)) {
+            self.add(leaf as usize, scores);
         }
     }
 

@@ -50,7 +50,9 @@ fn matches_sorting_at_every_small_size() {
 #[test]
 fn matches_sorting_in_deep_trees() {
     for rows in [255, 256, 257, 4096, 4097] {
-        matches_sorting(&noise(rows, 4, 7), &noise(12, 4, 8), 20, 1.0);
+        for k in [1, 5, 16, 20] {
+            matches_sorting(&noise(rows, 4, 7), &noise(12, 4, 8), k, 1.0);
+        }
     }
 }
 

@@ -141,6 +141,24 @@ fn base_plus_values_is_the_prediction() {
 }
 
 #[test]
+fn a_batch_of_any_size_matches_single_rows_and_adds_up_on_a_wide_table() {
+    let (x, y) = blobs(300, 90, 3, 0.0, 1);
+    let forest = train(&ForestParams::extra_trees(2), &x, &y, 3);
+    let new = noise(100, 90, 2);
+    let singles: Vec<Shap> =
+        new.axis_chunks_iter(Axis(0), 1).map(|one| forest.shap(one).unwrap()).collect();
+    for rows in 0..=100 {
+        let new = new.slice(s![..rows, ..]);
+        let Shap { base, values, .. } = forest.shap(new).unwrap();
+        for (found, single) in values.outer_iter().zip(&singles) {
+            assert_eq!(found, single.values.index_axis(Axis(0), 0));
+        }
+        let output = values.sum_axis(Axis(1)) + &base;
+        assert_close("the sum", output.view(), forest.probabilities(new).unwrap().view(), 1e-10);
+    }
+}
+
+#[test]
 fn other_models_have_none() {
     let (x, y) = blobs(20, 2, 2, 3.0, 0);
     let mixed = VoteParams::new([TreeParams::default().into(), KnnParams::default().into()]);

@@ -137,3 +137,22 @@ fn a_batch_of_any_small_size_matches_single_rows() {
         }
     }
 }
+
+#[test]
+fn many_rows_reach_the_leaves_that_single_rows_do_in_trees_of_any_depth() {
+    // Random labels give trees as deep as they may be.
+    let (x, y) = blobs(1500, 4, 3, 0.0, 6);
+    let new = noise(300, 4, 7);
+    for depth in [1, 4, 5, 6, 9, 100] {
+        let mut params = ForestParams::random_forest(11);
+        params.tree.max_depth = Some(depth);
+        let forest = train(&params, &x, &y, 3);
+        for rows in [65, 127, 128, 129, 300] {
+            let new = new.slice(ndarray::s![..rows, ..]);
+            let all = forest.probabilities(new).unwrap();
+            for (one, expected) in new.axis_chunks_iter(ndarray::Axis(0), 1).zip(all.outer_iter()) {
+                assert_eq!(forest.probabilities(one).unwrap().row(0), expected, "depth {depth}");
+            }
+        }
+    }
+}

@@ -91,7 +91,11 @@ impl BayesianSearch {
 }
 
 /// `count` positions that take each of `count` equal slices of every range once.
-fn latin_hypercube(domains: &[&Domain], count: usize, rng: &mut impl Rng) -> Vec<Vec<f64>> {
+fn latin_hypercube(
+    domains: &[&Domain],
+    count: usize,
+    rng: &mut Xoshiro256PlusPlus,
+) -> Vec<Vec<f64>> {
     let mut positions = vec![Vec::new(); count];
     for domain in domains {
         positions.shuffle(rng);
@@ -107,7 +111,7 @@ fn most_promising(
     process: &GaussianProcess,
     domains: &[&Domain],
     visited: &[Vec<f64>],
-    rng: &mut impl Rng,
+    rng: &mut Xoshiro256PlusPlus,
 ) -> Option<Vec<f64>> {
     let (incumbent, to_beat) = process.best();
     let keep_best = |leaders: &mut Vec<(f64, Vec<f64>)>, mut candidates: Vec<Vec<f64>>| {
@@ -132,7 +136,12 @@ fn most_promising(
     leaders.into_iter().next().map(|(_, position)| position)
 }
 
-fn neighbour(centre: &[f64], domains: &[&Domain], spread: f64, rng: &mut impl Rng) -> Vec<f64> {
+fn neighbour(
+    centre: &[f64],
+    domains: &[&Domain],
+    spread: f64,
+    rng: &mut Xoshiro256PlusPlus,
+) -> Vec<f64> {
     let step = |(&unit, domain): (&f64, &&Domain)| {
         domain.snap(match domain {
             Domain::Categorical(_) if rng.gen_bool(spread) => rng.r#gen(),

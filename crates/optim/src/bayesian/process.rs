@@ -124,7 +124,7 @@ impl Kernel {
     }
 }
 
-/// A process that has seen some scores. It speaks of them standardised.
+/// A process that has seen some scores. All the scores that it gives are standardised.
 pub(super) struct GaussianProcess<'a> {
     kernel: &'a Kernel,
     positions: &'a [Vec<f64>],
