@@ -28,7 +28,11 @@ impl Cell {
 const GROUP: usize = 5;
 /// The spare cells keep the same bin of different features from competing for a place in the cache.
 type Histograms = [[Cell; BINS + 20]; GROUP];
-const EMPTY: Histograms = [[Cell([0.0; 4]); BINS + 20]; GROUP];
+
+#[inline(always)]
+fn empty() -> Histograms {
+    [[Cell::default(); _]; GROUP]
+}
 
 /// A side with less curvature than this would take a step that the data does not support.
 const LEAST_CURVATURE: f32 = 1e-3;
@@ -92,7 +96,7 @@ impl<'a> GradientSplitter<'a> {
     }
 
     fn histograms(&mut self) -> Vec<Histograms> {
-        self.spare.pop().unwrap_or_else(|| vec![EMPTY; self.shared.groups.len()])
+        self.spare.pop().unwrap_or_else(|| vec![empty(); self.shared.groups.len()])
     }
 }
 
@@ -103,7 +107,7 @@ impl Splitter for GradientSplitter<'_> {
         let mut histograms = self.histograms();
         let best = parallel::map(histograms.iter_mut().enumerate(), |(group, histograms)| {
             fill(histograms, &self.shared.groups[group], &self.cells, rows);
-            best_of_group(self.shared, group, histograms, &mut { EMPTY })
+            best_of_group(self.shared, group, histograms, &mut empty())
         });
         Node { histograms: Some(histograms), best: best.into_iter().fold(None, better) }
     }
@@ -125,7 +129,7 @@ impl Splitter for GradientSplitter<'_> {
         let best = parallel::map(groups, |(group, (smaller, larger))| {
             fill(smaller, &self.shared.groups[group], &self.cells, sides[small_side]);
             subtract(larger, smaller);
-            let mut running = EMPTY;
+            let mut running = empty();
             [smaller, larger].map(|side| best_of_group(self.shared, group, side, &mut running))
         });
         let best = [0, 1].map(|side| best.iter().map(|best| best[side]).fold(None, better));
