@@ -26,6 +26,8 @@ pub struct PipelineAssessor<P: Pipeline> {
 
 impl<P: Pipeline> PipelineAssessor<P> {
     /// The assessor, ready for the list that [`assess`](crate::assess()) takes.
+    // A program then shares the facade's code for each kind, and does not compile its own.
+    #[inline(never)]
     pub fn boxed(pipeline: P) -> Box<dyn Assessor> {
         Box::new(Self { pipeline, judge: None })
     }
