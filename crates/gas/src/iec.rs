@@ -32,6 +32,7 @@ pub fn zone(gases: &Gases) -> Option<Zone> {
 }
 
 /// [`zone`] for each of many analyses.
+#[expect(clippy::redundant_closure, reason = "only a closure can be made to inline here")]
 pub fn zones(columns: GasColumns<'_>) -> Vec<Option<Zone>> {
     zones_by(
         columns,

@@ -159,7 +159,7 @@ mod tests {
     #[test]
     fn every_value_comes_back_as_it_was_among_any_number_of_others() {
         let short = [0.0, 0.012, 1.999_999_99, 199.999_999, 2000.5, 856_148.0];
-        let long = [0.1 + 0.2, 1999.999_999, 3e6, 3e8, 1e300, -2.0, 1e-9];
+        let long = [0.1 + 0.2, 1_999.999_999, 3e6, 3e8, 1e300, -2.0, 1e-9];
         let kinds = [Reading::Exactly, Reading::Below, Reading::Above];
         let lasts = short.into_iter().chain(long);
         for (last, count) in lasts.flat_map(|last| (1..Test::COUNT).map(move |n| (last, n))) {
