@@ -47,12 +47,6 @@ impl Kernel {
         }
     }
 
-    /// The kernel at γ = 1 between a row and itself.
-    pub(super) fn with_itself(self, row: &[f64]) -> f64 {
-        let square = row.iter().map(|value| value * value).sum();
-        self.as_polynomial().map_or(1.0, |polynomial| raised([square], polynomial)[0])
-    }
-
     /// The degree and the constant, unless the kernel is Gaussian.
     fn as_polynomial(self) -> Option<(u32, f64)> {
         match self {
@@ -116,13 +110,13 @@ pub(super) fn add_likeness(
 
 /// Each dot product plus the constant, to the power of the degree.
 #[inline(always)]
-fn raised<const N: usize>(mut bases: [f64; N], (degree, constant): (u32, f64)) -> [f64; N] {
+fn raised(mut bases: [f64; LANES], (degree, constant): (u32, f64)) -> [f64; LANES] {
     for base in &mut bases {
         *base += constant;
     }
     let mut powers = bases;
     for _ in 1..degree {
-        for lane in 0..N {
+        for lane in 0..LANES {
             powers[lane] *= bases[lane];
         }
         keep_lanes();
@@ -159,7 +153,6 @@ mod tests {
         let (first, second) = (&values[..3], &values[30..33]);
         for kernel in [Kernel::Linear, Kernel::Polynomial { degree: 4, constant: 0.5 }, Kernel::Rbf]
         {
-            assert!((kernel.with_itself(first) - formula(kernel, first, first)).abs() < 1e-10);
             for count in 0..70_usize {
                 let rows = values.chunks(3).take(count);
                 let mut sums = vec![1.0; count.next_multiple_of(LANES)];

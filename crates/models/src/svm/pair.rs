@@ -36,9 +36,9 @@ pub(super) fn solve(
     let bounds = classes.map(|class| c * class.weight);
     let mut problem =
         Problem::new(kernel, rows.iter().map(|&row| x[row]).collect(), firsts, bounds);
-    let margins = scout(&mut problem)?;
+    let [alphas, margins] = scout(&problem);
     let common_bound = (bounds[0] == bounds[1]).then_some(bounds[0]);
-    let mut working = WorkingSet::new(&problem.alphas, &margins, firsts, common_bound);
+    let mut working = WorkingSet::new(&alphas, &margins, firsts, common_bound);
     loop {
         let (alphas, rho) = solve_working_set(&problem, &working)?;
         let margins = problem.update(&working.rows, &alphas, -rho)?;

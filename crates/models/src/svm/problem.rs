@@ -9,7 +9,7 @@ pub(super) struct Problem<'a> {
     pub kernel: Kernel,
     pub rows: Vec<&'a [f64]>,
     /// The same rows, laid out for the kernel.
-    blocks: Vec<Line>,
+    pub blocks: Vec<Line>,
     /// The rows below this are of the first class.
     pub firsts: usize,
     /// The bound on the size of the coefficients of each class.

@@ -7,8 +7,6 @@ use super::kernel::TOLERANCE;
 
 /// The kernel of this many rows takes 800 MB.
 pub(super) const MOST_ROWS: usize = 10_000;
-/// By how much a guessed margin may be wrong.
-pub(super) const GUESS_ERROR: f64 = 10.0 * TOLERANCE;
 /// A round may always add this many violators.
 const LEAST_ROOM: usize = 16;
 /// A round also takes this many of the rows just outside the margin, and more with more support vectors.
@@ -31,15 +29,15 @@ pub(super) struct WorkingSet {
 }
 
 /// At most `wanted` of the rows, evenly spaced.
-pub(super) fn spread(rows: &[usize], wanted: usize) -> impl Iterator<Item = usize> {
+fn spread(rows: &[usize], wanted: usize) -> impl Iterator<Item = usize> {
     let taken = wanted.min(rows.len());
     (0..taken).map(move |step| rows[step * rows.len() / taken])
 }
 
-/// Keeps the `count` rows of least `value`.
-pub(super) fn keep_lowest(rows: &mut Vec<usize>, count: usize, value: &dyn Fn(usize) -> f64) {
+/// Keeps the `count` rows of least margin.
+fn keep_lowest(rows: &mut Vec<usize>, count: usize, margins: &[f64]) {
     if rows.len() > count {
-        let mut valued: Vec<(f64, usize)> = rows.iter().map(|&row| (value(row), row)).collect();
+        let mut valued: Vec<(f64, usize)> = rows.iter().map(|&row| (margins[row], row)).collect();
         valued.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0));
         *rows = valued[..count].iter().map(|&(_, row)| row).collect();
     }
@@ -48,29 +46,15 @@ pub(super) fn keep_lowest(rows: &mut Vec<usize>, count: usize, value: &dyn Fn(us
 impl WorkingSet {
     /// Starts from a guess at each row's coefficient and margin.
     pub fn new(alphas: &[f64], margins: &[f64], firsts: usize, bound: Option<f64>) -> Self {
-        let mut set = Self { rows: Vec::new(), held: Vec::new(), firsts, bound, round: 0 };
-        let doubt = 2.0 * GUESS_ERROR;
-        let support: Vec<usize> = (0..alphas.len()).filter(|&row| alphas[row] != 0.0).collect();
-        set.held =
-            set.deepest(support.iter().filter(|&&row| margins[row] < 1.0 - doubt), alphas, margins);
-        // Holding rows doubles the solver's unknowns, which a few do not repay.
-        if 3 * set.held.len() < support.len() {
-            set.held.clear();
-        }
-        set.rows.extend(support.iter().filter(|row| set.held.binary_search(row).is_err()));
+        let mut rows = Vec::new();
         for class in [0..firsts, firsts..alphas.len()] {
-            let mut doubtful: Vec<usize> = class
-                .clone()
-                .filter(|&row| margins[row] < 1.0 + doubt && alphas[row] == 0.0)
-                .collect();
-            keep_lowest(&mut doubtful, LEAST_ROOM + support.len() / 8, &|row| margins[row]);
-            set.rows.append(&mut doubtful);
-            if !set.rows.iter().any(|row| class.contains(row)) {
-                set.rows.push(class.start);
-            }
+            let (support, mut outside): (Vec<usize>, _) =
+                class.partition(|&row| alphas[row] != 0.0);
+            keep_lowest(&mut outside, 1 + support.len() / 8, margins);
+            rows.extend(support.into_iter().chain(outside));
         }
-        set.rows.sort_unstable();
-        set
+        rows.sort_unstable();
+        Self { rows, held: Vec::new(), firsts, bound, round: 0 }
     }
 
     /// Moves on from a solution, given as each row's coefficient and margin. False if no row left
@@ -100,7 +84,7 @@ impl WorkingSet {
         let free = MOST_ROWS.saturating_sub(3 * support.len() / 2);
         let room = all.min(support.len().max(NEW_ROWS)).min(free).max(LEAST_ROOM);
         // Rows just outside the margin are the likeliest to violate it next.
-        keep_lowest(&mut outside, NEAR_ROWS + support.len() / 5, &|row| margins[row]);
+        keep_lowest(&mut outside, NEAR_ROWS + support.len() / 5, margins);
         if may_drop {
             self.rows.clear();
         }
@@ -125,8 +109,8 @@ impl WorkingSet {
         // The shallowest stay in, since they are the likeliest to leave the margin.
         let count = first.len().min(second.len());
         let count = count.saturating_sub(1 + count.isqrt() / 4);
-        keep_lowest(&mut first, count, &|row| margins[row]);
-        keep_lowest(&mut second, count, &|row| margins[row]);
+        keep_lowest(&mut first, count, margins);
+        keep_lowest(&mut second, count, margins);
         first.append(&mut second);
         first.sort_unstable();
         first
