@@ -37,9 +37,8 @@ fn spread(rows: &[usize], wanted: usize) -> impl Iterator<Item = usize> {
 /// Keeps the `count` rows of least margin.
 fn keep_lowest(rows: &mut Vec<usize>, count: usize, margins: &[f64]) {
     if rows.len() > count {
-        let mut valued: Vec<(f64, usize)> = rows.iter().map(|&row| (margins[row], row)).collect();
-        valued.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0));
-        *rows = valued[..count].iter().map(|&(_, row)| row).collect();
+        rows.select_nth_unstable_by(count, |&a, &b| margins[a].total_cmp(&margins[b]));
+        rows.truncate(count);
     }
 }
 

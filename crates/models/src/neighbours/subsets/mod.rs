@@ -16,6 +16,7 @@ use super::knn::KnnParams;
 use super::metric::Distance;
 use super::points::typical_row;
 use crate::folds::Fold;
+use crate::lanes::ranked;
 use crate::training::Training;
 
 /// Beyond so many columns, the order along one of them rules out too few rows.
@@ -121,11 +122,8 @@ impl<'a> KnnOnSubsets<'a> {
 
 fn rising(offsets: &[f32]) -> Vec<u32> {
     // Integers sort faster than floats do.
-    let key = |(offset, place): (&f32, i64)| {
-        let size = i64::from(offset.abs().to_bits());
-        (if *offset < 0.0 { -size } else { size }) << 32 | place
-    };
-    let mut keys = Vec::from_iter(offsets.iter().zip(0..).map(key));
+    let mut keys =
+        Vec::from_iter(offsets.iter().zip(0..).map(|(&offset, place)| ranked(offset, place)));
     keys.sort_unstable();
     keys.iter().map(|&key| key as u32).collect()
 }

@@ -1,8 +1,8 @@
 //! The nearest rows of a block of queries, among rows that are sorted along one column.
 
-use std::hint::black_box;
-
 use multiversion::multiversion;
+
+use crate::lanes::keep_lanes;
 
 /// So many queries are measured at a time, against a step of so many rows.
 pub(super) const QUERIES: usize = 16;
@@ -60,14 +60,13 @@ fn is_within(queries: &[f32; QUERIES], edge: f32, direction: f32, reach: &Keys) 
 /// Lets the rows of a step sink through the lists of the nearest.
 #[inline(always)]
 fn offer(sorted: &Sorted<'_>, step: usize, queries: &[[f32; QUERIES]], nearest: &mut [Keys]) {
-    // Without `black_box` the compiler would make vectors of the rows, by slow gathers, and not of the queries.
     let mut sums = [[0.0; QUERIES]; STEP];
     for (column, queries) in queries.iter().enumerate() {
         for (sums, value) in sums.iter_mut().zip(sorted.values[column * sorted.steps + step]) {
             for lane in 0..QUERIES {
                 sums[lane] += (value - queries[lane]) * (value - queries[lane]);
             }
-            black_box(());
+            keep_lanes();
         }
     }
     let mut keys = [[0.0; QUERIES]; STEP];
@@ -76,7 +75,7 @@ fn offer(sorted: &Sorted<'_>, step: usize, queries: &[[f32; QUERIES]], nearest: 
         for lane in 0..QUERIES {
             keys[lane] = f64::from_bits(f64::from(sums[row][lane]).to_bits() | number);
         }
-        black_box(());
+        keep_lanes();
     }
     for place in nearest.iter_mut() {
         let mut kept = *place;
